@@ -1,0 +1,86 @@
+package dev.beamlab.library.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+
+/**
+ * A growing buffer for one value. Runners' streams lock or count on every call, so a value is built
+ * here and handed over in a single write.
+ */
+public final class ByteWriter {
+  /** Room at the front for the longest length prefix. */
+  private static final int START = 5;
+
+  private byte[] bytes = new byte[96];
+  private int end = START;
+
+  public void writeByte(int value) {
+    reserve(1);
+    bytes[end++] = (byte) value;
+  }
+
+  /** Writes a number in few bytes if it is near zero, on either side. */
+  public void writeSigned(long value) {
+    writeUnsigned((value << 1) ^ (value >> 63));
+  }
+
+  void writeUnsigned(long value) {
+    reserve(10);
+    end = putUnsigned(value, end);
+  }
+
+  void writeFixed(long value, int width) {
+    reserve(width);
+    for (int i = 0; i < width; i++) {
+      bytes[end + i] = (byte) (value >>> (8 * i));
+    }
+    end += width;
+  }
+
+  public void writeBytes(byte[] value) {
+    writeUnsigned(value.length);
+    append(value);
+  }
+
+  void writeString(String value) {
+    writeBytes(value.getBytes(UTF_8));
+  }
+
+  /** Adds bytes with no length before them. */
+  void append(byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, end, value.length);
+    end += value.length;
+  }
+
+  public byte[] toByteArray() {
+    return Arrays.copyOfRange(bytes, START, end);
+  }
+
+  /** Writes the length and then the content, for {@link ByteReader#ofFrame} to read. */
+  void writeFrameTo(OutputStream out) throws IOException {
+    int length = end - START;
+    int from = START - 1 - (31 - Integer.numberOfLeadingZeros(length | 1)) / 7;
+    putUnsigned(length, from);
+    out.write(bytes, from, end - from);
+  }
+
+  private int putUnsigned(long value, int at) {
+    byte[] target = bytes;
+    while ((value & ~0x7FL) != 0) {
+      target[at++] = (byte) (value | 0x80);
+      value >>>= 7;
+    }
+    target[at] = (byte) value;
+    return at + 1;
+  }
+
+  private void reserve(int count) {
+    if (count > bytes.length - end) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(end, count), 2 * bytes.length));
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.beamlab.library.records;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.apache.beam.sdk.coders.CannotProvideCoderException;
+import org.apache.beam.sdk.coders.CoderRegistry;
+import org.apache.beam.sdk.schemas.NoSuchSchemaException;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.schemas.SchemaRegistry;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.TypeDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the codec for a Java type. It depends on the type alone, never on a pipeline. */
+final class Codecs {
+  /** Past this depth a record is taken to contain itself, with ever new type arguments. */
+  private static final int MAX_DEPTH = 24;
+
+  /** Kept with the class itself, so a session's replaced classes are neither confused nor held. */
+  private static final ClassValue<Codec> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Codec computeValue(Class<?> type) {
+          return new Codecs().find(TypeDescriptor.of(type), type.getSimpleName());
+        }
+      };
+
+  private final Deque<TypeDescriptor<?>> enclosing = new ArrayDeque<>();
+
+  private Codecs() {}
+
+  static Codec of(Class<?> type) {
+    return BY_CLASS.get(type);
+  }
+
+  /** Throws IllegalArgumentException, naming the field, if something inside cannot be encoded. */
+  static Codec of(TypeDescriptor<?> type) {
+    return type.getType() instanceof Class<?> plain
+        ? of(plain)
+        : new Codecs().find(type, type.getRawType().getSimpleName());
+  }
+
+  /** The records and enums that a sealed interface permits; none if it permits anything else. */
+  static List<Class<?>> variantsOf(Class<?> type) {
+    if (type.isRecord() || type.isEnum()) {
+      return List.of(type);
+    } else if (!type.isInterface() || !type.isSealed()) {
+      return List.of();
+    }
+    List<Class<?>> variants = new ArrayList<>();
+    for (Class<?> permitted : type.getPermittedSubclasses()) {
+      List<Class<?>> below = variantsOf(permitted);
+      if (below.isEmpty()) {
+        return List.of();
+      }
+      variants.addAll(below);
+    }
+    variants.sort(Comparator.comparing(Class::getName));
+    return variants;
+  }
+
+  private Codec find(TypeDescriptor<?> type, String path) {
+    if (type.getType() instanceof WildcardType wildcard) {
+      return find(TypeDescriptor.of(wildcard.getUpperBounds()[0]), path);
+    } else if (type.getType() instanceof TypeVariable<?>) {
+      return DynamicCodec.ERASED;
+    }
+    Class<?> raw = type.getRawType();
+    Codec codec = Scalar.of(raw);
+    if (raw == KV.class || !variantsOf(raw).isEmpty()) {
+      codec = raw.isEnum() ? new EnumCodec(raw) : composite(type, path);
+    }
+    if (codec == null) {
+      codec = TextType.of(raw);
+    }
+    if (codec == null) {
+      codec = container(type, path);
+    }
+    return codec != null ? codec : foreign(type, path);
+  }
+
+  private Codec composite(TypeDescriptor<?> type, String path) {
+    if (enclosing.contains(type) || enclosing.size() > MAX_DEPTH) {
+      return opaque(type);
+    }
+    enclosing.push(type);
+    try {
+      return type.getRawType().isInterface() ? sealed(type, path) : fields(type, path);
+    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+      throw new IllegalArgumentException(path + " cannot be read: " + e.getMessage(), e);
+    } finally {
+      enclosing.pop();
+    }
+  }
+
+  private Codec fields(TypeDescriptor<?> type, String path) throws ReflectiveOperationException {
+    Class<?> raw = type.getRawType();
+    List<Field> fields = new ArrayList<>();
+    if (raw == KV.class) {
+      fields.addAll(List.of(raw.getDeclaredField("key"), raw.getDeclaredField("value")));
+    } else {
+      for (RecordComponent component : raw.getRecordComponents()) {
+        fields.add(raw.getDeclaredField(component.getName()));
+      }
+    }
+    List<Codec> codecs = new ArrayList<>();
+    for (Field field : fields) {
+      codecs.add(find(resolve(type, field.getGenericType()), path + "." + field.getName()));
+    }
+    return new RecordCodec(raw, fields, codecs);
+  }
+
+  private Codec sealed(TypeDescriptor<?> type, String path) {
+    List<Class<?>> variants = variantsOf(type.getRawType());
+    List<Codec> codecs = new ArrayList<>();
+    for (Class<?> variant : variants) {
+      codecs.add(find(TypeDescriptor.of(variant), path));
+    }
+    return new SealedCodec(opaque(type).fieldType(), variants, codecs);
+  }
+
+  private @Nullable Codec container(TypeDescriptor<?> type, String path) {
+    Class<?> raw = type.getRawType();
+    if (raw.isArray()) {
+      Codec element = find(requireNonNull(type.getComponentType()), path + "[]");
+      return new ArrayCodec(raw.getComponentType(), CollectionCodec.listOf(element));
+    } else if (raw == Optional.class) {
+      return new OptionalCodec(raw, argument(type, 0, path));
+    } else if (raw == OptionalInt.class) {
+      return new OptionalCodec(raw, Scalar.INT);
+    } else if (raw == OptionalLong.class) {
+      return new OptionalCodec(raw, Scalar.LONG);
+    } else if (raw == OptionalDouble.class) {
+      return new OptionalCodec(raw, Scalar.DOUBLE);
+    } else if (Iterable.class.isAssignableFrom(raw) && raw.getTypeParameters().length == 1) {
+      return CollectionCodec.of(raw, argument(type, 0, path + "[]"));
+    } else if (Map.class.isAssignableFrom(raw) && raw.getTypeParameters().length == 2) {
+      return MapCodec.of(raw, argument(type, 0, path + "{}"), argument(type, 1, path + "{}"));
+    }
+    return null;
+  }
+
+  private Codec argument(TypeDescriptor<?> type, int index, String path) {
+    return find(resolve(type, type.getRawType().getTypeParameters()[index]), path);
+  }
+
+  private static TypeDescriptor<?> resolve(TypeDescriptor<?> owner, Type member) {
+    return member instanceof Class<?> ? TypeDescriptor.of(member) : owner.resolveType(member);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Codec foreign(TypeDescriptor<?> type, String path) {
+    Class<?> raw = type.getRawType();
+    if (raw == Object.class) {
+      return DynamicCodec.ANY;
+    }
+    TypeDescriptor<Object> known = (TypeDescriptor<Object>) serializable(type);
+    try {
+      SchemaCoder<Object> coder = SchemaRegistry.createDefault().getSchemaCoder(known);
+      return new ForeignCodec(raw, coder, FieldType.row(coder.getSchema()));
+    } catch (NoSuchSchemaException noSchema) {
+      try {
+        return new ForeignCodec(
+            raw, CoderRegistry.createDefault().getCoder(known), opaque(type).fieldType());
+      } catch (CannotProvideCoderException noCoder) {
+        if (raw.isInterface() && !raw.getName().startsWith("java.")) {
+          return DynamicCodec.ANY;
+        }
+        throw new IllegalArgumentException(
+            "%s is a %s, which has no coder. Make it a record or Serializable, or give it a @DefaultCoder."
+                .formatted(path, raw.getSimpleName()),
+            noCoder);
+      }
+    }
+  }
+
+  private static OpaqueType opaque(TypeDescriptor<?> type) {
+    return new OpaqueType(serializable(type));
+  }
+
+  /**
+   * The same type in a form that can travel to a worker: with no type variable, and not an
+   * anonymous class that holds its enclosing object.
+   */
+  @SuppressWarnings("unchecked")
+  static <T> TypeDescriptor<T> serializable(TypeDescriptor<T> type) {
+    return (TypeDescriptor<T>)
+        TypeDescriptor.of(type.hasUnresolvedParameters() ? type.getRawType() : type.getType());
+  }
+}

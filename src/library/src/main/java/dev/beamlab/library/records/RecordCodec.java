@@ -1,0 +1,173 @@
+package dev.beamlab.library.records;
+
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.annotations.SchemaFieldName;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/** A record, or a KV: its fields in order, put together again by the constructor. */
+final class RecordCodec implements Codec {
+  private final Class<?> type;
+  private final Field[] fields;
+  private final Codec[] codecs;
+  private final boolean[] primitive;
+  private final Constructor<?> constructor;
+  private final Schema schema;
+
+  /** Where our fields are in the rows seen last. Immutable, so threads may race to replace it. */
+  private Layout layout;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Layout(Schema schema, int[] positions) {}
+
+  RecordCodec(Class<?> type, List<Field> fields, List<Codec> codecs) throws NoSuchMethodException {
+    this.type = type;
+    this.fields = fields.toArray(new Field[0]);
+    this.codecs = codecs.toArray(new Codec[0]);
+    this.primitive = new boolean[fields.size()];
+    Class<?>[] parameters = new Class<?>[fields.size()];
+    Schema.Builder columns = Schema.builder();
+    for (int i = 0; i < parameters.length; i++) {
+      Field field = fields.get(i);
+      field.setAccessible(true);
+      parameters[i] = field.getType();
+      primitive[i] = field.getType().isPrimitive();
+      SchemaFieldName renamed = field.getAnnotation(SchemaFieldName.class);
+      columns.addField(
+          renamed == null ? field.getName() : renamed.value(),
+          codecs.get(i).fieldType().withNullable(!primitive[i]));
+    }
+    this.constructor = type.getDeclaredConstructor(parameters);
+    constructor.setAccessible(true);
+    this.schema = columns.build();
+    this.layout = layoutOf(schema, schema);
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public FieldType fieldType() {
+    return FieldType.row(schema);
+  }
+
+  @Override
+  public void write(Object value, ByteWriter out) throws IOException {
+    for (int i = 0; i < codecs.length; i++) {
+      Object field = get(value, i);
+      if (!primitive[i]) {
+        out.writeByte(field == null ? 0 : 1);
+      }
+      if (field != null) {
+        codecs[i].write(field, out);
+      }
+    }
+  }
+
+  @Override
+  public Object read(ByteReader in) throws IOException {
+    @Nullable Object[] values = new Object[codecs.length];
+    for (int i = 0; i < values.length; i++) {
+      if (primitive[i] || in.readByte() != 0) {
+        values[i] = codecs[i].read(in);
+      }
+    }
+    return construct(values);
+  }
+
+  @Override
+  public Row toField(Object value) {
+    @Nullable Object[] values = new Object[codecs.length];
+    for (int i = 0; i < values.length; i++) {
+      Object field = get(value, i);
+      values[i] = field == null ? null : codecs[i].toField(field);
+    }
+    return Row.withSchema(schema).attachValues(Arrays.asList(values));
+  }
+
+  /** Matches by name, because Beam's Convert accepts the same fields in any order. */
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Only a short cut; comparing schemas is slow.
+  public Object fromField(Object field) {
+    Row row = (Row) field;
+    Layout current = layout;
+    if (current.schema() != row.getSchema()) {
+      current = layoutOf(schema, row.getSchema());
+      layout = current;
+    }
+    @Nullable Object[] values = new Object[codecs.length];
+    for (int i = 0; i < values.length; i++) {
+      Object value = row.getValue(current.positions()[i]);
+      if (value == null && primitive[i]) {
+        throw new IllegalArgumentException(
+            "%s.%s is of type %s and cannot hold null. Declare it with a boxed type or as an Optional."
+                .formatted(type.getSimpleName(), fields[i].getName(), fields[i].getType()));
+      }
+      values[i] = value == null ? codecs[i].absent() : codecs[i].fromField(value);
+    }
+    return construct(values);
+  }
+
+  private static Layout layoutOf(Schema wanted, Schema given) {
+    int[] positions = new int[wanted.getFieldCount()];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = given.indexOf(wanted.nameOf(i));
+    }
+    return new Layout(given, positions);
+  }
+
+  private @Nullable Object get(Object value, int index) {
+    try {
+      return fields[index].get(value);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Object construct(@Nullable Object[] values) {
+    try {
+      return constructor.newInstance(values);
+    } catch (InvocationTargetException e) {
+      // The user's own validation, which should read as it does anywhere else.
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public List<Codec> parts() {
+    return List.of(codecs);
+  }
+
+  @Override
+  public void explainNondeterminism(String path, List<String> reasons) {
+    for (int i = 0; i < codecs.length; i++) {
+      codecs[i].explainNondeterminism(path + "." + fields[i].getName(), reasons);
+    }
+  }
+
+  @Override
+  public boolean consistentWithEquals() {
+    return (type == KV.class || hasGeneratedEquals()) && Codec.super.consistentWithEquals();
+  }
+
+  /** The compiler's equals is final. One written by hand may ignore a field that the bytes keep. */
+  private boolean hasGeneratedEquals() {
+    try {
+      return Modifier.isFinal(type.getMethod("equals", Object.class).getModifiers());
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
