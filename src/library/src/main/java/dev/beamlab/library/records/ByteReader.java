@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.apache.beam.sdk.util.VarInt;
 
 /** Reads what a {@link ByteWriter} wrote. */
-public final class ByteReader {
+final class ByteReader {
   private final byte[] bytes;
   private int position;
 

@@ -10,20 +10,20 @@ import java.util.Arrays;
  * A growing buffer for one value. Runners' streams lock or count on every call, so a value is built
  * here and handed over in a single write.
  */
-public final class ByteWriter {
+final class ByteWriter {
   /** Room at the front for the longest length prefix. */
   private static final int START = 5;
 
   private byte[] bytes = new byte[96];
   private int end = START;
 
-  public void writeByte(int value) {
+  void writeByte(int value) {
     reserve(1);
     bytes[end++] = (byte) value;
   }
 
   /** Writes a number in few bytes if it is near zero, on either side. */
-  public void writeSigned(long value) {
+  void writeSigned(long value) {
     writeUnsigned((value << 1) ^ (value >> 63));
   }
 
@@ -40,7 +40,7 @@ public final class ByteWriter {
     end += width;
   }
 
-  public void writeBytes(byte[] value) {
+  void writeBytes(byte[] value) {
     writeUnsigned(value.length);
     append(value);
   }
@@ -56,7 +56,7 @@ public final class ByteWriter {
     end += value.length;
   }
 
-  public byte[] toByteArray() {
+  byte[] toByteArray() {
     return Arrays.copyOfRange(bytes, START, end);
   }
 

@@ -6,7 +6,7 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /** Everything about one Java type: its bytes, its type in a schema and its form in a Row. */
-public interface Codec {
+interface Codec {
   /** The type that stands for this one in a schema. */
   FieldType fieldType();
 

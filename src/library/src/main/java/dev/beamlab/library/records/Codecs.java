@@ -98,7 +98,7 @@ final class Codecs {
 
   private Codec composite(TypeDescriptor<?> type, String path) {
     if (enclosing.contains(type) || enclosing.size() > MAX_DEPTH) {
-      return opaque(type);
+      return new OpaqueType(type);
     }
     enclosing.push(type);
     try {
@@ -114,7 +114,7 @@ final class Codecs {
     Class<?> raw = type.getRawType();
     List<Field> fields = new ArrayList<>();
     if (raw == KV.class) {
-      fields.addAll(List.of(raw.getDeclaredField("key"), raw.getDeclaredField("value")));
+      fields.addAll(RecordCodec.fieldsOfKv());
     } else {
       for (RecordComponent component : raw.getRecordComponents()) {
         fields.add(raw.getDeclaredField(component.getName()));
@@ -133,7 +133,7 @@ final class Codecs {
     for (Class<?> variant : variants) {
       codecs.add(find(TypeDescriptor.of(variant), path));
     }
-    return new SealedCodec(opaque(type).fieldType(), variants, codecs);
+    return new SealedCodec(new OpaqueType(type).fieldType(), variants, codecs);
   }
 
   private @Nullable Codec container(TypeDescriptor<?> type, String path) {
@@ -178,7 +178,7 @@ final class Codecs {
     } catch (NoSuchSchemaException noSchema) {
       try {
         return new ForeignCodec(
-            raw, CoderRegistry.createDefault().getCoder(known), opaque(type).fieldType());
+            raw, CoderRegistry.createDefault().getCoder(known), new OpaqueType(type).fieldType());
       } catch (CannotProvideCoderException noCoder) {
         if (raw.isInterface() && !raw.getName().startsWith("java.")) {
           return DynamicCodec.ANY;
@@ -189,10 +189,6 @@ final class Codecs {
             noCoder);
       }
     }
-  }
-
-  private static OpaqueType opaque(TypeDescriptor<?> type) {
-    return new OpaqueType(serializable(type));
   }
 
   /**

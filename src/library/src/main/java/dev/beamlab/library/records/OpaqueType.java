@@ -3,6 +3,7 @@ package dev.beamlab.library.records;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.Schema.LogicalType;
@@ -21,16 +22,24 @@ final class OpaqueType implements Codec, LogicalType<Object, Row> {
   private static final Schema BASE = Schema.builder().addByteArrayField("bytes").build();
 
   private final TypeDescriptor<?> type;
+  private final @Nullable Coder<Object> coder;
   private transient volatile @Nullable Codec codec;
 
   OpaqueType(TypeDescriptor<?> type) {
-    this.type = type;
+    this(type, null);
   }
 
-  private Codec codec() {
+  /** With a coder, that is used in place of the type's default. */
+  OpaqueType(TypeDescriptor<?> type, @Nullable Coder<Object> coder) {
+    this.type = Codecs.serializable(type);
+    this.coder = coder;
+  }
+
+  Codec codec() {
     Codec found = codec;
     if (found == null) {
-      found = Codecs.of(type);
+      found =
+          coder == null ? Codecs.of(type) : new ForeignCodec(type.getRawType(), coder, fieldType());
       codec = found;
     }
     return found;

@@ -52,6 +52,10 @@ final class RecordCodec implements Codec {
     this.layout = layoutOf(schema, schema);
   }
 
+  static List<Field> fieldsOfKv() throws NoSuchFieldException {
+    return List.of(KV.class.getDeclaredField("key"), KV.class.getDeclaredField("value"));
+  }
+
   Schema schema() {
     return schema;
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The single values for which Beam's schemas have a type. One class with switches keeps calls
  * direct, and loads faster than a table of lambdas.
  */
-public enum Scalar implements Codec {
+enum Scalar implements Codec {
   STRING(String.class),
   INT(Integer.class),
   LONG(Long.class),
@@ -61,7 +61,7 @@ public enum Scalar implements Codec {
   }
 
   /** The scalar that a Row holds in a field of this type, or null if it holds something else. */
-  public static @Nullable Scalar of(FieldType type) {
+  static @Nullable Scalar of(FieldType type) {
     FieldType bare = type.withNullable(false);
     for (Scalar scalar : ALL) {
       if (scalar.fieldType().equals(bare)) {

@@ -1,0 +1,79 @@
+package dev.beamlab.library.joins;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beamlab.library.joins.Casts.Cast;
+import dev.beamlab.library.records.Tuple;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one output element from the columns that each side carried to the match. */
+final class Assembler<T> implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private record Source(int position, Cast cast) implements Serializable {}
+
+  private final List<Column> leftColumns = new ArrayList<>();
+  private final List<Column> rightColumns = new ArrayList<>();
+  private final @Nullable Source[] fromLeft;
+  private final @Nullable Source[] fromRight;
+  private final Schema schema;
+  private final SerializableFunction<Row, T> fromRow;
+
+  Assembler(List<Output> outputs, SchemaCoder<T> coder) {
+    this.schema = coder.getSchema();
+    this.fromRow = coder.getFromRowFunction();
+    this.fromLeft = new Source[outputs.size()];
+    this.fromRight = new Source[outputs.size()];
+    for (int i = 0; i < outputs.size(); i++) {
+      Output output = outputs.get(i);
+      fromLeft[i] = carry(output.left(), output, leftColumns);
+      fromRight[i] = carry(output.right(), output, rightColumns);
+    }
+  }
+
+  private static @Nullable Source carry(
+      @Nullable Column column, Output output, List<Column> carried) {
+    if (column == null) {
+      return null;
+    }
+    carried.add(column);
+    return new Source(
+        carried.size() - 1, requireNonNull(Casts.between(column.type(), output.type())));
+  }
+
+  /** The only columns of the left side that need to be shuffled. */
+  List<Column> leftColumns() {
+    return leftColumns;
+  }
+
+  List<Column> rightColumns() {
+    return rightColumns;
+  }
+
+  T assemble(@Nullable Tuple left, @Nullable Tuple right) {
+    @Nullable Object[] values = new Object[fromLeft.length];
+    for (int i = 0; i < values.length; i++) {
+      Source ours = fromLeft[i];
+      Source theirs = fromRight[i];
+      try {
+        if (left != null && ours != null) {
+          values[i] = ours.cast().applyOrNull(left.get(ours.position()));
+        } else if (right != null && theirs != null) {
+          values[i] = theirs.cast().applyOrNull(right.get(theirs.position()));
+        }
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            "In \"%s\", %s. Use a wider type.".formatted(schema.nameOf(i), e.getMessage()), e);
+      }
+    }
+    return fromRow.apply(Row.withSchema(schema).attachValues(Arrays.asList(values)));
+  }
+}

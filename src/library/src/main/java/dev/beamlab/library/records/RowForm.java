@@ -1,0 +1,77 @@
+package dev.beamlab.library.records;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.IterableLikeCoder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.MapCoder;
+import org.apache.beam.sdk.coders.NullableCoder;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.TypeDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** How the elements of any collection look as values in a Row, going by the collection's coder. */
+public final class RowForm implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final Coder<?> coder;
+  private final transient Codec codec;
+
+  public RowForm(Coder<?> coder) {
+    this.coder = coder;
+    this.codec = codecFor(coder);
+  }
+
+  /** A row type for anything with a schema, and for a KV a row of {@code key} and {@code value}. */
+  public FieldType type() {
+    return codec.fieldType().withNullable(coder instanceof NullableCoder);
+  }
+
+  public @Nullable Object apply(@Nullable Object element) {
+    return element == null ? null : codec.toField(element);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Codec codecFor(Coder<?> coder) {
+    if (coder instanceof NullableCoder<?> nullable) {
+      return codecFor(nullable.getValueCoder());
+    } else if (coder instanceof RecordCoder<?> record) {
+      return Codecs.of(record.getEncodedTypeDescriptor());
+    } else if (coder instanceof KvCoder<?, ?> kv) {
+      return kvCodec(codecFor(kv.getKeyCoder()), codecFor(kv.getValueCoder()));
+    } else if (coder instanceof MapCoder<?, ?> map) {
+      return new MapCodec(
+          Map.class, codecFor(map.getKeyCoder()), codecFor(map.getValueCoder()), Order.NONE);
+    }
+    TypeDescriptor<?> type = coder.getEncodedTypeDescriptor();
+    Class<?> raw = type.getRawType();
+    Codec collection =
+        coder instanceof IterableLikeCoder<?, ?> elements
+            ? CollectionCodec.of(raw, codecFor(elements.getElemCoder()))
+            : null;
+    if (collection != null) {
+      return collection;
+    } else if (coder instanceof SchemaCoder<?> schema) {
+      return new ForeignCodec(raw, (Coder<Object>) coder, FieldType.row(schema.getSchema()));
+    } else if (Scalar.of(raw) != null || TextType.of(raw) != null || raw.isEnum()) {
+      return Codecs.of(raw);
+    }
+    return new OpaqueType(type, (Coder<Object>) coder);
+  }
+
+  private static Codec kvCodec(Codec key, Codec value) {
+    try {
+      return new RecordCodec(KV.class, RecordCodec.fieldsOfKv(), List.of(key, value));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Object readResolve() {
+    return new RowForm(coder);
+  }
+}

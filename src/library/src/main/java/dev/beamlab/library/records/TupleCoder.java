@@ -1,0 +1,90 @@
+package dev.beamlab.library.records;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.beam.sdk.coders.CustomCoder;
+import org.apache.beam.sdk.schemas.Schema.Field;
+import org.apache.beam.sdk.values.TypeDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** The coder for tuples of the given fields, any of which may be null. */
+public final class TupleCoder extends CustomCoder<Tuple> {
+  private static final long serialVersionUID = 1;
+
+  private final List<Field> fields;
+  private final transient Codec[] codecs;
+  private final transient boolean consistentWithEquals;
+
+  public TupleCoder(List<Field> fields) {
+    this.fields = List.copyOf(fields);
+    this.codecs = new Codec[fields.size()];
+    boolean consistent = true;
+    for (int i = 0; i < codecs.length; i++) {
+      codecs[i] = FieldCodecs.of(fields.get(i).getType());
+      consistent &= codecs[i] instanceof Scalar && codecs[i] != Scalar.JODA_INSTANT;
+    }
+    this.consistentWithEquals = consistent;
+  }
+
+  @Override
+  public void encode(Tuple tuple, OutputStream out) throws IOException {
+    ByteWriter writer = new ByteWriter();
+    for (int i = 0; i < codecs.length; i++) {
+      codecs[i].writeNullable(tuple.get(i), writer);
+    }
+    writer.writeFrameTo(out);
+  }
+
+  @Override
+  public Tuple decode(InputStream in) throws IOException {
+    ByteReader reader = ByteReader.ofFrame(in);
+    @Nullable Object[] values = new Object[codecs.length];
+    for (int i = 0; i < codecs.length; i++) {
+      values[i] = codecs[i].readNullable(reader);
+    }
+    return new Tuple(values);
+  }
+
+  @Override
+  public void verifyDeterministic() throws NonDeterministicException {
+    List<String> reasons = new ArrayList<>();
+    for (int i = 0; i < codecs.length; i++) {
+      codecs[i].explainNondeterminism(fields.get(i).getName(), reasons);
+    }
+    if (!reasons.isEmpty()) {
+      throw new NonDeterministicException(this, reasons);
+    }
+  }
+
+  @Override
+  public boolean consistentWithEquals() {
+    return consistentWithEquals;
+  }
+
+  @Override
+  public TypeDescriptor<Tuple> getEncodedTypeDescriptor() {
+    return TypeDescriptor.of(Tuple.class);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TupleCoder that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "TupleCoder" + fields.stream().map(Field::getName).toList();
+  }
+
+  private Object readResolve() {
+    return new TupleCoder(fields);
+  }
+}
