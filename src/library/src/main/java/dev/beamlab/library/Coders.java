@@ -1,9 +1,13 @@
 package dev.beamlab.library;
 
+import dev.beamlab.library.comparison.CoderComparison;
 import dev.beamlab.library.records.RecordCoder;
 import dev.beamlab.library.records.RecordCoderProvider;
 import dev.beamlab.library.records.RecordSchemaProvider;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
@@ -47,5 +51,18 @@ public final class Coders {
   /** The coder for a generic record, as in {@code new TypeDescriptor<Pair<String, Long>>() {}}. */
   public static <T> SchemaCoder<T> of(TypeDescriptor<T> recordType) {
     return RecordCoder.of(recordType);
+  }
+
+  /**
+   * Tries each coder that suits these values, which may be of several classes, and reports size,
+   * speed, determinism and whether the values come back equal. The result prints as a table.
+   */
+  public static CoderComparison compare(Object... samples) {
+    return compare(Arrays.asList(samples));
+  }
+
+  /** Compares the given coders or, if none is given, those that suit the values. */
+  public static CoderComparison compare(List<?> samples, Coder<?>... coders) {
+    return CoderComparison.of(samples, List.of(coders));
   }
 }
