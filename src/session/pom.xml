@@ -14,6 +14,15 @@
   <artifactId>beamlab-session</artifactId>
   <description>The verbs, their displays, and the history of a session.</description>
 
+  <properties>
+    <!-- Each generator's version is that of the runtime which Beam brings. -->
+    <avro.version>1.11.4</avro.version>
+    <protobuf.version>4.33.0</protobuf.version>
+    <!-- A profile below names protoc's build for this machine. With none, protobuf(file) says so. -->
+    <protoc.platform>none</protoc.platform>
+    <protoc.skip>true</protoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.beamlab</groupId>
@@ -39,5 +48,124 @@
       <artifactId>asm</artifactId>
       <version>9.9</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-extensions-avro</artifactId>
+      <version>${beam.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro-compiler</artifactId>
+      <version>${avro.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-extensions-protobuf</artifactId>
+      <version>${beam.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>protoc</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${protoc.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.google.protobuf</groupId>
+                  <artifactId>protoc</artifactId>
+                  <version>${protobuf.version}</version>
+                  <type>exe</type>
+                  <classifier>${protoc.platform}</classifier>
+                  <destFileName>protoc.exe</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}/dev/beamlab/session/coders</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>protoc-linux-x86_64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <protoc.platform>linux-x86_64</protoc.platform>
+        <protoc.skip>false</protoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>protoc-linux-aarch_64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <protoc.platform>linux-aarch_64</protoc.platform>
+        <protoc.skip>false</protoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>protoc-osx-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <protoc.platform>osx-x86_64</protoc.platform>
+        <protoc.skip>false</protoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>protoc-osx-aarch_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <protoc.platform>osx-aarch_64</protoc.platform>
+        <protoc.skip>false</protoc.skip>
+      </properties>
+    </profile>
+    <!-- Windows on ARM runs this build too. -->
+    <profile>
+      <id>protoc-windows-x86_64</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <protoc.platform>windows-x86_64</protoc.platform>
+        <protoc.skip>false</protoc.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>
