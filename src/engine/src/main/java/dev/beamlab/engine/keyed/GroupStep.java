@@ -1,0 +1,280 @@
+package dev.beamlab.engine.keyed;
+
+import dev.beamlab.engine.runtime.Edge;
+import dev.beamlab.engine.runtime.Envelope;
+import dev.beamlab.engine.runtime.Operator;
+import dev.beamlab.engine.runtime.Output;
+import dev.beamlab.engine.runtime.Run;
+import dev.beamlab.engine.runtime.Task;
+import dev.beamlab.engine.runtime.Worker;
+import dev.beamlab.engine.store.Keys;
+import dev.beamlab.engine.store.Scratch;
+import dev.beamlab.engine.store.SpillFile;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.beam.sdk.transforms.windowing.AfterWatermark;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
+import org.apache.beam.sdk.transforms.windowing.PaneInfo;
+import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
+import org.apache.beam.sdk.transforms.windowing.Trigger;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.WindowingStrategy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups or combines where each window fires once, when the watermark passes its end. Each worker
+ * folds elements into tables of its own, one per lane, and spills them if memory runs short. When a
+ * window is due, each lane's tables are merged and emitted.
+ */
+public final class GroupStep extends WindowedStep {
+  private static final int ELEMENTS_PER_TASK = 16;
+  private static final int SMALL_ELEMENTS = 100_000;
+
+  private final @Nullable Combiner combiner;
+  private final List<Gatherer> gatherers = new CopyOnWriteArrayList<>();
+
+  /** Without a combiner, emits each group's values. */
+  public GroupStep(String name, Edge input, @Nullable Combiner combiner) {
+    super(name, input, combiner == null ? Trait.READ_ONLY : Trait.USER_CODE);
+    this.combiner = combiner;
+  }
+
+  /** Whether each window of this input has just one pane, which this step can give. */
+  public static boolean suits(Edge input) {
+    WindowingStrategy<?, ?> windowing = input.windowing();
+    Trigger trigger = windowing.getTrigger();
+    return !input.isStreaming()
+        || ((trigger instanceof DefaultTrigger || trigger instanceof AfterWatermark.FromEndOfWindow)
+            && windowing.getAllowedLateness().getMillis() == 0
+            && windowing.getTimestampCombiner() == TimestampCombiner.END_OF_WINDOW);
+  }
+
+  @Override
+  protected Operator newOperator(Worker worker) {
+    Gatherer gatherer = new Gatherer(worker);
+    gatherers.add(gatherer);
+    return gatherer;
+  }
+
+  /** One lane's groups, in memory and on disk. */
+  private static final class Lane {
+    final Deque<GroupTable> tables = new ArrayDeque<>();
+    final List<SortedRun> runs = new ArrayList<>();
+  }
+
+  @Override
+  protected long takeTurn(Run run, long watermark) {
+    BoundedWindow earliest = earliestWindow();
+    if (earliest != null && earliest.maxTimestamp().getMillis() < watermark) {
+      List<Lane> lanes = new ArrayList<>();
+      for (int i = 0; i < run.lanes(); i++) {
+        lanes.add(new Lane());
+      }
+      List<Scratch.Lease> leases = new ArrayList<>();
+      long elements = 0;
+      for (Gatherer gatherer : gatherers) {
+        elements += gatherer.elements;
+        leases.add(gatherer.handOver(lanes));
+      }
+      // The count depends on the data alone, so a write downstream always makes as many shards.
+      long most = elements < SMALL_ELEMENTS ? run.settings().parallelism() : lanes.size();
+      int count = (int) Math.max(1, Math.min(most, elements / ELEMENTS_PER_TASK));
+      List<Task> tasks = new ArrayList<>();
+      for (int i = 0; i < count; i++) {
+        List<Lane> share = lanes.subList(lanes.size() * i / count, lanes.size() * (i + 1) / count);
+        tasks.add(worker -> ((Gatherer) worker.operator(this)).fire(share, watermark));
+      }
+      run.execute(this, tasks);
+      leases.forEach(Scratch.Lease::release);
+      earliest = earliestWindow();
+    }
+    setEarliestWaiting(earliest);
+    return END_OF_TIME;
+  }
+
+  private @Nullable BoundedWindow earliestWindow() {
+    BoundedWindow earliest = null;
+    for (Gatherer gatherer : gatherers) {
+      earliest = earlier(earliest, gatherer.earliest);
+    }
+    return earliest;
+  }
+
+  @Override
+  protected void close() {
+    gatherers.clear();
+  }
+
+  private final class Gatherer extends Operator {
+    private final GroupRules rules;
+    private final Fold fold;
+    private final Run run;
+    private final @Nullable GroupTable[] tables;
+    private final List<KV<Integer, SortedRun>> spilled = new ArrayList<>();
+    private @Nullable SpillFile file;
+    private Scratch.Lease lease;
+    private @Nullable BoundedWindow earliest;
+    private long earliestEnd = Long.MAX_VALUE;
+    private long elements;
+
+    Gatherer(Worker worker) {
+      super(GroupStep.this, worker);
+      run = worker.run();
+      fold =
+          combiner == null
+              ? new KeepingFold(input().kvCoder().getValueCoder())
+              : new CombiningFold(combiner);
+      rules = new GroupRules(input(), fold);
+      tables = new GroupTable[run.lanes()];
+      lease = run.scratch().lease();
+    }
+
+    @Override
+    protected void process(@Nullable Object value, Envelope envelope) throws IOException {
+      KV<?, ?> element = (KV<?, ?>) Objects.requireNonNull(value);
+      if (drop(run, element, envelope)) {
+        return;
+      }
+      BoundedWindow window = envelope.window();
+      long timestamp = envelope.timestamp().getMillis();
+      Object identity = rules.keys.identify(element.getKey());
+      int hash = rules.hash(identity, window);
+      Group first = tableFor(hash).find(identity, hash, window);
+      Group group = first == null ? null : rules.joinable(first, window);
+      if (group == null) {
+        group = new Group(identity, hash, window, timestamp);
+        group.accumulator = fold.start(element.getValue());
+        keep(group);
+      } else {
+        Object accumulator = fold.add(group.accumulator, element.getValue());
+        // Most folds work in place, and storing the reference again costs a GC barrier.
+        if (accumulator != group.accumulator) {
+          group.accumulator = accumulator;
+        }
+      }
+      rules.note(group, timestamp, 1);
+      elements++;
+      if (fold.grown != 0) {
+        account();
+      }
+    }
+
+    private GroupTable tableFor(int hash) {
+      int lane = Keys.lane(hash, tables.length);
+      GroupTable table = tables[lane];
+      if (table == null) {
+        table = new GroupTable(rules.merging);
+        tables[lane] = table;
+      }
+      return table;
+    }
+
+    private void keep(Group group) {
+      rules.insert(tableFor(group.hash), group);
+      fold.grown += SortedRun.overhead(group.identity);
+      long end = group.window.maxTimestamp().getMillis();
+      if (end < earliestEnd) {
+        earliestEnd = end;
+        earliest = group.window;
+      }
+    }
+
+    private void account() throws IOException {
+      boolean full = lease.grow(fold.grown);
+      fold.grown = 0;
+      if (full) {
+        if (file == null) {
+          file = run.scratch().newFile();
+        }
+        for (int lane = 0; lane < tables.length; lane++) {
+          GroupTable table = tables[lane];
+          if (table != null) {
+            spilled.add(KV.of(lane, SortedRun.write(table, rules, file)));
+            tables[lane] = null;
+          }
+        }
+        file.commit();
+        lease.release();
+      }
+    }
+
+    /** Gives up everything gathered, and the lease that covers it. */
+    Scratch.Lease handOver(List<Lane> lanes) {
+      for (int lane = 0; lane < tables.length; lane++) {
+        GroupTable table = tables[lane];
+        if (table != null) {
+          lanes.get(lane).tables.add(table);
+          tables[lane] = null;
+        }
+      }
+      for (KV<Integer, SortedRun> stored : spilled) {
+        lanes.get(stored.getKey()).runs.add(stored.getValue());
+      }
+      spilled.clear();
+      file = null;
+      earliest = null;
+      earliestEnd = Long.MAX_VALUE;
+      elements = 0;
+      Scratch.Lease covering = lease;
+      lease = run.scratch().lease();
+      return covering;
+    }
+
+    void fire(List<Lane> lanes, long watermark) throws Exception {
+      for (Lane lane : lanes) {
+        if (!lane.runs.isEmpty()) {
+          SpillFile rest = run.scratch().newFile();
+          while (!lane.tables.isEmpty()) {
+            lane.runs.add(SortedRun.write(lane.tables.remove(), rules, rest));
+          }
+          rest.commit();
+          SortedRun.merge(lane.runs, rules, table -> fire(table, watermark));
+          lane.runs.clear();
+        } else if (!lane.tables.isEmpty()) {
+          GroupTable table = lane.tables.remove();
+          while (!lane.tables.isEmpty()) {
+            rules.insertAll(table, lane.tables.remove());
+          }
+          fire(table, watermark);
+        }
+      }
+    }
+
+    private void fire(GroupTable table, long watermark) throws Exception {
+      Output output = worker.output(output());
+      for (Group first : table.groups()) {
+        if (rules.merging) {
+          for (Group group : rules.mergeWindows(first)) {
+            fire(group, watermark, output);
+          }
+        } else {
+          fire(first, watermark, output);
+        }
+      }
+    }
+
+    private void fire(Group group, long watermark, Output output) throws IOException {
+      if (watermark < END_OF_TIME && group.window.maxTimestamp().getMillis() >= watermark) {
+        keep(group);
+        elements += group.count;
+        fold.grown += fold.weigh(group.accumulator);
+        account();
+        return;
+      }
+      if (run.settings().profile()) {
+        keyCounts().add(group.identity, group.count);
+      }
+      Object result = fold.finish(group.accumulator);
+      group.accumulator = null;
+      output.emit(
+          KV.of(rules.keys.keyOf(group.identity), result),
+          new Envelope(rules.outputTime(group), group.window, PaneInfo.ON_TIME_AND_ONLY_FIRING));
+    }
+  }
+}

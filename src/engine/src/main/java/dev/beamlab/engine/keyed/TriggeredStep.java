@@ -1,0 +1,132 @@
+package dev.beamlab.engine.keyed;
+
+import dev.beamlab.engine.runtime.Edge;
+import dev.beamlab.engine.runtime.Envelope;
+import dev.beamlab.engine.runtime.InboxOperator;
+import dev.beamlab.engine.runtime.Operator;
+import dev.beamlab.engine.runtime.Output;
+import dev.beamlab.engine.runtime.Worker;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.beam.runners.core.ReduceFn;
+import org.apache.beam.runners.core.ReduceFnRunner;
+import org.apache.beam.runners.core.SystemReduceFn;
+import org.apache.beam.runners.core.TimerInternals;
+import org.apache.beam.runners.core.triggers.ExecutableTriggerStateMachine;
+import org.apache.beam.runners.core.triggers.TriggerStateMachines;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.util.AppliedCombineFn;
+import org.apache.beam.sdk.util.construction.TriggerTranslation;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.WindowedValue;
+import org.apache.beam.sdk.values.WindowingStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** Groups or combines a stream under any trigger, with Beam's own ReduceFnRunner. */
+public final class TriggeredStep extends KeyedStep {
+  private static final int BATCH_ELEMENTS = 1 << 17;
+
+  private final @Nullable Combiner combiner;
+  private final ExecutableTriggerStateMachine trigger;
+
+  /** Without a combiner, emits each pane's values. */
+  public TriggeredStep(String name, Edge input, @Nullable Combiner combiner) {
+    super(name, input, false);
+    this.combiner = combiner;
+    trigger =
+        ExecutableTriggerStateMachine.create(
+            TriggerStateMachines.stateMachineForTrigger(
+                TriggerTranslation.toProto(input.windowing().getTrigger())));
+    if (input.windowing().getMode()
+        == WindowingStrategy.AccumulationMode.ACCUMULATING_FIRED_PANES) {
+      with(Trait.SHARES_OUTPUT);
+    }
+  }
+
+  @Override
+  protected Operator newOperator(Worker worker) {
+    return new Reducer(worker);
+  }
+
+  private final class Reducer extends InboxOperator {
+    private final ReduceFn<Object, Object, Object, BoundedWindow> reduceFn;
+
+    @SuppressWarnings("unchecked") // Elements are untyped throughout the engine.
+    Reducer(Worker worker) {
+      super(TriggeredStep.this, worker, inbox(), input().kvCoder().getKeyCoder());
+      KvCoder<Object, Object> coder = input().kvCoder();
+      ReduceFn<Object, Object, ?, BoundedWindow> fn =
+          combiner == null
+              ? SystemReduceFn.buffering(coder.getValueCoder())
+              : SystemReduceFn.combining(
+                  coder.getKeyCoder(),
+                  AppliedCombineFn.withAccumulatorCoder(
+                      combiner.fn().build(), combiner.accumulatorCoder()));
+      reduceFn = (ReduceFn<Object, Object, Object, BoundedWindow>) fn;
+    }
+  }
+
+  @Override
+  protected Bundle startBundle(Worker worker, KeyedState state) {
+    Output output = worker.output(output());
+    Reducer reducer = (Reducer) worker.operator(this);
+    return new Bundle() {
+      private final Map<Object, List<WindowedValue<Object>>> byKey = new LinkedHashMap<>();
+      private int batched;
+
+      @Override
+      public void element(Object identity, KV<?, ?> element, Envelope envelope) throws Exception {
+        byKey
+            .computeIfAbsent(identity, unused -> new ArrayList<>())
+            .add(envelope.around(element.getValue()));
+        if (++batched == BATCH_ELEMENTS) {
+          afterElements();
+        }
+      }
+
+      @Override
+      public void afterElements() throws Exception {
+        for (Map.Entry<Object, List<WindowedValue<Object>>> entry : byKey.entrySet()) {
+          worker.stopIfAsked();
+          state.select(entry.getKey());
+          ReduceFnRunner<Object, Object, Object, BoundedWindow> runner = runnerFor(state.getKey());
+          runner.processElements(entry.getValue());
+          runner.persist();
+        }
+        byKey.clear();
+        batched = 0;
+      }
+
+      @Override
+      public void timer(@Nullable Object key, BoundedWindow window, TimerInternals.TimerData timer)
+          throws Exception {
+        ReduceFnRunner<Object, Object, Object, BoundedWindow> runner = runnerFor(key);
+        runner.onTimers(List.of(timer));
+        runner.persist();
+      }
+
+      private ReduceFnRunner<Object, Object, Object, BoundedWindow> runnerFor(
+          @Nullable Object key) {
+        return new ReduceFnRunner<>(
+            key,
+            input().windowing(),
+            trigger,
+            state,
+            state,
+            pane -> output.emit(combiner == null ? asList(pane) : pane),
+            null,
+            reducer.reduceFn,
+            worker.run().options());
+      }
+    };
+  }
+
+  private static WindowedValue<?> asList(WindowedValue<KV<Object, Object>> pane) {
+    List<Object> values = new ArrayList<>();
+    ((Iterable<?>) pane.getValue().getValue()).forEach(values::add);
+    return pane.withValue(KV.of(pane.getValue().getKey(), values));
+  }
+}

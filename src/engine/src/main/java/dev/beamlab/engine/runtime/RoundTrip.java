@@ -1,0 +1,87 @@
+package dev.beamlab.engine.runtime;
+
+import dev.beamlab.engine.store.ByteSource;
+import dev.beamlab.engine.store.Keys;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.CoderException;
+import org.apache.beam.sdk.coders.IterableLikeCoder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.NullableCoder;
+import org.apache.beam.sdk.values.KV;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes an element, and refuses it if its coder has not given it back. */
+final class RoundTrip {
+  private RoundTrip() {}
+
+  static @Nullable Object decode(Coder<Object> coder, @Nullable Object value, byte[] bytes)
+      throws IOException {
+    // One byte more shows up a coder that would swallow the elements stored after this one.
+    ByteSource in = new ByteSource(Arrays.copyOf(bytes, bytes.length + 1));
+    Object decoded = coder.decode(in);
+    if (in.available() != 1) {
+      throw new CoderException(
+          String.format(
+              "%s wrote %d bytes for %s but read %s. A coder's decode must read exactly what its"
+                  + " encode wrote: write the length before anything of varying size.",
+              coder,
+              bytes.length,
+              value,
+              in.available() == 0 ? "past them" : "only " + (bytes.length + 1 - in.available())));
+    }
+    if (!Objects.equals(value, decoded)
+        && isLossy(coder, value, decoded, coder.decode(new ByteSource(bytes)))) {
+      throw new CoderException(
+          String.format(
+              "%s cannot round-trip %s: it came back as %s. Give the collection a coder that keeps"
+                  + " every field that equals() compares.",
+              coder, value, decoded));
+    }
+    return decoded;
+  }
+
+  /**
+   * Whether the value differs from two decodings which, being equal, show equals() to be usable.
+   */
+  private static boolean isLossy(
+      Coder<?> coder, @Nullable Object value, @Nullable Object decoded, @Nullable Object again) {
+    if (value == null || decoded == null || again == null) {
+      return (value == null) != (decoded == null);
+    }
+    if (coder instanceof NullableCoder<?> nullable) {
+      return isLossy(nullable.getValueCoder(), value, decoded, again);
+    }
+    if (coder instanceof KvCoder<?, ?> kv
+        && value instanceof KV<?, ?> a
+        && decoded instanceof KV<?, ?> b
+        && again instanceof KV<?, ?> c) {
+      return isLossy(kv.getKeyCoder(), a.getKey(), b.getKey(), c.getKey())
+          || isLossy(kv.getValueCoder(), a.getValue(), b.getValue(), c.getValue());
+    }
+    if (coder instanceof IterableLikeCoder<?, ?> iterable) {
+      if (value instanceof List<?> a
+          && decoded instanceof List<?> b
+          && again instanceof List<?> c) {
+        Iterator<?> originals = a.iterator();
+        for (int i = 0; i < b.size() && originals.hasNext(); i++) {
+          if (isLossy(iterable.getElemCoder(), originals.next(), b.get(i), c.get(i))) {
+            return true;
+          }
+        }
+      }
+      return false;
+    }
+    // Beam's own types drop detail by design, such as a matched file's modification time.
+    boolean beams =
+        Keys.isPlain(coder) || value.getClass().getName().startsWith("org.apache.beam.");
+    return !beams
+        && value.getClass() == decoded.getClass()
+        && decoded.equals(again)
+        && !value.equals(decoded);
+  }
+}

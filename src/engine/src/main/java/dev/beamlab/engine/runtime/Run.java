@@ -1,0 +1,257 @@
+package dev.beamlab.engine.runtime;
+
+import dev.beamlab.engine.store.Scratch;
+import java.io.IOException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.util.UserCodeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a plan, as a loop of rounds. In a round each step takes a turn, upstream first,
+ * so that all elements read have arrived everywhere before any watermark passes them. A bounded
+ * pipeline is the case that needs one round. Reading waits for the round's end, which is what keeps
+ * a fast source from running ahead of a slow step.
+ */
+public final class Run {
+  /** How long a stopped run waits for user code that ignores interruption. */
+  private static final long GRACE_MILLIS = 2000;
+
+  private static final long LONGEST_IDLE_MILLIS = 16;
+
+  /** The first throwable of a run, with the step and the element that caused it. */
+  public record Failure(Step step, boolean hasElement, @Nullable Object element, Throwable cause) {}
+
+  private record Finalizer(Step step, DoFn.BundleFinalizer.Callback callback) {}
+
+  final Abort abort = new Abort();
+  private final Plan plan;
+  private final PipelineOptions options;
+  private final Settings settings;
+  private final Scratch scratch;
+  private final Crew crew;
+  private final Counts counts;
+  private final Clock clock;
+  private final Queue<Finalizer> finalizers = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger unsatisfied = new AtomicInteger();
+  private volatile Step current;
+  private volatile @Nullable Failure failure;
+  private volatile State outcome = State.RUNNING;
+  private volatile long stoppedAt;
+  private volatile boolean ended;
+  private boolean busy;
+
+  public Run(Plan plan, PipelineOptions options, Settings settings, Clock clock) {
+    this.plan = plan;
+    this.options = options;
+    this.settings = settings;
+    this.clock = clock;
+    long memory = settings.memoryBytes() > 0 ? settings.memoryBytes() : shareOfHeap();
+    scratch = new Scratch(memory, settings.parallelism());
+    crew = new Crew(this, plan);
+    counts = new Counts(plan, crew.workers);
+    current = plan.steps().get(0);
+    for (Step step : plan.steps()) {
+      unsatisfied.addAndGet(step.has(Step.Trait.ENDS_EARLY) ? 1 : 0);
+    }
+  }
+
+  private static long shareOfHeap() {
+    Runtime heap = Runtime.getRuntime();
+    long free = heap.maxMemory() - (heap.totalMemory() - heap.freeMemory());
+    return Math.max(heap.maxMemory() / 16, Math.min(heap.maxMemory() / 4, free / 2));
+  }
+
+  public void start() {
+    crew.hire(this::runRounds, this::cleanUp);
+  }
+
+  private void runRounds(Worker worker) {
+    try {
+      long idleMillis = 0;
+      long emitted = 0;
+      while (!runRound(worker)) {
+        long before = emitted;
+        emitted = counts.emitted();
+        boolean idle = !busy && emitted == before;
+        idleMillis = idle ? Math.min(LONGEST_IDLE_MILLIS, 2 * idleMillis + 1) : 0;
+        if (idle) {
+          Thread.sleep(idleMillis);
+        }
+      }
+    } catch (Throwable t) {
+      fail(current, t);
+    } finally {
+      crew.dismiss(false);
+    }
+  }
+
+  private boolean runRound(Worker worker) throws Exception {
+    busy = false;
+    boolean done = true;
+    for (Step step : plan.steps()) {
+      if (step.outputWatermark() < Step.END_OF_TIME) {
+        worker.stopIfAsked();
+        current = step;
+        worker.enter(step.id);
+        step.advance(this);
+        worker.leave();
+        done &= step.outputWatermark() >= Step.END_OF_TIME;
+      }
+    }
+    for (Finalizer finalizer; (finalizer = finalizers.poll()) != null; ) {
+      worker.stopIfAsked();
+      current = finalizer.step;
+      finalizer.callback.onBundleSuccess();
+    }
+    return done;
+  }
+
+  private void cleanUp() {
+    try {
+      while (!crew.join(GRACE_MILLIS / 8) && !isPastGrace()) {
+        // Another worker is still in user code.
+      }
+    } catch (InterruptedException expected) {
+      // Cleaning up matters more than waiting.
+    }
+    for (Step step : plan.steps()) {
+      try {
+        step.close();
+      } catch (Throwable t) {
+        fail(step, t);
+      }
+    }
+    try {
+      scratch.close();
+    } catch (IOException e) {
+      fail(current, e);
+    }
+    stop(State.DONE, null);
+    ended = true;
+  }
+
+  /** Runs the tasks of a step's turn, each as a bundle, and returns when all have finished. */
+  public void execute(Step step, List<Task> tasks) {
+    if (!tasks.isEmpty()) {
+      crew.execute(step, tasks);
+    }
+  }
+
+  /** Says that the round did something even if no element moved, so the next need not wait. */
+  public void markBusy() {
+    busy = true;
+  }
+
+  /** Calls back when this round's output has been through every step, if the run acknowledges. */
+  public void afterRound(Step step, DoFn.BundleFinalizer.Callback callback) {
+    if (settings.acknowledge()) {
+      finalizers.add(new Finalizer(step, callback));
+    }
+  }
+
+  /** Called once by each step that ends the run early; the last of them ends it. */
+  public void satisfied() {
+    if (unsatisfied.decrementAndGet() == 0) {
+      stop(State.DONE, null);
+      throw abort;
+    }
+  }
+
+  public Abort fail(Step step, Throwable thrown) {
+    stop(State.FAILED, new Failure(step, false, null, unwrap(thrown)));
+    return abort;
+  }
+
+  public Abort failOn(Step step, @Nullable Object element, Throwable thrown) {
+    stop(State.FAILED, new Failure(step, true, element, unwrap(thrown)));
+    return abort;
+  }
+
+  private static Throwable unwrap(Throwable thrown) {
+    while (thrown instanceof UserCodeException && thrown.getCause() != null) {
+      thrown = thrown.getCause();
+    }
+    return thrown;
+  }
+
+  public void cancel() {
+    stop(State.CANCELLED, null);
+  }
+
+  /** The first reason to stop is the outcome; what is thrown later only results from it. */
+  private synchronized void stop(State reason, @Nullable Failure cause) {
+    if (outcome == State.RUNNING) {
+      failure = cause;
+      stoppedAt = System.nanoTime();
+      outcome = reason;
+      crew.dismiss(true);
+    }
+  }
+
+  private boolean isPastGrace() {
+    return outcome != State.RUNNING
+        && System.nanoTime() - stoppedAt > TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
+  }
+
+  public State state() {
+    return ended || isPastGrace() ? outcome : State.RUNNING;
+  }
+
+  /** Waits for the threads to end, for at most this long, and returns the state then. */
+  public State await(long millis) throws InterruptedException {
+    long start = System.nanoTime();
+    long left = millis;
+    while (left > 0 && !crew.join(Math.min(left, GRACE_MILLIS / 8)) && !isPastGrace()) {
+      left = millis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+    }
+    return state();
+  }
+
+  public @Nullable Failure failure() {
+    return failure;
+  }
+
+  public List<Step> steps() {
+    return plan.steps();
+  }
+
+  public Step currentStep() {
+    return current;
+  }
+
+  public double fractionOfTurn() {
+    return crew.fractionDone();
+  }
+
+  public Counts counts() {
+    return counts;
+  }
+
+  public PipelineOptions options() {
+    return options;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Scratch scratch() {
+    return scratch;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  /** Into how many pieces work is cut: several for each worker, to even out their sizes. */
+  public int lanes() {
+    return 4 * settings.parallelism();
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What every step runs on: the loop of rounds, worker threads, fused delivery and the element
+ * checks. Uses the store, and knows no particular transform.
+ */
+@NullMarked
+package dev.beamlab.engine.runtime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,83 @@
+package dev.beamlab.engine.steps;
+
+import dev.beamlab.engine.runtime.Blueprint;
+import dev.beamlab.engine.runtime.Envelope;
+import dev.beamlab.engine.runtime.Output;
+import dev.beamlab.engine.runtime.Run;
+import dev.beamlab.engine.runtime.Step;
+import dev.beamlab.engine.runtime.Task;
+import dev.beamlab.engine.runtime.Worker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.beam.sdk.io.BoundedSource;
+import org.apache.beam.sdk.io.FileBasedSource;
+import org.apache.beam.sdk.transforms.Create;
+
+/** Reads a bounded source, split across the workers. */
+public final class BoundedReadStep extends Step {
+  private static final long SMALL_BYTES = 1 << 20;
+  private static final long LARGEST_PART_BYTES = 64 << 20;
+  private static final int LEAST_PART_BYTES = 16;
+  private static final int PROGRESS_MASK = (1 << 10) - 1;
+
+  private final BoundedSource<?> source;
+
+  public BoundedReadStep(String name, BoundedSource<?> source) {
+    super(name, List.of());
+    // Sources cache such things as file sizes. Create's holds only bytes, and may be large.
+    boolean constant = source.getClass().getEnclosingClass() == Create.Values.class;
+    this.source = constant ? source : new Blueprint<BoundedSource<?>>(source).build();
+  }
+
+  @Override
+  protected long takeTurn(Run run, long watermark) throws Exception {
+    long size = source.getEstimatedSizeBytes(run.options());
+    long parts =
+        size > 0 && size < SMALL_BYTES
+            ? Math.max(1, Math.min(run.settings().parallelism(), size / LEAST_PART_BYTES))
+            : Math.max(run.lanes(), size / LARGEST_PART_BYTES);
+    long partBytes = size > 0 ? (size + parts - 1) / parts : LARGEST_PART_BYTES;
+    List<BoundedSource<?>> splits = new ArrayList<>(source.split(partBytes, run.options()));
+    if (source instanceof FileBasedSource) {
+      // A glob matches in the directory's order, which is arbitrary. The sort is stable.
+      splits.sort(Comparator.comparing(BoundedReadStep::fileOf));
+    }
+    // Many small files share a bundle, or a write would make as many shards.
+    int count = (int) Math.min(splits.size(), 2 * parts);
+    List<Task> tasks = new ArrayList<>();
+    for (long i = 0; i < count; i++) {
+      List<BoundedSource<?>> share =
+          splits.subList(
+              (int) (splits.size() * i / count), (int) (splits.size() * (i + 1) / count));
+      tasks.add(worker -> read(share, worker));
+    }
+    run.execute(this, tasks);
+    return END_OF_TIME;
+  }
+
+  private static String fileOf(BoundedSource<?> split) {
+    return split instanceof FileBasedSource<?> file ? file.getFileOrPatternSpec() : "";
+  }
+
+  private void read(List<BoundedSource<?>> splits, Worker worker) throws IOException {
+    Output output = worker.output(output());
+    for (int i = 0; i < splits.size(); i++) {
+      worker.stopIfAsked();
+      worker.reportProgress((double) i / splits.size());
+      try (BoundedSource.BoundedReader<?> reader =
+          splits.get(i).createReader(worker.run().options())) {
+        int count = 0;
+        for (boolean more = reader.start(); more; more = reader.advance()) {
+          output.emit(reader.getCurrent(), Envelope.DEFAULT.at(reader.getCurrentTimestamp()));
+          // Often at first, since a few elements may be all there are and each may be slow.
+          if ((++count & PROGRESS_MASK) == 0 || count < PROGRESS_MASK) {
+            Double fraction = reader.getFractionConsumed();
+            worker.reportProgress((i + (fraction == null ? 0 : fraction)) / splits.size());
+          }
+        }
+      }
+    }
+  }
+}
