@@ -24,6 +24,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -275,6 +276,14 @@ class CodersTest {
     assertThat(copy.tags()).containsExactly("z", "a");
     assertThat(copy.line().notes().get(0).text).isEqualTo("note");
     assertThat(copy.extra()).isEqualTo(5L);
+  }
+
+  @Test
+  void aRecordMayHoldARowOrAnEnumSet() throws Exception {
+    record Tagged(Row row, EnumSet<DayOfWeek> days) {}
+    Row row = Coders.of(Player.class).getToRowFunction().apply(new Player("owl", 22));
+    Tagged tagged = new Tagged(row, EnumSet.of(DayOfWeek.MONDAY));
+    assertThat(CoderUtils.clone(Coders.of(Tagged.class), tagged)).isEqualTo(tagged);
   }
 
   @Test

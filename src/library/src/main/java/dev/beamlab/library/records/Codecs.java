@@ -19,12 +19,15 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
+import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.schemas.NoSuchSchemaException;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.schemas.SchemaRegistry;
 import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +174,17 @@ final class Codecs {
     if (raw == Object.class) {
       return DynamicCodec.ANY;
     }
-    TypeDescriptor<Object> known = (TypeDescriptor<Object>) serializable(type);
+    if (raw == Row.class) {
+      // Its schema is not known here, and Java serialization takes that along.
+      Coder<?> rows = SerializableCoder.of(Row.class);
+      return new ForeignCodec(raw, (Coder<Object>) rows, new OpaqueType(type).fieldType());
+    }
+    // Beam would look for the arguments' coders too, and one may be the record being examined.
+    TypeDescriptor<Object> known =
+        (TypeDescriptor<Object>)
+            (Iterable.class.isAssignableFrom(raw) || Map.class.isAssignableFrom(raw)
+                ? TypeDescriptor.of(raw)
+                : serializable(type));
     try {
       SchemaCoder<Object> coder = SchemaRegistry.createDefault().getSchemaCoder(known);
       return new ForeignCodec(raw, coder, FieldType.row(coder.getSchema()));
