@@ -2,7 +2,6 @@ package dev.beamlab.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beamlab.library.Coders;
 import dev.beamlab.library.Joins;
 import java.util.List;
 import java.util.Locale;
@@ -10,10 +9,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.GenerateSequence;
 import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.transforms.Join;
 import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -34,9 +34,22 @@ public final class JoinSuite implements Suite {
   private static final LongAdder ROWS = new LongAdder();
   private static final LongAdder SUM = new LongAdder();
 
-  record Order(long orderId, long customerId, String product, int quantity, double price) {}
-
-  record Customer(long customerId, String name, String country) {}
+  private static final Schema ORDER =
+      Schema.builder()
+          .addInt64Field("orderId")
+          .addInt64Field("customerId")
+          .addStringField("product")
+          .addInt32Field("quantity")
+          .addDoubleField("price")
+          .build();
+  private static final Schema CUSTOMER =
+      Schema.builder()
+          .addInt64Field("customerId")
+          .addStringField("name")
+          .addStringField("country")
+          .build();
+  private static final String[] PRODUCTS =
+      IntStream.range(0, 5000).mapToObj(n -> "product " + n).toArray(String[]::new);
 
   @Override
   public String name() {
@@ -102,44 +115,51 @@ public final class JoinSuite implements Suite {
     return () -> {
       Pipeline p = Pipeline.create(options.get());
       join.apply(
-              rows(p, Order.class, orders, n -> order(n, customers)),
-              rows(
-                  p,
-                  Customer.class,
-                  customers,
-                  n -> new Customer(n, "customer " + n, "c" + n % 200)))
+              rows(p, "Orders", ORDER, orders, n -> order(n, customers)),
+              rows(p, "Customers", CUSTOMER, customers, JoinSuite::customer))
           .apply(ParDo.of(new Digest()));
       p.run().waitUntilFinish();
       return List.of(ROWS.sumThenReset(), SUM.sumThenReset());
     };
   }
 
-  private static Order order(long n, long customers) {
+  private static Row order(long n, long customers) {
     long scattered = (n * 0x9E3779B97F4A7C15L) >>> 20;
-    return new Order(
-        n, scattered % customers, "product " + scattered % 5000, (int) (n % 9), n % 1000 / 8.0);
+    String product = PRODUCTS[(int) (scattered / 7 % PRODUCTS.length)];
+    return Row.withSchema(ORDER)
+        .attachValues(n, scattered % customers, product, (int) (n % 9), n % 1000 / 8.0);
   }
 
-  private static <T> PCollection<Row> rows(
-      Pipeline p, Class<T> type, long count, SerializableFunction<Long, T> make) {
-    SchemaCoder<T> coder = Coders.of(type);
-    SerializableFunction<T, Row> toRow = coder.getToRowFunction();
-    return p.apply("Number" + type.getSimpleName(), GenerateSequence.from(0).to(count))
-        .apply(
-            type.getSimpleName(),
-            MapElements.into(TypeDescriptors.rows()).via(n -> toRow.apply(make.apply(n))))
-        .setRowSchema(coder.getSchema());
+  private static Row customer(long n) {
+    return Row.withSchema(CUSTOMER).attachValues(n, "customer " + n, "c" + n % 200);
   }
 
+  private static PCollection<Row> rows(
+      Pipeline p, String name, Schema schema, long count, SerializableFunction<Long, Row> make) {
+    return p.apply("Number" + name, GenerateSequence.from(0).to(count))
+        .apply(name, MapElements.into(TypeDescriptors.rows()).via(make))
+        .setRowSchema(schema);
+  }
+
+  /** Counts the rows, and sums a product of the order's number and the customer's name. */
   private static final class Digest extends DoFn<Row, Void> {
     private static final long serialVersionUID = 1;
 
+    private long rows;
+    private long sum;
+
     @ProcessElement
     public void process(@Element Row row) {
-      ROWS.increment();
-      SUM.add(
-          requireNonNull(row.getInt64("orderId"))
-              * requireNonNull(row.getString("name")).hashCode());
+      rows++;
+      sum += requireNonNull(row.getInt64(0)) * requireNonNull(row.getString(5)).hashCode();
+    }
+
+    @FinishBundle
+    public void report() {
+      ROWS.add(rows);
+      SUM.add(sum);
+      rows = 0;
+      sum = 0;
     }
   }
 }

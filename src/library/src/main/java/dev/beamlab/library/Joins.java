@@ -101,6 +101,15 @@ public final class Joins {
     }
 
     /**
+     * Shuffles each row under its own key, as streams and windowed joins always do, where a batch
+     * would go in blocks under a few thousand buckets. It is slower, but a profile then names the
+     * hot keys, and it suits joins whose smaller side is beyond about 60 GB.
+     */
+    public Pairing<T> shuffleByKey() {
+      return new Pairing<>(spec.withShuffleByKey(), right, type);
+    }
+
+    /**
      * Gives records or schema POJOs in place of rows. Each field takes the column of its name, in
      * any case or punctuation; a field of one side's own type takes that whole element.
      */
@@ -160,6 +169,11 @@ public final class Joins {
     /** As {@link Pairing#equalTo}. */
     public <U> Filtering<U> equalTo(String... rightColumns) {
       return new Filtering<>(spec.equalTo(rightColumns), right);
+    }
+
+    /** As {@link Pairing#shuffleByKey}. */
+    public <U> Filtering<U> shuffleByKey() {
+      return new Filtering<>(spec.withShuffleByKey(), right);
     }
 
     /** As {@link Pairing#broadcast}. */

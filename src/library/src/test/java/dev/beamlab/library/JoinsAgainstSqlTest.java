@@ -24,8 +24,13 @@ import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.WithTimestamps;
+import org.apache.beam.sdk.transforms.windowing.FixedWindows;
+import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
+import org.joda.time.Duration;
+import org.joda.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -80,6 +85,11 @@ class JoinsAgainstSqlTest {
       int size = 6 << keys.size();
       PCollection<Row> left = table(db, "l", ours, keys, 0, size, random);
       PCollection<Row> right = table(db, "r", theirs, keys, 1, seed == 7 ? 0 : size, random);
+      if (seed % 3 == 1) {
+        // Outside the global window, rows are shuffled by key instead of in buckets.
+        left = left.apply("LeftWindow", Window.into(FixedWindows.of(Duration.standardDays(1))));
+        right = right.apply("RightWindow", Window.into(FixedWindows.of(Duration.standardDays(1))));
+      }
       Map<String, Joins.Pairing<Row>> pairings =
           Map.of(
               select.formatted("INNER"),
@@ -99,8 +109,8 @@ class JoinsAgainstSqlTest {
                   + " WHERE l.n IS NULL",
               Joins.outer(right));
       for (var join : pairings.entrySet()) {
-        expect(
-            db, join.getKey(), left.apply(join.getKey(), join.getValue().on(ours).equalTo(theirs)));
+        Joins.Pairing<Row> pairing = join.getValue().on(ours).equalTo(theirs);
+        expect(db, join.getKey(), left.apply(join.getKey(), pairing));
       }
       Map<String, Joins.Filtering<Row>> filters =
           Map.of(
@@ -160,7 +170,9 @@ class JoinsAgainstSqlTest {
         rows.add(Row.withSchema(schema).addValues(values).build());
       }
     }
-    return pipeline.apply(name, Create.of(rows).withRowSchema(schema));
+    return pipeline
+        .apply(name, Create.of(rows).withRowSchema(schema))
+        .apply("Stamp " + name, WithTimestamps.of(row -> Instant.EPOCH));
   }
 
   private static void expect(Connection db, String query, PCollection<Row> actual)

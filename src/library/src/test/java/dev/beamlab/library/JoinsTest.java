@@ -11,6 +11,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.Pipeline.PipelineVisitor;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -172,6 +173,19 @@ class JoinsTest {
     pipeline.run();
     assertThatThrownBy(() -> both.apply(Joins.inner(customers).on("id")))
         .hasMessageContainingAll("FixedWindows on the left", "broadcast()");
+  }
+
+  @Test
+  void rowsOfAnySizeSurviveFullBlocks() {
+    List<Customer> many =
+        IntStream.range(0, 120)
+            .mapToObj(n -> new Customer(1, "x".repeat(n % 40 == 0 ? 990 + n : n)))
+            .toList();
+    PCollection<Customer> all = pipeline.apply("Many", Create.of(many));
+    PAssert.that(all.apply("Blocks", Joins.semi(customers).on("id"))).containsInAnyOrder(many);
+    PAssert.that(all.apply("ByKey", Joins.semi(customers).on("id").shuffleByKey()))
+        .containsInAnyOrder(many);
+    pipeline.run();
   }
 
   @Test

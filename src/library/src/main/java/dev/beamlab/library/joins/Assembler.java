@@ -15,7 +15,7 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one output element from the columns that each side carried to the match. */
-final class Assembler<T> implements Serializable {
+final class Assembler<T> implements Result<T> {
   private static final long serialVersionUID = 1;
 
   private record Source(int position, Cast cast) implements Serializable {}
@@ -58,7 +58,8 @@ final class Assembler<T> implements Serializable {
     return rightColumns;
   }
 
-  T assemble(@Nullable Tuple left, @Nullable Tuple right) {
+  @Override
+  public T of(@Nullable Tuple left, @Nullable Tuple right) {
     @Nullable Object[] values = new Object[fromLeft.length];
     for (int i = 0; i < values.length; i++) {
       Source ours = fromLeft[i];

@@ -1,6 +1,9 @@
 package dev.beamlab.library.joins;
 
-import dev.beamlab.library.joins.Prepare.Payload;
+import static java.util.Objects.requireNonNull;
+
+import dev.beamlab.library.joins.Extractor.Cargo;
+import dev.beamlab.library.joins.JoinSpec.Route;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
 import java.util.List;
@@ -16,12 +19,15 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.transforms.join.CoGroupByKey;
 import org.apache.beam.sdk.transforms.join.KeyedPCollectionTuple;
+import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
+import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
 import org.apache.beam.sdk.transforms.windowing.WindowFn;
-import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.WindowingStrategy;
 
 /** Checks a join against its two inputs, and then applies its steps. Every kind takes this path. */
 public final class JoinSteps<L, R> {
@@ -58,7 +64,7 @@ public final class JoinSteps<L, R> {
     }
     WindowFn<?, ?> leftWindows = leftInput.getWindowingStrategy().getWindowFn();
     WindowFn<?, ?> rightWindows = rightInput.getWindowingStrategy().getWindowFn();
-    if (!spec.broadcast() && !leftWindows.isCompatible(rightWindows)) {
+    if (spec.route() != Route.BROADCAST && !leftWindows.isCompatible(rightWindows)) {
       throw new IllegalArgumentException(
           "The sides' windows differ: %s on the left, %s on the right."
                   .formatted(
@@ -85,51 +91,72 @@ public final class JoinSteps<L, R> {
 
   /** Keeps the left elements that have a match or, for an anti join, that have none. */
   public PCollection<L> filter() {
-    Match<L, L> match = Match.filter(spec.kind() == Kind.SEMI);
-    return apply((element, row) -> element, leftInput.getCoder(), List.of(), match)
-        .setCoder(leftInput.getCoder());
+    Coder<L> coder = leftInput.getCoder();
+    Result<L> element =
+        (own, none) ->
+            CoderUtils.decodeFromByteArray(
+                coder, (byte[]) requireNonNull(requireNonNull(own).get(0)));
+    return apply(Cargo.encoded(coder), Cargo.columns(List.of()), element).setCoder(coder);
   }
 
   private <T> PCollection<T> pair(List<Output> outputs, SchemaCoder<T> coder) {
     Assembler<T> assembler = new Assembler<>(outputs, coder);
     return apply(
-            Prepare.columns(assembler.leftColumns()),
-            coderFor(assembler.leftColumns()),
-            assembler.rightColumns(),
-            Match.pairs(spec.kind(), assembler))
+            Cargo.columns(assembler.leftColumns()),
+            Cargo.columns(assembler.rightColumns()),
+            assembler)
         .setCoder(coder);
   }
 
-  private <V, T> PCollection<T> apply(
-      Payload<L, V> leftPayload, Coder<V> leftCoder, List<Column> rightColumns, Match<V, T> match) {
-    Prepare<L, V> prepareLeft =
-        new Prepare<>(left, keys, JoinKey::left, spec.kind().keepsLeft, leftPayload);
-    Prepare<R, Tuple> prepareRight =
-        new Prepare<>(
-            right, keys, JoinKey::right, spec.kind().keepsRight, Prepare.columns(rightColumns));
-    PCollection<KV<Tuple, V>> lefts =
-        leftInput
-            .apply("PrepareLeft", ParDo.of(prepareLeft))
-            .setCoder(KvCoder.of(keyCoder, leftCoder));
-    PCollection<KV<Tuple, Tuple>> rights =
-        rightInput
-            .apply("PrepareRight", ParDo.of(prepareRight))
-            .setCoder(KvCoder.of(keyCoder, coderFor(rightColumns)));
-    if (spec.broadcast()) {
-      // In other windows, Beam's in-memory view gives two of its steps the same name.
-      boolean inMemory = rights.getWindowingStrategy().getWindowFn() instanceof GlobalWindows;
-      PCollectionView<Map<Tuple, Iterable<Tuple>>> table =
-          rights.apply("Broadcast", View.<Tuple, Tuple>asMultimap().inMemory(inMemory));
-      return lefts.apply("LookUp", ParDo.of(new LookUp<>(table, match)).withSideInputs(table));
-    }
-    Unnest<V, T> unnest = new Unnest<>(match);
-    return KeyedPCollectionTuple.of(unnest.leftTag, lefts)
-        .and(unnest.rightTag, rights)
-        .apply("CoGroupByKey", CoGroupByKey.create())
-        .apply("Unnest", ParDo.of(unnest));
+  private <T> PCollection<T> apply(Cargo<L> leftCargo, Cargo<R> rightCargo, Result<T> result) {
+    Kind kind = spec.kind();
+    Extractor<L> lefts = new Extractor<>(left, keys, JoinKey::left, kind.keepsLeft, leftCargo);
+    Extractor<R> rights = new Extractor<>(right, keys, JoinKey::right, kind.keepsRight, rightCargo);
+    return spec.route() == Route.BROADCAST
+        ? lookUp(lefts, rights, result)
+        : shuffle(lefts, rights, result);
   }
 
-  private static TupleCoder coderFor(List<Column> columns) {
-    return new TupleCoder(columns.stream().map(c -> Field.of(c.name(), c.type())).toList());
+  private <T> PCollection<T> shuffle(Extractor<L> lefts, Extractor<R> rights, Result<T> result) {
+    boolean bucketed =
+        spec.route() == Route.SHUFFLE && isPlainBatch(leftInput) && isPlainBatch(rightInput);
+    Prepare<L> prepareLeft = new Prepare<>(lefts, keyCoder, bucketed);
+    Prepare<R> prepareRight = new Prepare<>(rights, keyCoder, bucketed);
+    HashJoin<T> join =
+        new HashJoin<>(
+            spec.kind(), lefts.cargoCoder(), rights.cargoCoder(), result, HashJoin.HELD_BYTES);
+    return KeyedPCollectionTuple.of(
+            Unnest.LEFT,
+            leftInput
+                .apply("PrepareLeft", ParDo.of(prepareLeft))
+                .setCoder(prepareLeft.outputCoder()))
+        .and(
+            Unnest.RIGHT,
+            rightInput
+                .apply("PrepareRight", ParDo.of(prepareRight))
+                .setCoder(prepareRight.outputCoder()))
+        .apply("CoGroupByKey", CoGroupByKey.create())
+        .apply("Unnest", ParDo.of(new Unnest<>(join)));
+  }
+
+  /** Whether every key gets one pane with the same timestamp, so that keys may share a group. */
+  private static boolean isPlainBatch(PCollection<?> input) {
+    WindowingStrategy<?, ?> windowing = input.getWindowingStrategy();
+    return input.isBounded() == PCollection.IsBounded.BOUNDED
+        && windowing.getWindowFn() instanceof GlobalWindows
+        && windowing.getTrigger() instanceof DefaultTrigger
+        && windowing.getTimestampCombiner() == TimestampCombiner.END_OF_WINDOW;
+  }
+
+  private <T> PCollection<T> lookUp(Extractor<L> lefts, Extractor<R> rights, Result<T> result) {
+    // In other windows, Beam's in-memory view gives two of its steps the same name.
+    boolean inMemory = rightInput.getWindowingStrategy().getWindowFn() instanceof GlobalWindows;
+    PCollectionView<Map<Tuple, Iterable<Tuple>>> table =
+        rightInput
+            .apply("PrepareRight", ParDo.of(new LookUp.Entries<>(rights)))
+            .setCoder(KvCoder.of(keyCoder, rights.cargoCoder()))
+            .apply("Broadcast", View.<Tuple, Tuple>asMultimap().inMemory(inMemory));
+    return leftInput.apply(
+        "LookUp", ParDo.of(new LookUp<>(spec.kind(), lefts, table, result)).withSideInputs(table));
   }
 }

@@ -4,19 +4,30 @@ import java.util.Locale;
 
 /** The kinds of join, told apart by which rows survive without a match. */
 public enum Kind {
-  INNER(false, false),
-  LEFT(true, false),
-  RIGHT(false, true),
-  OUTER(true, true),
-  SEMI(false, false),
-  ANTI(true, false);
+  INNER(true, false, false),
+  LEFT(true, true, false),
+  RIGHT(true, false, true),
+  OUTER(true, true, true),
+  SEMI(false, false, false),
+  ANTI(false, true, false);
+
+  final boolean givesPairs;
 
   final boolean keepsLeft;
   final boolean keepsRight;
 
-  Kind(boolean keepsLeft, boolean keepsRight) {
+  Kind(boolean givesPairs, boolean keepsLeft, boolean keepsRight) {
+    this.givesPairs = givesPairs;
     this.keepsLeft = keepsLeft;
     this.keepsRight = keepsRight;
+  }
+
+  /** Whether a row of one side is output with no partner, given whether it has a match. */
+  boolean keepsAlone(boolean isLeft, boolean matched) {
+    if (matched) {
+      return isLeft && this == SEMI;
+    }
+    return isLeft ? keepsLeft : keepsRight;
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.beamlab.library.joins;
 
+import dev.beamlab.library.joins.Extractor.Extract;
 import dev.beamlab.library.records.Tuple;
-import java.util.Collections;
-import java.util.List;
+import java.io.IOException;
 import java.util.Map;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -10,20 +10,48 @@ import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.jspecify.annotations.Nullable;
 
-/** Matches each left row against a broadcast right side. */
-final class LookUp<L, T> extends DoFn<KV<Tuple, L>, T> {
+/** Matches each left element against a broadcast right side. */
+final class LookUp<L, T> extends DoFn<L, T> {
   private static final long serialVersionUID = 1;
 
+  /** Makes the entries of the broadcast table. */
+  static final class Entries<R> extends DoFn<R, KV<Tuple, Tuple>> {
+    private static final long serialVersionUID = 1;
+
+    private final Extractor<R> extractor;
+
+    Entries(Extractor<R> extractor) {
+      this.extractor = extractor;
+    }
+
+    @ProcessElement
+    public void process(@Element R element, OutputReceiver<KV<Tuple, Tuple>> out)
+        throws IOException {
+      Extract row = extractor.apply(element);
+      if (row != null) {
+        out.output(KV.of(row.key(), row.cargo()));
+      }
+    }
+  }
+
+  private final Kind kind;
+  private final Extractor<L> extractor;
   private final PCollectionView<Map<Tuple, Iterable<Tuple>>> view;
-  private final Match<L, T> match;
+  private final Result<T> result;
 
   // Some runners build the map anew on each request, so it is kept while the window is the same.
   private transient @Nullable Map<Tuple, Iterable<Tuple>> table;
   private transient @Nullable BoundedWindow tableWindow;
 
-  LookUp(PCollectionView<Map<Tuple, Iterable<Tuple>>> view, Match<L, T> match) {
+  LookUp(
+      Kind kind,
+      Extractor<L> extractor,
+      PCollectionView<Map<Tuple, Iterable<Tuple>>> view,
+      Result<T> result) {
+    this.kind = kind;
+    this.extractor = extractor;
     this.view = view;
-    this.match = match;
+    this.result = result;
   }
 
   /** A triggered side input may have changed since the last bundle. */
@@ -33,15 +61,23 @@ final class LookUp<L, T> extends DoFn<KV<Tuple, L>, T> {
   }
 
   @ProcessElement
-  public void process(ProcessContext context, BoundedWindow window, OutputReceiver<T> out) {
-    Map<Tuple, Iterable<Tuple>> current = table;
-    if (current == null || !window.equals(tableWindow)) {
-      current = context.sideInput(view);
-      table = current;
+  public void process(ProcessContext context, BoundedWindow window) throws IOException {
+    Extract row = extractor.apply(context.element());
+    if (row == null) {
+      return;
+    }
+    if (table == null || !window.equals(tableWindow)) {
+      table = context.sideInput(view);
       tableWindow = window;
     }
-    KV<Tuple, L> row = context.element();
-    Iterable<Tuple> right = current.get(row.getKey());
-    match.emit(Collections.singletonList(row.getValue()), right == null ? List.of() : right, out);
+    Iterable<Tuple> matches = table.get(row.key());
+    if (matches != null && kind.givesPairs) {
+      for (Tuple match : matches) {
+        context.output(result.of(row.cargo(), match));
+      }
+    }
+    if (kind.keepsAlone(true, matches != null)) {
+      context.output(result.of(row.cargo(), null));
+    }
   }
 }

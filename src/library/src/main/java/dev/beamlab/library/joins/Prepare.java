@@ -2,72 +2,97 @@ package dev.beamlab.library.joins;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beamlab.library.joins.Casts.Cast;
-import dev.beamlab.library.records.RowForm;
+import dev.beamlab.library.joins.Extractor.Extract;
+import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.Tuple;
-import java.io.Serializable;
+import dev.beamlab.library.records.TupleCoder;
+import java.io.IOException;
 import java.util.List;
-import java.util.function.Function;
+import org.apache.beam.sdk.coders.ByteArrayCoder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.schemas.Schema.Field;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
+import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Pairs each element's key with what the match needs of the element. */
-final class Prepare<T, V> extends DoFn<T, KV<Tuple, V>> {
+/**
+ * Packs one side into blocks of {@link PackedRow}s for the shuffle.
+ *
+ * <p>A runner's cost for each element and each key is most of a join's. So a batch in the global
+ * window travels in blocks of many rows, under a bucket that a hash of the key picks. Anywhere
+ * else, windows and triggers act on each key, and a block is one row under its own key.
+ */
+final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   private static final long serialVersionUID = 1;
 
-  /** What to carry, given the element and its form in a Row. */
-  interface Payload<T, V> extends Serializable {
-    V of(T element, @Nullable Object row);
+  private static final byte[] NULL_KEY = {};
+
+  private final Extractor<T> extractor;
+  private final TupleCoder keyCoder;
+  private final boolean bucketed;
+
+  private transient @Nullable ByteWriter part;
+  private transient @Nullable ByteWriter packed;
+  private transient @Nullable Buckets buckets;
+  private transient Instant latest = BoundedWindow.TIMESTAMP_MIN_VALUE;
+
+  Prepare(Extractor<T> extractor, TupleCoder keyCoder, boolean bucketed) {
+    this.extractor = extractor;
+    this.keyCoder = keyCoder;
+    this.bucketed = bucketed;
   }
 
-  private final RowForm form;
-  private final Column[] keyColumns;
-  private final Cast[] casts;
-  private final Cast[] canonical;
-  private final boolean keepsUnmatched;
-  private final Payload<T, V> payload;
-
-  Prepare(
-      Side side,
-      List<JoinKey> keys,
-      Function<JoinKey, Column> ownColumn,
-      boolean keepsUnmatched,
-      Payload<T, V> payload) {
-    this.form = side.form();
-    this.keyColumns = keys.stream().map(ownColumn).toArray(Column[]::new);
-    this.casts =
-        keys.stream()
-            .map(key -> requireNonNull(Casts.between(ownColumn.apply(key).type(), key.type())))
-            .toArray(Cast[]::new);
-    this.canonical = keys.stream().map(key -> Casts.canonical(key.type())).toArray(Cast[]::new);
-    this.keepsUnmatched = keepsUnmatched;
-    this.payload = payload;
+  KvCoder<Tuple, byte[]> outputCoder() {
+    return KvCoder.of(
+        bucketed ? new TupleCoder(List.of(Field.of("bucket", FieldType.INT32))) : keyCoder,
+        ByteArrayCoder.of());
   }
 
-  static <T> Payload<T, Tuple> columns(List<Column> carried) {
-    Column[] columns = carried.toArray(new Column[0]);
-    return (element, row) -> {
-      @Nullable Object[] values = new Object[columns.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = columns[i].in(row);
-      }
-      return new Tuple(values);
-    };
+  @Setup
+  public void setUp() {
+    part = new ByteWriter();
+    packed = new ByteWriter();
+    buckets = bucketed ? new Buckets() : null;
   }
 
   @ProcessElement
-  public void process(@Element T element, OutputReceiver<KV<Tuple, V>> out) {
-    Object row = form.apply(element);
-    @Nullable Object[] key = new Object[keyColumns.length];
-    for (int i = 0; i < key.length; i++) {
-      Object value = keyColumns[i].in(row);
-      if (value != null) {
-        key[i] = canonical[i].apply(casts[i].apply(value));
-      } else if (!keepsUnmatched) {
-        return;
-      }
+  public void process(
+      @Element T element, @Timestamp Instant timestamp, OutputReceiver<KV<Tuple, byte[]>> out)
+      throws IOException {
+    Extract row = extractor.apply(element);
+    if (row == null) {
+      return;
     }
-    out.output(KV.of(new Tuple(key), payload.of(element, row)));
+    ByteWriter scratch = requireNonNull(part);
+    ByteWriter bytes = requireNonNull(packed);
+    byte[] key = row.key().hasNull() ? NULL_KEY : keyCoder.write(row.key(), scratch).toByteArray();
+    PackedRow.write(key, extractor.cargoCoder().write(row.cargo(), scratch), bytes);
+    if (buckets == null) {
+      out.output(KV.of(row.key(), bytes.toByteArray()));
+      return;
+    }
+    // Null keys match nothing, so they are spread by their cargo instead of making one hot bucket.
+    byte[] spread = key.length > 0 ? key : bytes.toByteArray();
+    buckets.add(
+        PackedRow.hash(spread, 0, spread.length),
+        bytes,
+        (block, bucket) -> out.output(keyed(block, bucket)));
+    latest = timestamp;
+  }
+
+  @FinishBundle
+  public void flush(FinishBundleContext context) {
+    if (buckets != null) {
+      buckets.drain(
+          (block, bucket) -> context.output(keyed(block, bucket), latest, GlobalWindow.INSTANCE));
+    }
+  }
+
+  private static KV<Tuple, byte[]> keyed(byte[] block, int bucket) {
+    return KV.of(new Tuple(new Object[] {bucket}), block);
   }
 }

@@ -1,33 +1,28 @@
 package dev.beamlab.library.joins;
 
 import dev.beamlab.library.records.Tuple;
-import java.util.List;
+import java.io.IOException;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.join.CoGbkResult;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.TupleTag;
 
 /** Matches the rows that CoGroupByKey brought together. */
-final class Unnest<L, T> extends DoFn<KV<Tuple, CoGbkResult>, T> {
+final class Unnest<T> extends DoFn<KV<Tuple, CoGbkResult>, T> {
   private static final long serialVersionUID = 1;
 
-  final TupleTag<L> leftTag = new TupleTag<>("left");
-  final TupleTag<Tuple> rightTag = new TupleTag<>("right");
-  private final Match<L, T> match;
+  static final TupleTag<byte[]> LEFT = new TupleTag<>("left");
+  static final TupleTag<byte[]> RIGHT = new TupleTag<>("right");
 
-  Unnest(Match<L, T> match) {
-    this.match = match;
+  private final HashJoin<T> join;
+
+  Unnest(HashJoin<T> join) {
+    this.join = join;
   }
 
   @ProcessElement
-  public void process(@Element KV<Tuple, CoGbkResult> group, OutputReceiver<T> out) {
-    Iterable<L> left = group.getValue().getAll(leftTag);
-    Iterable<Tuple> right = group.getValue().getAll(rightTag);
-    if (group.getKey().hasNull()) {
-      match.emit(left, List.of(), out);
-      match.emit(List.of(), right, out);
-    } else {
-      match.emit(left, right, out);
-    }
+  public void process(@Element KV<Tuple, CoGbkResult> group, OutputReceiver<T> out)
+      throws IOException {
+    join.join(group.getValue().getAll(LEFT), group.getValue().getAll(RIGHT), out::output);
   }
 }

@@ -10,12 +10,21 @@ import java.util.Objects;
 import org.apache.beam.sdk.util.VarInt;
 
 /** Reads what a {@link ByteWriter} wrote. */
-final class ByteReader {
+public final class ByteReader {
   private final byte[] bytes;
   private int position;
 
   ByteReader(byte[] bytes) {
+    this(bytes, 0);
+  }
+
+  public ByteReader(byte[] bytes, int position) {
     this.bytes = bytes;
+    this.position = position;
+  }
+
+  public int position() {
+    return position;
   }
 
   /** Takes one value's bytes from a stream, and no more. */
@@ -67,15 +76,20 @@ final class ByteReader {
     return value;
   }
 
-  byte[] readBytes() {
+  /** Moves past what {@code writeBytes} wrote, and returns where its content starts. */
+  public int skipBytes() {
     int length = readCount();
     position += length;
-    return Arrays.copyOfRange(bytes, position - length, position);
+    return position - length;
+  }
+
+  byte[] readBytes() {
+    int start = skipBytes();
+    return Arrays.copyOfRange(bytes, start, position);
   }
 
   String readString() {
-    int length = readCount();
-    position += length;
-    return new String(bytes, position - length, length, UTF_8);
+    int start = skipBytes();
+    return new String(bytes, start, position - start, UTF_8);
   }
 }

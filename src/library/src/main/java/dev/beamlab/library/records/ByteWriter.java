@@ -10,7 +10,7 @@ import java.util.Arrays;
  * A growing buffer for one value. Runners' streams lock or count on every call, so a value is built
  * here and handed over in a single write.
  */
-final class ByteWriter {
+public final class ByteWriter {
   /** Room at the front for the longest length prefix. */
   private static final int START = 5;
 
@@ -40,9 +40,14 @@ final class ByteWriter {
     end += width;
   }
 
-  void writeBytes(byte[] value) {
+  public void writeBytes(byte[] value) {
     writeUnsigned(value.length);
     append(value);
+  }
+
+  public void writeBytes(ByteWriter value) {
+    writeUnsigned(value.size());
+    append(value.bytes, START, value.size());
   }
 
   void writeString(String value) {
@@ -51,18 +56,34 @@ final class ByteWriter {
 
   /** Adds bytes with no length before them. */
   void append(byte[] value) {
-    reserve(value.length);
-    System.arraycopy(value, 0, bytes, end, value.length);
-    end += value.length;
+    append(value, 0, value.length);
   }
 
-  byte[] toByteArray() {
+  private void append(byte[] source, int from, int length) {
+    reserve(length);
+    System.arraycopy(source, from, bytes, end, length);
+    end += length;
+  }
+
+  public int size() {
+    return end - START;
+  }
+
+  public void copyTo(byte[] target, int position) {
+    System.arraycopy(bytes, START, target, position, size());
+  }
+
+  public void clear() {
+    end = START;
+  }
+
+  public byte[] toByteArray() {
     return Arrays.copyOfRange(bytes, START, end);
   }
 
   /** Writes the length and then the content, for {@link ByteReader#ofFrame} to read. */
   void writeFrameTo(OutputStream out) throws IOException {
-    int length = end - START;
+    int length = size();
     int from = START - 1 - (31 - Integer.numberOfLeadingZeros(length | 1)) / 7;
     putUnsigned(length, from);
     out.write(bytes, from, end - from);

@@ -31,16 +31,24 @@ public final class TupleCoder extends CustomCoder<Tuple> {
 
   @Override
   public void encode(Tuple tuple, OutputStream out) throws IOException {
-    ByteWriter writer = new ByteWriter();
+    write(tuple, new ByteWriter()).writeFrameTo(out);
+  }
+
+  /** Replaces what the writer holds with the tuple, and returns the writer. */
+  public ByteWriter write(Tuple tuple, ByteWriter writer) throws IOException {
+    writer.clear();
     for (int i = 0; i < codecs.length; i++) {
       codecs[i].writeNullable(tuple.get(i), writer);
     }
-    writer.writeFrameTo(out);
+    return writer;
   }
 
   @Override
   public Tuple decode(InputStream in) throws IOException {
-    ByteReader reader = ByteReader.ofFrame(in);
+    return read(ByteReader.ofFrame(in));
+  }
+
+  public Tuple read(ByteReader reader) throws IOException {
     @Nullable Object[] values = new Object[codecs.length];
     for (int i = 0; i < codecs.length; i++) {
       values[i] = codecs[i].readNullable(reader);

@@ -1,0 +1,99 @@
+package dev.beamlab.library.joins;
+
+import dev.beamlab.library.records.Tuple;
+import dev.beamlab.library.records.TupleCoder;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the blocks of one group. It holds the smaller side in a table and streams the larger past
+ * it. If neither side fits, it holds one piece at a time.
+ *
+ * @param heldBytes how many bytes of blocks make a table full
+ */
+record HashJoin<T>(
+    Kind kind, TupleCoder leftCoder, TupleCoder rightCoder, Result<T> result, long heldBytes)
+    implements Serializable {
+
+  /** With the table and the decoded rows, about ten times this much memory. */
+  static final long HELD_BYTES = 16 << 20;
+
+  void join(Iterable<byte[]> left, Iterable<byte[]> right, Consumer<T> out) throws IOException {
+    long rightBytes = sizeUpTo(heldBytes, right);
+    long leftBytes = sizeUpTo(rightBytes, left);
+    Input lefts = new Input(true, left, leftCoder);
+    Input rights = new Input(false, right, rightCoder);
+    Input held = leftBytes < rightBytes ? lefts : rights;
+    Input streamed = leftBytes < rightBytes ? rights : lefts;
+    boolean fits = Math.min(leftBytes, rightBytes) < heldBytes;
+
+    pass(held, streamed, kind.givesPairs, fits, out);
+    if (!fits
+        && (kind.keepsAlone(streamed.isLeft, true) || kind.keepsAlone(streamed.isLeft, false))) {
+      // No one piece could tell whether a streamed row has a match, so the sides change places.
+      pass(streamed, held, false, false, out);
+    }
+  }
+
+  private record Input(boolean isLeft, Iterable<byte[]> blocks, TupleCoder coder) {}
+
+  private static long sizeUpTo(long limit, Iterable<byte[]> blocks) {
+    long size = 0;
+    for (Iterator<byte[]> each = blocks.iterator(); size < limit && each.hasNext(); ) {
+      size += each.next().length;
+    }
+    return size;
+  }
+
+  private void pass(
+      Input held, Input streamed, boolean pairs, boolean settlesStreamed, Consumer<T> out)
+      throws IOException {
+    Iterator<byte[]> blocks = held.blocks.iterator();
+    do {
+      Map<PackedRow, PackedRow> table = new HashMap<>();
+      for (long size = 0; size < heldBytes && blocks.hasNext(); ) {
+        byte[] block = blocks.next();
+        size += block.length;
+        for (PackedRow row = new PackedRow(block, 0); row != null; row = row.next()) {
+          row.sibling = table.put(row, row);
+        }
+      }
+      for (byte[] block : streamed.blocks) {
+        for (PackedRow row = new PackedRow(block, 0); row != null; row = row.next()) {
+          PackedRow match = row.hasKey() ? table.get(row) : null;
+          if (match != null) {
+            match.matched = true;
+            if (pairs) {
+              pair(row.cargo(streamed.coder), match, held, out);
+            }
+          }
+          if (settlesStreamed && kind.keepsAlone(streamed.isLeft, match != null)) {
+            out.accept(make(streamed, row.cargo(streamed.coder), null));
+          }
+        }
+      }
+      for (PackedRow first : table.values()) {
+        if (kind.keepsAlone(held.isLeft, first.matched)) {
+          pair(null, first, held, out);
+        }
+      }
+    } while (blocks.hasNext());
+  }
+
+  /** Outputs each held row of one key, beside the other side's cargo. */
+  private void pair(@Nullable Tuple other, PackedRow first, Input held, Consumer<T> out)
+      throws IOException {
+    for (PackedRow row = first; row != null; row = row.sibling) {
+      out.accept(make(held, row.cargo(held.coder), other));
+    }
+  }
+
+  private T make(Input side, Tuple own, @Nullable Tuple other) throws IOException {
+    return side.isLeft ? result.of(own, other) : result.of(other, own);
+  }
+}

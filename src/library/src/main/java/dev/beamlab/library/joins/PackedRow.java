@@ -1,0 +1,81 @@
+package dev.beamlab.library.joins;
+
+import dev.beamlab.library.records.ByteReader;
+import dev.beamlab.library.records.ByteWriter;
+import dev.beamlab.library.records.Tuple;
+import dev.beamlab.library.records.TupleCoder;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row in a block of them: the bytes of its key, which are empty if the key has a null, and then
+ * those of its cargo. Rows are equal when their keys are.
+ */
+final class PackedRow {
+  private final byte[] block;
+  private final int keyStart;
+  private final int keyEnd;
+  private final int cargoStart;
+  private final int end;
+
+  private @Nullable Tuple cargo;
+
+  /** In a table, the next row with the same key. */
+  @Nullable PackedRow sibling;
+
+  /** In a table, on the first row of a key: whether the other side has that key. */
+  boolean matched;
+
+  PackedRow(byte[] block, int start) {
+    ByteReader in = new ByteReader(block, start);
+    this.block = block;
+    this.keyStart = in.skipBytes();
+    this.keyEnd = in.position();
+    this.cargoStart = in.skipBytes();
+    this.end = in.position();
+  }
+
+  /** Replaces what {@code row} holds. Rows set end to end make a block. */
+  static void write(byte[] key, ByteWriter cargo, ByteWriter row) {
+    row.clear();
+    row.writeBytes(key);
+    row.writeBytes(cargo);
+  }
+
+  /** The row after this one in its block. */
+  @Nullable PackedRow next() {
+    return end == block.length ? null : new PackedRow(block, end);
+  }
+
+  boolean hasKey() {
+    return keyEnd > keyStart;
+  }
+
+  Tuple cargo(TupleCoder coder) throws IOException {
+    if (cargo == null) {
+      cargo = coder.read(new ByteReader(block, cargoStart));
+    }
+    return cargo;
+  }
+
+  /** The same on every JVM, and well mixed in both its high and its low bits. */
+  static int hash(byte[] bytes, int from, int to) {
+    long hash = 0;
+    for (int i = from; i < to; i++) {
+      hash = (Long.rotateLeft(hash, 23) + bytes[i] + 256) * 0x9E3779B97F4A7C15L;
+    }
+    return (int) (hash >>> 32);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash(block, keyStart, keyEnd);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PackedRow that
+        && Arrays.equals(block, keyStart, keyEnd, that.block, that.keyStart, that.keyEnd);
+  }
+}
