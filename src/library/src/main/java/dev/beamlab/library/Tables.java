@@ -1,0 +1,71 @@
+package dev.beamlab.library;
+
+import dev.beamlab.library.tables.TableRead;
+import dev.beamlab.library.tables.TableWrite;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.values.Row;
+
+/**
+ * Reads and writes CSV, TSV, JSON arrays and JSON Lines on any of Beam's file systems, gzipped or
+ * not.
+ *
+ * <pre>{@code
+ * record Airport(String iata, String state, double latitude) {}
+ *
+ * PCollection<Row> rows = p.apply(Tables.readCsv("data/airports.csv"));
+ * PCollection<Airport> airports = p.apply(Tables.readCsv("gs://b/airports-*.csv", Airport.class));
+ * airports.apply(Tables.writeJson("out/airports.json"));
+ * }</pre>
+ *
+ * <p>Each file's separator, header, decimal mark and spelling of dates are worked out from its
+ * first rows. What they leave ambiguous is an error, and so is a row that does not fit, unless
+ * {@link TableRead#withFailures} sets it aside.
+ */
+public final class Tables {
+  private Tables() {}
+
+  /** Reads the files that match into Rows, with a schema inferred from their first rows. */
+  public static TableRead<Row> readCsv(String pattern) {
+    return TableRead.csv(pattern, null);
+  }
+
+  /** Reads into records. Fields find their columns by name, whatever the case and spacing. */
+  public static <T> TableRead<T> readCsv(String pattern, Class<T> recordClass) {
+    return TableRead.csv(pattern, Coders.of(recordClass));
+  }
+
+  /** Reads into Rows of a given schema, whose fields find their columns as a record's do. */
+  public static TableRead<Row> readCsv(String pattern, Schema schema) {
+    return TableRead.csv(pattern, SchemaCoder.of(schema));
+  }
+
+  /** Reads arrays of objects, or JSON Lines, into Rows with an inferred schema. */
+  public static TableRead<Row> readJson(String pattern) {
+    return TableRead.json(pattern, null);
+  }
+
+  /** Reads into records. Fields find their keys by name, whatever the case and spacing. */
+  public static <T> TableRead<T> readJson(String pattern, Class<T> recordClass) {
+    return TableRead.json(pattern, Coders.of(recordClass));
+  }
+
+  /** Reads into Rows of a given schema, whose fields find their keys as a record's do. */
+  public static TableRead<Row> readJson(String pattern, Schema schema) {
+    return TableRead.json(pattern, SchemaCoder.of(schema));
+  }
+
+  /**
+   * Writes the one file {@code out/scores.csv} or {@code out/scores.tsv.gz}, or for a path with no
+   * extension, numbered shards. Text that a spreadsheet would run gets a leading apostrophe, which
+   * {@link #readCsv} removes.
+   */
+  public static <T> TableWrite<T> writeCsv(String path) {
+    return TableWrite.csv(path);
+  }
+
+  /** Writes an array if the path ends in {@code .json}, and otherwise JSON Lines. */
+  public static <T> TableWrite<T> writeJson(String path) {
+    return TableWrite.json(path);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.beamlab.library.sources;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
+import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
+import org.apache.beam.sdk.io.fs.ResourceId;
+
+/** Matches file patterns, with errors that say what to do. */
+public final class Patterns {
+  /** How to get the classes for Cloud Storage and Pub/Sub. */
+  static final String ADD_GOOGLE_CLOUD =
+      "Add org.apache.beam:beam-sdks-java-io-google-cloud-platform to the job, or start the session"
+          + " with --with dataflow.";
+
+  private Patterns() {}
+
+  /** The files that match, in order of name. */
+  public static List<Metadata> match(String pattern) throws IOException {
+    try {
+      return FileSystems.match(pattern, EmptyMatchTreatment.ALLOW).metadata().stream()
+          .sorted(Comparator.comparing(file -> file.resourceId().toString()))
+          .toList();
+    } catch (IllegalArgumentException e) {
+      throw explained(pattern, e);
+    }
+  }
+
+  /** As {@link #match}, but no match is an error. */
+  public static List<Metadata> matchSome(String pattern) throws IOException {
+    List<Metadata> files = match(pattern);
+    if (files.isEmpty()) {
+      boolean relative = !pattern.contains("://") && !pattern.startsWith("/");
+      throw new IllegalArgumentException(
+          "No file matches "
+              + pattern
+              + (relative ? " in " + Path.of("").toAbsolutePath() : "")
+              + ".");
+    }
+    return files;
+  }
+
+  /** A file or directory that need not exist. */
+  public static ResourceId resource(String path, boolean isDirectory) {
+    try {
+      return FileSystems.matchNewResource(path, isDirectory);
+    } catch (IllegalArgumentException e) {
+      throw explained(path, e);
+    }
+  }
+
+  private static IllegalArgumentException explained(String path, IllegalArgumentException e) {
+    return path.startsWith("gs://") && String.valueOf(e.getMessage()).contains("No filesystem")
+        ? new IllegalArgumentException(path + " needs Cloud Storage support. " + ADD_GOOGLE_CLOUD)
+        : e;
+  }
+}

@@ -1,0 +1,208 @@
+package dev.beamlab.library.tables;
+
+import dev.beamlab.library.tables.CsvRecords.Quotes;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a CSV file's separator, quoting and column names from its first records. */
+final class CsvHead {
+  private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
+  private static final int RECORDS = 200;
+  private static final int CHARS = 1 << 20;
+  private static final String HINT = "sep=";
+
+  /** The first records under one choice of separator, and the fault that cut them short. */
+  private record Reading(
+      char separator,
+      Quotes quotes,
+      List<HeadRow> rows,
+      @Nullable IllegalArgumentException fault) {}
+
+  private final TableFile file;
+  private final ReadSettings settings;
+  private final @Nullable Schema declared;
+
+  CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared) {
+    this.file = file;
+    this.settings = settings;
+    this.declared = declared;
+  }
+
+  CsvLayout layout() throws IOException {
+    char hinted = hintedSeparator();
+    long start = Math.max(settings.headerLine, hinted == 0 ? 1 : 2);
+    char given = settings.separator != 0 ? settings.separator : hinted;
+    Reading reading = given != 0 ? read(given, start) : bestReading(start);
+    List<HeadRow> rows = reading.rows;
+    if (rows.isEmpty() && reading.fault != null) {
+      throw reading.fault;
+    }
+    List<String> names = settings.columnNames;
+    if (names != null || rows.isEmpty()) {
+      names = names == null ? List.of() : names;
+      return new CsvLayout(settings, reading.separator, reading.quotes, names, 0, start);
+    }
+    int index =
+        settings.headerLine != 0 ? 0 : new HeaderSearch(file, settings, rows).find(declared);
+    HeadRow header = rows.get(index);
+    names = names(header, rows.subList(index + 1, rows.size()));
+    Quotes quotes = header.needlesslyQuoted() ? Quotes.ALWAYS : reading.quotes;
+    char separator = given == 0 && header.cells().size() == 1 ? 0 : reading.separator;
+    return new CsvLayout(settings, separator, quotes, names, header.line(), header.nextLine());
+  }
+
+  /** The separator that a first line such as {@code sep=;} gives to Excel, or 0. */
+  private char hintedSeparator() throws IOException {
+    try (BufferedReader text = file.fromLine(1)) {
+      char[] start = new char[HINT.length() + 2];
+      String line = new String(start, 0, IOUtils.read(text, start));
+      if (line.indexOf('\0') >= 0) {
+        throw file.unreadable(new CharacterCodingException());
+      }
+      return line.matches(HINT + "[^\r\n\"][\r\n]") ? line.charAt(HINT.length()) : 0;
+    }
+  }
+
+  /**
+   * The reading in which most rows have the same number of cells. Among equals, one that leaves no
+   * rows above its table wins, and then the wider.
+   */
+  private Reading bestReading(long start) throws IOException {
+    List<Reading> readings = new ArrayList<>();
+    for (char separator : SEPARATORS) {
+      Reading reading = read(separator, start);
+      if (HeadRow.usual(reading.rows, row -> row.cells().size()) > 1) {
+        readings.add(reading);
+      }
+    }
+    if (readings.isEmpty()) {
+      return byFirstRow(start);
+    }
+    return readings.stream()
+        .max(
+            Comparator.comparing(this::hasDeclaredHeader)
+                .thenComparing(CsvHead::splitsHeader)
+                .thenComparingInt(CsvHead::regularRows)
+                .thenComparing(this::agreesWithName)
+                .thenComparingInt(this::typedCells)
+                .thenComparingInt(reading -> reading.rows.get(0).cells().size()))
+        .orElseThrow();
+  }
+
+  /** Most rows are one cell, so the table has one column unless its first row has more. */
+  private Reading byFirstRow(long start) throws IOException {
+    for (char separator : SEPARATORS) {
+      Reading reading = read(separator, start);
+      boolean split = !reading.rows.isEmpty() && reading.rows.get(0).cells().size() > 1;
+      if (split && reading.rows.stream().filter(row -> row.cells().size() > 1).count() > 1) {
+        return reading;
+      }
+    }
+    return read(isNamedTsv() ? '\t' : ',', start);
+  }
+
+  private boolean hasDeclaredHeader(Reading reading) {
+    return declared != null
+        && reading.rows.stream()
+            .limit(HeaderSearch.MAX_ROWS_ABOVE)
+            .anyMatch(row -> row.names(declared, settings));
+  }
+
+  /**
+   * Whether the first row of the usual width is words, as a header is and a row of lists is not.
+   */
+  private static boolean splitsHeader(Reading reading) {
+    int usual = HeadRow.usual(reading.rows, row -> row.cells().size());
+    int first = 0;
+    while (reading.rows.get(first).cells().size() != usual) {
+      first++;
+    }
+    return first == 0 || reading.rows.get(first).typedCells() == 0;
+  }
+
+  private static int regularRows(Reading reading) {
+    int usual = HeadRow.usual(reading.rows, row -> row.cells().size());
+    return (int) reading.rows.stream().filter(row -> row.cells().size() == usual).count();
+  }
+
+  private boolean agreesWithName(Reading reading) {
+    return reading.separator == '\t' && isNamedTsv();
+  }
+
+  private int typedCells(Reading reading) {
+    return reading.rows.stream().mapToInt(HeadRow::typedCells).sum();
+  }
+
+  private boolean isNamedTsv() {
+    return file.name().toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.\\w+)?");
+  }
+
+  private Reading read(char separator, long start) throws IOException {
+    Reading reading = read(separator, settings.quotes ? Quotes.MINIMAL : Quotes.NONE, start);
+    if (reading.fault == null || separator != '\t') {
+      return reading;
+    }
+    // Tab-separated files often quote nothing, and then a cell may start with a quote.
+    Reading unquoted = read(separator, Quotes.NONE, start);
+    boolean regular = !unquoted.rows.isEmpty() && regularRows(unquoted) == unquoted.rows.size();
+    return regular && unquoted.rows.get(0).cells().size() > 1 ? unquoted : reading;
+  }
+
+  private Reading read(char separator, Quotes quotes, long start) throws IOException {
+    List<HeadRow> rows = new ArrayList<>();
+    long chars = 0;
+    try (CsvRecords records = new CsvRecords(file.fromLine(start), separator, quotes)) {
+      try {
+        while (rows.size() < RECORDS && (rows.size() < 3 || chars < CHARS) && records.next()) {
+          HeadRow row = HeadRow.of(records, start - 1 + records.line());
+          if (row.filled() > 0) {
+            rows.add(row);
+            chars += row.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
+          }
+        }
+        return new Reading(separator, quotes, rows, null);
+      } catch (Misfit e) {
+        return new Reading(separator, quotes, rows, e.at(file.name(), start - 1 + records.line()));
+      }
+    }
+  }
+
+  /** The header's names made unique, without the empty columns that spreadsheets add at the end. */
+  private static List<String> names(HeadRow header, List<HeadRow> data) {
+    int width = header.cells().size();
+    while (header.cell(width - 1).isEmpty() && isEmpty(data, width - 1)) {
+      width--;
+    }
+    List<String> given = header.cells().stream().map(String::strip).toList();
+    Set<String> taken = new HashSet<>(given);
+    Set<String> used = new HashSet<>();
+    List<String> names = new ArrayList<>();
+    for (int i = 0; i < width; i++) {
+      String name = given.get(i);
+      if (name.isEmpty() || !used.add(name)) {
+        String stem = name.isEmpty() ? "column" : name;
+        int number = name.isEmpty() ? i + 1 : 2;
+        while (!taken.add(stem + "_" + number)) {
+          number++;
+        }
+        name = stem + "_" + number;
+      }
+      names.add(name);
+    }
+    return names;
+  }
+
+  private static boolean isEmpty(List<HeadRow> data, int column) {
+    return data.stream().allMatch(row -> row.cell(column).isEmpty());
+  }
+}

@@ -1,0 +1,139 @@
+package dev.beamlab.library.tables;
+
+import dev.beamlab.library.tables.CsvRecords.Quotes;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layout of a CSV file.
+ *
+ * @param separator 0 if the file has one column and so does not show one
+ * @param names the columns from left to right, which is none in an empty file
+ * @param headerLine the line of the header, or 0 if there is none
+ */
+record CsvLayout(
+    ReadSettings settings,
+    char separator,
+    Quotes quotes,
+    List<String> names,
+    long headerLine,
+    long firstLine)
+    implements Layout {
+
+  private char cellSeparator() {
+    return separator == 0 ? ',' : separator;
+  }
+
+  @Override
+  public boolean isSplittable() {
+    return separator < 0x80;
+  }
+
+  @Override
+  public long rowAtOrAfter(RowStarts starts, long offset, long firstRow) throws IOException {
+    return quotes == Quotes.NONE
+        ? starts.lineAtOrAfter(offset)
+        : starts.rowAtOrAfter(offset, firstRow, cellSeparator());
+  }
+
+  @Override
+  public RawRows rows(Reader text) {
+    return new Rows(new CsvRecords(text, cellSeparator(), quotes));
+  }
+
+  @Override
+  public boolean survey(RawRows rows, long chars, ColumnGuess table) throws IOException {
+    ColumnGuess[] columns = names.stream().map(table::field).toArray(ColumnGuess[]::new);
+    TotalRows totals = settings.keepTotals == null ? new TotalRows(names) : null;
+    while (rows.next()) {
+      CsvRecords record = ((Rows) rows).records;
+      if (fits(record)) {
+        for (int i = 0; i < columns.length; i++) {
+          columns[i].add(record.cells()[i], firstLine - 1 + rows.line());
+        }
+        if (totals != null) {
+          totals.check(record.cells());
+        }
+      }
+      if (rows.charsRead() > chars) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a record has a cell for each column, and nothing in any other cell. */
+  private boolean fits(CsvRecords record) {
+    for (int i = names.size(); i < record.count(); i++) {
+      String cell = record.cells()[i];
+      if (cell != null && !cell.isEmpty()) {
+        return false;
+      }
+    }
+    return record.count() >= names.size();
+  }
+
+  private final class Rows implements RawRows {
+    private final CsvRecords records;
+    private final boolean skipTotals = Boolean.FALSE.equals(settings.keepTotals);
+
+    Rows(CsvRecords records) {
+      this.records = records;
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      while (records.next()) {
+        boolean total = skipTotals && TotalRows.isLabelled(records.cells(), records.count());
+        if (records.filled() > 0 && !total) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public @Nullable String[] value() {
+      if (!fits(records)) {
+        int count = records.count();
+        String cause =
+            String.format(
+                "the row has %d %s, but %s has %d: %s.",
+                count,
+                count == 1 ? "cell" : "cells",
+                headerLine == 0 ? "the list of columns" : "the header on line " + headerLine,
+                names.size(),
+                Misfit.quote(text()));
+        throw count < names.size()
+            ? new Misfit(cause).in(names.get(count))
+            : new Misfit(
+                cause
+                    + " Quote cells that hold the separator, or if the layout was misjudged add"
+                    + " .withSeparator(c) or .withHeaderLine(n).");
+      }
+      return records.cells();
+    }
+
+    @Override
+    public String text() {
+      return records.text();
+    }
+
+    @Override
+    public long line() {
+      return records.line();
+    }
+
+    @Override
+    public long charsRead() {
+      return records.charsRead();
+    }
+
+    @Override
+    public void close() throws IOException {
+      records.close();
+    }
+  }
+}

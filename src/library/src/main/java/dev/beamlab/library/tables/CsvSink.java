@@ -1,0 +1,124 @@
+package dev.beamlab.library.tables;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.apache.beam.sdk.io.FileIO;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a header and rows, in a form from which {@link CsvRecords} gets the same values back. */
+final class CsvSink<T> implements FileIO.Sink<T> {
+  private static final long serialVersionUID = 1;
+
+  /** Where semicolons separate, spreadsheets and our reader expect a decimal comma. */
+  private static final char DECIMAL_COMMA_SEPARATOR = ';';
+
+  private final Schema schema;
+  private final SerializableFunction<T, Row> toRow;
+  private final char separator;
+  private final boolean byteOrderMark;
+  private transient @Nullable Writer text;
+  private transient @Nullable CsvWriter csv;
+
+  CsvSink(
+      Schema schema, SerializableFunction<T, Row> toRow, char separator, boolean byteOrderMark) {
+    this.schema = schema;
+    this.toRow = toRow;
+    this.separator = separator;
+    this.byteOrderMark = byteOrderMark;
+  }
+
+  static void checkSeparator(char separator) {
+    if (separator == '"' || separator == '\n' || separator == '\r' || separator == 0) {
+      throw new IllegalArgumentException("A quote, a line break or NUL cannot separate cells.");
+    }
+  }
+
+  /** Whether some reader would split, trim or drop the cell if it were bare. */
+  static boolean needsQuotes(String cell) {
+    if (cell.isEmpty()
+        || cell.charAt(0) == '#'
+        || cell.equals(CsvRecords.NULL)
+        || CsvRecords.isSpace(cell.charAt(0))
+        || CsvRecords.isSpace(cell.charAt(cell.length() - 1))) {
+      return true;
+    }
+    for (int i = 0; i < cell.length(); i++) {
+      char c = cell.charAt(i);
+      if (c == ',' || c == ';' || c == '|' || c == '"' || c < ' ') {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void open(WritableByteChannel channel) throws IOException {
+    text = new BufferedWriter(Channels.newWriter(channel, StandardCharsets.UTF_8));
+    if (byteOrderMark) {
+      text.write('\ufeff');
+    }
+    csv =
+        CsvWriter.builder()
+            .fieldSeparator(separator)
+            .commentCharacter(separator == '#' ? '\0' : '#')
+            .lineDelimiter(LineDelimiter.LF)
+            .quoteStrategy(new WhereNeeded())
+            .bufferSize(0)
+            .build(text);
+    csv.writeRecord(schema.getFieldNames().stream().map(Formulas::escape).toList());
+  }
+
+  @Override
+  public void write(T element) throws IOException {
+    Row row = toRow.apply(element);
+    @Nullable String[] cells = new String[schema.getFieldCount()];
+    boolean allNull = true;
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = cell(PlainValues.of(row.getValue(i), schema.getField(i).getType()));
+      allNull &= cells[i] == null;
+    }
+    if (allNull) {
+      Objects.requireNonNull(text).write(CsvRecords.NULL);
+    }
+    List<@Nullable String> record = Arrays.asList(cells);
+    Objects.requireNonNull(csv).writeRecord(record);
+  }
+
+  private @Nullable String cell(@Nullable Object value) {
+    if (value instanceof Number) {
+      String number = value.toString();
+      return separator == DECIMAL_COMMA_SEPARATOR ? number.replace('.', ',') : number;
+    }
+    return value == null ? null : Formulas.escape(JsonValues.text(value));
+  }
+
+  @Override
+  public void flush() throws IOException {
+    Objects.requireNonNull(text).flush();
+  }
+
+  private static final class WhereNeeded implements QuoteStrategy {
+    @Override
+    public boolean quoteEmpty(int line, int column) {
+      return true;
+    }
+
+    @Override
+    public boolean quoteValue(int line, int column, String value) {
+      return needsQuotes(value);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.beamlab.library.tables;
+
+import dev.beamlab.library.tables.HeadRow.Look;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.schemas.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the header among a CSV file's first records. Whatever is above it is left out, so a record
+ * is passed over only if it is narrower than the table, and doubt is an error.
+ */
+final class HeaderSearch {
+  static final int MAX_ROWS_ABOVE = 50;
+
+  private final TableFile file;
+  private final ReadSettings settings;
+  private final List<HeadRow> rows;
+
+  /** None of {@code rows} is empty. */
+  HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
+    this.file = file;
+    this.settings = settings;
+    this.rows = rows;
+  }
+
+  /** The index of the header. */
+  int find(@Nullable Schema declared) {
+    for (int i = 0; declared != null && i < Math.min(rows.size(), MAX_ROWS_ABOVE); i++) {
+      if (rows.get(i).names(declared, settings) && (rows.get(i).filled() > 1 || i == byShape())) {
+        return i;
+      }
+    }
+    int header = byShape();
+    if (looksLikeData(header)) {
+      throw new Misfit(
+              String.format(
+                  "%s looks like data, not like a header. If the file has no header, name its"
+                      + " columns with .withoutHeader(\"a\", \"b\", ...). Otherwise add"
+                      + " .withHeaderLine(n), and .withSeparator(c) if the cells are split wrongly.",
+                  Misfit.quote(String.join(" | ", rows.get(header).cells()))))
+          .at(file.name(), rows.get(header).line());
+    }
+    for (int i = header + 1; i < Math.min(rows.size(), MAX_ROWS_ABOVE); i++) {
+      if (looksLikeSecondHeader(header, i)) {
+        throw new Misfit(
+                String.format(
+                    "%s has words above columns of numbers or dates, so it may be units or the"
+                        + " real header. Add .withHeaderLine(%d) if it is the header, or"
+                        + " .withHeaderLine(%d) if it is data.",
+                    Misfit.quote(String.join(" | ", rows.get(i).cells())),
+                    rows.get(i).line(),
+                    rows.get(header).line()))
+            .at(file.name(), rows.get(i).line());
+      }
+    }
+    return header;
+  }
+
+  private int byShape() {
+    int width = HeadRow.usual(rows, row -> row.cells().size());
+    boolean several = rows.stream().anyMatch(r -> r.cells().size() <= width && r.filled() > 1);
+    int usual = Math.min(width, Math.max(HeadRow.usual(rows, HeadRow::filled), several ? 2 : 1));
+    int full = 0;
+    while (full < rows.size() && !isFull(rows.get(full), usual, width)) {
+      full++;
+    }
+    int wide = 0;
+    while (wide < full && (rows.get(wide).filled() < 2 || isComment(rows.get(wide), width))) {
+      wide++;
+    }
+    if (full == rows.size() || full > MAX_ROWS_ABOVE) {
+      return wide < full ? wide : 0;
+    }
+    // A narrow row of several cells is a header too short for its rows, unless a better one
+    // follows.
+    boolean better =
+        rows.get(full).typedCells() == 0
+            && (followsGap(full) || typedColumnsBelow(full).length > 0);
+    return better ? full : wide;
+  }
+
+  private static boolean isFull(HeadRow row, int usual, int width) {
+    // Data frames are saved with a nameless first column.
+    int nameless = row.cell(0).isBlank() && row.cells().size() >= width ? 1 : 0;
+    return row.filled() + nameless >= usual && !isComment(row, width);
+  }
+
+  private static boolean isComment(HeadRow row, int width) {
+    return row.cell(0).startsWith("#") && row.cells().size() != width;
+  }
+
+  private boolean followsGap(int index) {
+    return index > 0 && rows.get(index).line() > rows.get(index - 1).nextLine();
+  }
+
+  /** Whether a cell is of the same kind as the numbers or dates below it, years apart. */
+  private boolean looksLikeData(int index) {
+    HeadRow row = rows.get(index);
+    List<HeadRow> below = rows.subList(index + 1, rows.size());
+    if (below.isEmpty()) {
+      return index > 0 && row.typedCells() > 0;
+    }
+    for (int column : typedColumnsBelow(index)) {
+      boolean alike = below.stream().anyMatch(data -> data.look(column) == row.look(column));
+      boolean yearHeading =
+          isYear(row.cell(column)) && !below.stream().allMatch(data -> isYear(data.cell(column)));
+      if (row.look(column).isTyped() && alike && !yearHeading) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean looksLikeSecondHeader(int header, int index) {
+    boolean afterGap = followsGap(index);
+    if (!afterGap && index != header + 1) {
+      return false;
+    }
+    HeadRow row = rows.get(index);
+    int[] typed = typedColumnsBelow(index);
+    long words =
+        IntStream.of(typed)
+            .filter(column -> row.look(column) == Look.WORD && !settings.isNull(row.cell(column)))
+            .mapToObj(row::cell)
+            .distinct()
+            .count();
+    boolean fits = row.cells().size() >= rows.get(header).cells().size();
+    return fits && row.typedCells() == 0 && words >= (afterGap ? 1 : 2);
+  }
+
+  /** The columns in which there are numbers or dates below a row, and no words. */
+  private int[] typedColumnsBelow(int index) {
+    List<HeadRow> below = rows.subList(index + 1, rows.size());
+    return IntStream.range(0, rows.get(index).cells().size())
+        .filter(column -> below.stream().allMatch(row -> !isWord(row, column)))
+        .filter(column -> below.stream().anyMatch(row -> row.look(column).isTyped()))
+        .toArray();
+  }
+
+  private boolean isWord(HeadRow row, int column) {
+    return row.look(column) == Look.WORD && !settings.isNull(row.cell(column));
+  }
+
+  private static boolean isYear(String cell) {
+    return cell.length() == 4
+        && Numerals.skipDigits(cell, 0) == 4
+        && cell.compareTo("1800") >= 0
+        && cell.compareTo("2100") <= 0;
+  }
+}

@@ -1,0 +1,185 @@
+package dev.beamlab.library.tables;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
+import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each column the narrowest type that loses nothing of the values surveyed. */
+final class Inference {
+  private static final Logger LOG = LoggerFactory.getLogger(Inference.class);
+
+  /** One file's part of a column. */
+  private record Part(Survey survey, ColumnGuess guess) {}
+
+  private final ReadSettings settings;
+  private final Map<TableFile, Integer> marksInFile = new HashMap<>();
+
+  private Inference(ReadSettings settings) {
+    this.settings = settings;
+  }
+
+  /** The schema of the files together. Every column is nullable. */
+  static Schema schema(List<Survey> surveys, ReadSettings settings) {
+    List<Part> tables = surveys.stream().map(survey -> new Part(survey, survey.table())).toList();
+    Map<String, List<Part>> columns = columns(tables);
+    if (columns.isEmpty()) {
+      throw new Misfit("there are no columns to infer. Name a record type to read an empty file.");
+    }
+    if (columns.size() > ColumnGuess.MAX_COLUMNS) {
+      throw new Misfit("there are more than " + ColumnGuess.MAX_COLUMNS + " columns.");
+    }
+    Map<String, FieldType> declared = new LinkedHashMap<>();
+    ColumnNames names = new ColumnNames(columns.keySet());
+    settings.columnTypes.forEach(
+        (name, type) -> {
+          String column = names.find(name);
+          if (column == null) {
+            throw new Misfit(
+                "there is no column " + Misfit.quote(name) + " among " + columns.keySet() + ".");
+          }
+          declared.put(column, type);
+        });
+    Schema schema = new Inference(settings).schema(columns, declared);
+    if (settings.fileColumn == null) {
+      return schema;
+    }
+    if (schema.hasField(settings.fileColumn)) {
+      throw new Misfit("the file has this column already. Give .withFileColumn another name.")
+          .in(settings.fileColumn);
+    }
+    return Schema.builder()
+        .addFields(schema.getFields())
+        .addStringField(settings.fileColumn)
+        .build();
+  }
+
+  private Schema schema(Map<String, List<Part>> columns, Map<String, FieldType> declared) {
+    Schema.Builder schema = Schema.builder();
+    columns.forEach(
+        (name, parts) ->
+            schema.addNullableField(
+                name, declared.containsKey(name) ? declared.get(name) : type(name, parts)));
+    return schema.build();
+  }
+
+  /** Lines up the files' columns by name, keeping the first file's spelling and order. */
+  private static Map<String, List<Part>> columns(List<Part> tables) {
+    Map<String, List<Part>> columns = new LinkedHashMap<>();
+    for (Part table : tables) {
+      ColumnNames earlier = new ColumnNames(columns.keySet());
+      Map<String, ColumnGuess> fields = table.guess.fields;
+      fields.forEach(
+          (name, guess) -> {
+            List<String> same = earlier.spellingsOf(name);
+            String key = same.size() == 1 && !fields.containsKey(same.get(0)) ? same.get(0) : name;
+            columns.computeIfAbsent(key, k -> new ArrayList<>()).add(new Part(table.survey, guess));
+          });
+    }
+    return columns;
+  }
+
+  private FieldType type(String name, List<Part> all) {
+    List<Part> parts = all.stream().filter(part -> part.guess.values > 0).toList();
+    if (parts.isEmpty()) {
+      return FieldType.STRING;
+    }
+    if (parts.stream().allMatch(part -> part.guess.objects == part.guess.values)) {
+      Map<String, List<Part>> columns = columns(parts);
+      return columns.isEmpty() || columns.size() > ColumnGuess.MAX_COLUMNS
+          ? FieldType.STRING
+          : FieldType.row(schema(columns, Map.of()));
+    }
+    if (parts.stream().allMatch(part -> part.guess.arrays == part.guess.values)) {
+      List<Part> elements =
+          parts.stream()
+              .map(part -> new Part(part.survey, Objects.requireNonNull(part.guess.elements)))
+              .toList();
+      return FieldType.array(type(name, elements).withNullable(true));
+    }
+    if (parts.stream().allMatch(part -> part.guess.booleans == part.guess.values)) {
+      return FieldType.BOOLEAN;
+    }
+    if (parts.stream().allMatch(part -> part.guess.instants == part.guess.values)) {
+      return FieldType.logicalType(new NanosInstant());
+    }
+    if (parts.stream().allMatch(p -> p.guess.dates == p.guess.values && p.guess.instants == 0)) {
+      boolean times = parts.stream().anyMatch(part -> part.guess.times);
+      return times
+          ? FieldType.logicalType(SqlTypes.DATETIME)
+          : FieldType.logicalType(SqlTypes.DATE);
+    }
+    if (parts.stream().allMatch(part -> numbers(part).count == part.guess.values)
+        && parts.stream().anyMatch(part -> part.guess.finite)) {
+      return numberType(parts.stream().map(this::numbers).toList());
+    }
+    parts.stream().filter(Inference::hasStrayWord).findFirst().ifPresent(part -> warn(name, part));
+    return FieldType.STRING;
+  }
+
+  private static FieldType numberType(List<ColumnGuess.Numbers> numbers) {
+    if (numbers.stream().anyMatch(part -> part.fractions)) {
+      return numbers.stream().anyMatch(part -> part.beyondDouble)
+          ? FieldType.DECIMAL
+          : FieldType.DOUBLE;
+    }
+    // Whole numbers too long for a long are identifiers.
+    return numbers.stream().anyMatch(part -> part.beyondLong) ? FieldType.STRING : FieldType.INT64;
+  }
+
+  /** The column's numbers under the decimal mark that reading will use. */
+  private ColumnGuess.Numbers numbers(Part part) {
+    char separator = part.survey.layout().separator();
+    int inFile = marksInFile.computeIfAbsent(part.survey.file(), file -> marks(part.survey));
+    ColumnGuess guess = part.guess;
+    int own = guess.notation().marks();
+    int marks = settings.decimalMark != 0 ? settings.decimalMark : own != 0 ? own : inFile;
+    if (settings.decimalMark == 0 && own == Notation.COMMA) {
+      // Beside decimal points and comma separators, "1,2" is a list.
+      boolean list = separator == ',' && inFile != Notation.COMMA;
+      return list || !isNumeric(guess, separator) ? guess.withPoint : guess.withComma;
+    }
+    boolean comma = marks == Notation.COMMA || (marks == 0 && separator == ';');
+    return comma ? guess.withComma : guess.withPoint;
+  }
+
+  private static int marks(Survey survey) {
+    int marks = 0;
+    for (ColumnGuess column : survey.table().fields.values()) {
+      marks |= isNumeric(column, survey.layout().separator()) ? column.notation().marks() : 0;
+    }
+    return marks;
+  }
+
+  /** Dots alone, as in 192.168.100.200, group thousands only where semicolons separate. */
+  private static boolean isNumeric(ColumnGuess guess, char separator) {
+    return guess.withPoint.count == guess.values
+        || (guess.withComma.count == guess.values && (guess.decimalCommas || separator == ';'));
+  }
+
+  private static boolean hasStrayWord(Part part) {
+    ColumnGuess.Example word = part.guess.firstWord;
+    return word != null
+        && part.guess.words * 4 <= part.guess.values
+        && Numerals.plain(word.text(), '.') == null;
+  }
+
+  private static void warn(String name, Part part) {
+    ColumnGuess.Example word = Objects.requireNonNull(part.guess.firstWord);
+    LOG.warn(
+        "{}: column {} is read as text because line {} has {}. If that stands for a missing value,"
+            + " name it in .withNullValues(...).",
+        part.survey.file().name(),
+        Misfit.quote(name),
+        word.line(),
+        Misfit.quote(word.text()));
+  }
+}

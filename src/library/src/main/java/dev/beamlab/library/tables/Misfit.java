@@ -1,0 +1,45 @@
+package dev.beamlab.library.tables;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why one value or row does not fit. Whoever knows the file and the line adds them. */
+final class Misfit extends RuntimeException {
+  private static final long serialVersionUID = 1;
+  private static final int SHOWN_CHARS = 60;
+
+  final String reason;
+  final @Nullable String column;
+
+  Misfit(String reason) {
+    this(reason, null);
+  }
+
+  private Misfit(String reason, @Nullable String column) {
+    super(reason, null, false, false);
+    this.reason = reason;
+    this.column = column;
+  }
+
+  /** The same fault, seen from the row that holds it in the column {@code name}. */
+  Misfit in(String name) {
+    return new Misfit(reason, column == null ? name : name + "." + column);
+  }
+
+  /** The error that stops a read at a line. */
+  IllegalArgumentException at(String file, long line) {
+    return at(file + ", line " + line);
+  }
+
+  /** The error that stops a read, for a fault of a file as a whole. */
+  IllegalArgumentException at(String place) {
+    String where = column == null ? place : place + ", column " + quote(column);
+    return new IllegalArgumentException(where + ": " + reason);
+  }
+
+  /** A value as a message shows it: in quotes, on one line and short. */
+  static String quote(Object value) {
+    String text = JsonValues.text(value);
+    String start = text.length() > SHOWN_CHARS ? text.substring(0, SHOWN_CHARS) + "..." : text;
+    return '"' + start.replaceAll("\\p{Cntrl}", " ") + '"';
+  }
+}

@@ -1,0 +1,72 @@
+package dev.beamlab.library.tables;
+
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
+import org.apache.beam.sdk.values.Row;
+import org.joda.time.ReadableInstant;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a Row's values into the maps, lists, strings, numbers and booleans that get written. */
+final class PlainValues {
+  private PlainValues() {}
+
+  static Map<String, @Nullable Object> of(Row row) {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    for (Schema.Field field : row.getSchema().getFields()) {
+      object.put(field.getName(), of(row.getValue(object.size()), field.getType()));
+    }
+    return object;
+  }
+
+  static @Nullable Object of(@Nullable Object value, FieldType type) {
+    if (value == null) {
+      return null;
+    }
+    return switch (type.getTypeName()) {
+      case ROW -> of((Row) value);
+      case ARRAY, ITERABLE -> {
+        FieldType elements = Objects.requireNonNull(type.getCollectionElementType());
+        List<@Nullable Object> array = new ArrayList<>();
+        ((Iterable<?>) value).forEach(element -> array.add(of(element, elements)));
+        yield array;
+      }
+      case MAP -> {
+        FieldType keys = Objects.requireNonNull(type.getMapKeyType());
+        FieldType values = Objects.requireNonNull(type.getMapValueType());
+        Map<@Nullable Object, @Nullable Object> object = new LinkedHashMap<>();
+        ((Map<?, ?>) value).forEach((k, v) -> object.put(of(k, keys), of(v, values)));
+        yield object;
+      }
+      case BYTES -> Base64.getEncoder().encodeToString((byte[]) value);
+      case DATETIME -> ((ReadableInstant) value).toInstant().toString();
+      case LOGICAL_TYPE -> logical(value, Objects.requireNonNull(type.getLogicalType()));
+      default -> value;
+    };
+  }
+
+  @SuppressWarnings("unchecked")
+  private static @Nullable Object logical(Object value, Schema.LogicalType<?, ?> type) {
+    if (value instanceof LocalDateTime time) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+    } else if (type instanceof EnumerationType names) {
+      return names.toString((EnumerationType.Value) value);
+    } else if (value instanceof TemporalAccessor
+        || value instanceof TemporalAmount
+        || value instanceof UUID) {
+      return value.toString();
+    }
+    return of(((Schema.LogicalType<Object, Object>) type).toBaseType(value), type.getBaseType());
+  }
+}

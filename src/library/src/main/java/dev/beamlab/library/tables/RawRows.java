@@ -1,0 +1,30 @@
+package dev.beamlab.library.tables;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** A cursor over rows that are parsed but not yet typed. */
+interface RawRows extends Closeable {
+  /**
+   * Moves to the next row.
+   *
+   * @throws Misfit if the text is so broken that no later row can be found
+   */
+  boolean next() throws IOException;
+
+  /**
+   * The row: an array of cells for CSV, and a map for JSON.
+   *
+   * @throws Misfit if this row alone is broken
+   */
+  Object value();
+
+  /** The row as text. */
+  String text();
+
+  /** The line on which the row starts, counted from 1 at the start of the text being read. */
+  long line();
+
+  /** About how many characters have been read. */
+  long charsRead();
+}

@@ -1,0 +1,88 @@
+package dev.beamlab.library.tables;
+
+import dev.beamlab.library.records.RecordCoder;
+import java.util.Objects;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.NullableCoder;
+import org.apache.beam.sdk.io.Read;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.WithFailures;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
+import org.apache.beam.sdk.values.TupleTagList;
+import org.apache.beam.sdk.values.TypeDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** A read that gives the rows which do not fit as a second output. */
+final class RowsAndFailures<T>
+    extends PTransform<PBegin, WithFailures.Result<PCollection<T>, BadRow>> {
+  private static final long serialVersionUID = 1;
+  private static final Coder<BadRow> BAD_ROWS = RecordCoder.of(TypeDescriptor.of(BadRow.class));
+
+  private final TableRead<T> read;
+
+  RowsAndFailures(TableRead<T> read) {
+    super(read.getName());
+    this.read = read;
+  }
+
+  @Override
+  public WithFailures.Result<PCollection<T>, BadRow> expand(PBegin input) {
+    Plan plan = read.plan();
+    SchemaCoder<T> coder = read.coder(plan);
+    Separate<T> separate = new Separate<>();
+    PCollectionTuple outputs =
+        input
+            .apply("Read", Read.from(new TableSource<>(read.pattern, plan, new Either<>(coder))))
+            .apply(
+                "SeparateFailures",
+                ParDo.of(separate)
+                    .withOutputTags(separate.rows, TupleTagList.of(separate.failures)));
+    return WithFailures.Result.of(
+        outputs.get(separate.rows).setCoder(coder),
+        outputs.get(separate.failures).setCoder(BAD_ROWS));
+  }
+
+  private record Either<T>(SchemaCoder<T> rows)
+      implements TableSource.Outcomes<KV<@Nullable T, @Nullable BadRow>> {
+    @Override
+    public Coder<KV<@Nullable T, @Nullable BadRow>> coder() {
+      return KvCoder.of(NullableCoder.of(rows), NullableCoder.of(BAD_ROWS));
+    }
+
+    @Override
+    public KV<@Nullable T, @Nullable BadRow> ofRow(Row row) {
+      return KV.of(rows.getFromRowFunction().apply(row), null);
+    }
+
+    @Override
+    public KV<@Nullable T, @Nullable BadRow> ofFailure(BadRow failure) {
+      return KV.of(null, failure);
+    }
+  }
+
+  private static final class Separate<T> extends DoFn<KV<@Nullable T, @Nullable BadRow>, T> {
+    private static final long serialVersionUID = 1;
+
+    final TupleTag<T> rows = new TupleTag<>("rows");
+    final TupleTag<BadRow> failures = new TupleTag<>("failures");
+
+    @ProcessElement
+    public void process(ProcessContext context) {
+      T row = context.element().getKey();
+      if (row != null) {
+        context.output(row);
+      } else {
+        context.output(failures, Objects.requireNonNull(context.element().getValue()));
+      }
+    }
+  }
+}

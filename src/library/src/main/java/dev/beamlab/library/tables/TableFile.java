@@ -1,0 +1,111 @@
+package dev.beamlab.library.tables;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import org.apache.beam.sdk.io.Compression;
+import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** One file of a table, as text. Bytes that are not valid in its encoding are an error. */
+final class TableFile {
+  final Metadata metadata;
+  final Charset charset;
+  private final int markLength;
+
+  TableFile(Metadata metadata, ReadSettings settings) throws IOException {
+    this.metadata = metadata;
+    if (metadata.resourceId().isDirectory()) {
+      throw new IllegalArgumentException(
+          String.format("%s is a directory. Use a pattern, such as %1$s*.", name()));
+    }
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(open())
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : settings.charset);
+      markLength = in.hasBOM() ? in.getBOM().length() : 0;
+    }
+  }
+
+  static Compression compression(String name) {
+    return Compression.detect(name.toLowerCase(Locale.ROOT));
+  }
+
+  String name() {
+    return metadata.resourceId().toString();
+  }
+
+  /** Whether line breaks and quotes can be found in its bytes, from any offset. */
+  boolean isSeekable() {
+    return metadata.isReadSeekEfficient()
+        && compression(name()) == Compression.UNCOMPRESSED
+        && (charset.equals(StandardCharsets.UTF_8)
+            || charset.name().startsWith("ISO-8859-")
+            || charset.name().startsWith("windows-125"));
+  }
+
+  /** The offset of the first character of a seekable file. */
+  long textStart() {
+    return markLength;
+  }
+
+  /** The text from the start of {@code line}, counted from 1, to the end. */
+  BufferedReader fromLine(long line) throws IOException {
+    InputStream in = open();
+    try {
+      in.readNBytes(markLength);
+      BufferedReader text = new BufferedReader(decode(in));
+      for (long at = 1; at < line && text.readLine() != null; ) {
+        at++;
+      }
+      return text;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  /** The text between two offsets of a seekable file. */
+  Reader between(long start, long end) throws IOException {
+    InputStream in = Channels.newInputStream(channel().position(start));
+    return decode(BoundedInputStream.builder().setInputStream(in).setMaxCount(end - start).get());
+  }
+
+  SeekableByteChannel channel() throws IOException {
+    return (SeekableByteChannel) FileSystems.open(metadata.resourceId());
+  }
+
+  private InputStream open() throws IOException {
+    return Channels.newInputStream(
+        compression(name()).readDecompressed(FileSystems.open(metadata.resourceId())));
+  }
+
+  private Reader decode(InputStream in) {
+    return new InputStreamReader(in, charset.newDecoder());
+  }
+
+  /** What to tell the user when the text could not be read. */
+  IllegalArgumentException unreadable(IOException e) {
+    return new IllegalArgumentException(
+        e instanceof CharacterCodingException
+            ? String.format(
+                "%s is not %s text. Save it as UTF-8, or name its encoding, as in"
+                    + " .withCharset(\"windows-1252\").",
+                name(), charset)
+            : name() + " cannot be read: " + e,
+        e);
+  }
+}

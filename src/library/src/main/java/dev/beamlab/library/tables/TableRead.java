@@ -1,0 +1,245 @@
+package dev.beamlab.library.tables;
+
+import dev.beamlab.library.sources.Patterns;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.io.Read;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.WithFailures;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table. The output is bounded, in the global window, and has a schema.
+ *
+ * <p>Applying it surveys the first rows of some of the files. Running it matches the pattern again,
+ * and reads each file as it is then.
+ */
+public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
+  private static final long serialVersionUID = 1;
+
+  final String pattern;
+  private final @Nullable SchemaCoder<T> declared;
+  private final ReadSettings settings;
+
+  private TableRead(String pattern, @Nullable SchemaCoder<T> declared, ReadSettings settings) {
+    super(settings.json ? "Tables.ReadJson" : "Tables.ReadCsv");
+    this.pattern = pattern;
+    this.declared = declared;
+    this.settings = settings;
+  }
+
+  /** With no coder, {@code T} must be Row. */
+  public static <T> TableRead<T> csv(String pattern, @Nullable SchemaCoder<T> coder) {
+    return new TableRead<>(pattern, coder, new ReadSettings(false));
+  }
+
+  /** With no coder, {@code T} must be Row. */
+  public static <T> TableRead<T> json(String pattern, @Nullable SchemaCoder<T> coder) {
+    return new TableRead<>(pattern, coder, new ReadSettings(true));
+  }
+
+  /** Gives rows that do not fit as {@code failures()}, beside {@code output()}, and reads on. */
+  public PTransform<PBegin, WithFailures.Result<PCollection<T>, BadRow>> withFailures() {
+    return new RowsAndFailures<>(this);
+  }
+
+  /** Fixes the type of one column, and leaves the others to be inferred. */
+  public TableRead<T> withColumn(String name, FieldType type) {
+    require(
+        declared == null, "withColumn is for inferred schemas. Change the field's type instead.");
+    HashMap<String, FieldType> types = new HashMap<>(settings.columnTypes);
+    types.put(name, type);
+    return with(s -> s.columnTypes = types);
+  }
+
+  /** Surveys every row of every file when applied, and not only the first few megabytes. */
+  public TableRead<T> withFullSurvey() {
+    return with(s -> s.sampleSize = Long.MAX_VALUE);
+  }
+
+  /** Adds a column, or fills the record's field, with the name of each row's file. */
+  public TableRead<T> withFileColumn(String name) {
+    require(
+        declared == null
+            || (declared.getSchema().hasField(name)
+                && declared.getSchema().getField(name).getType().getTypeName().isStringType()),
+        "withFileColumn needs a String field named " + name + ".");
+    return with(s -> s.fileColumn = name);
+  }
+
+  /** Reads these as null in every column, in place of NA, NULL and null outside text columns. */
+  public TableRead<T> withNullValues(String... spellings) {
+    Set<String> nulls = Set.copyOf(List.of(spellings));
+    return with(
+        s -> {
+          s.nullValues = Set.of();
+          s.declaredNulls = nulls;
+        });
+  }
+
+  /** Names the encoding of files that have no byte-order mark and are not UTF-8. */
+  public TableRead<T> withCharset(String name) {
+    require(Charset.isSupported(name), name + " is not a known encoding. Try windows-1252.");
+    return with(s -> s.charset = name);
+  }
+
+  /** Names the decimal mark, '.' or ','. The other then groups thousands. */
+  public TableRead<T> withDecimalMark(char mark) {
+    require(mark == '.' || mark == ',', "The decimal mark must be '.' or ',', not '" + mark + "'.");
+    return with(s -> s.decimalMark = mark == '.' ? Notation.POINT : Notation.COMMA);
+  }
+
+  /** Reads 01/02/2024 as the first of February. */
+  public TableRead<T> withDayFirst() {
+    return with(s -> s.dateOrder = Notation.DAY_FIRST);
+  }
+
+  /** Reads 01/02/2024 as the second of January. */
+  public TableRead<T> withMonthFirst() {
+    return with(s -> s.dateOrder = Notation.MONTH_FIRST);
+  }
+
+  /** Tries a DateTimeFormatter pattern, such as {@code M/d/yy}, before the usual spellings. */
+  public TableRead<T> withDateFormat(String format) {
+    var unused = DateSpellings.formatter(format);
+    return with(s -> s.dateFormat = format);
+  }
+
+  /** Names the zone that converts between local times and instants where a field needs it. */
+  public TableRead<T> withTimeZone(ZoneId zone) {
+    return with(s -> s.zone = zone);
+  }
+
+  /** Reads each file from top to bottom on one worker. */
+  public TableRead<T> withoutSplitting() {
+    return with(s -> s.splitting = false);
+  }
+
+  /** Names the character between cells. */
+  public TableRead<T> withSeparator(char separator) {
+    CsvSink.checkSeparator(separator);
+    return forCsv("withSeparator", s -> s.separator = separator);
+  }
+
+  /** Reads quotes as ordinary text. */
+  public TableRead<T> withoutQuotes() {
+    return forCsv("withoutQuotes", s -> s.quotes = false);
+  }
+
+  /** Names the line of the header, counted from 1, or with {@link #withoutHeader} the first row. */
+  public TableRead<T> withHeaderLine(int line) {
+    require(line >= 1, "Lines are counted from 1, so the header cannot be on line " + line + ".");
+    return forCsv("withHeaderLine", s -> s.headerLine = line);
+  }
+
+  /**
+   * Names the columns of files that have no header. With no names, they are the record's fields.
+   */
+  public TableRead<T> withoutHeader(String... columns) {
+    List<String> names =
+        columns.length == 0 && declared != null
+            ? declared.getSchema().getFieldNames()
+            : List.of(columns);
+    require(
+        !names.isEmpty() && Set.copyOf(names).size() == names.size(),
+        "withoutHeader needs a different name for each column, and got " + names + ".");
+    return forCsv("withoutHeader", s -> s.columnNames = List.copyOf(names));
+  }
+
+  /** Leaves out each row whose first filled cell is Total, Grand total or Sum. */
+  public TableRead<T> withoutTotalRows() {
+    return forCsv("withoutTotalRows", s -> s.keepTotals = false);
+  }
+
+  /** Reads a row of totals as data. */
+  public TableRead<T> withTotalRows() {
+    return forCsv("withTotalRows", s -> s.keepTotals = true);
+  }
+
+  /** Points to the rows inside a larger JSON document, as {@code /features} does in GeoJSON. */
+  public TableRead<T> withRowsAt(String jsonPointer) {
+    require(settings.json, "withRowsAt is for readJson.");
+    return with(s -> s.rowsAt = jsonPointer.startsWith("/") ? jsonPointer : "/" + jsonPointer);
+  }
+
+  @Override
+  public PCollection<T> expand(PBegin input) {
+    TableSource<T> source = source();
+    return input.apply("Read", Read.from(source)).setCoder(source.getOutputCoder());
+  }
+
+  TableSource<T> source() {
+    Plan plan = plan();
+    return new TableSource<>(pattern, plan, new Strict<>(coder(plan), plan.inferred()));
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder builder) {
+    builder.add(DisplayData.item("filePattern", pattern).withLabel("File Pattern"));
+  }
+
+  /** Files of a declared type need not exist yet, as when a template is built. */
+  Plan plan() {
+    Schema schema = declared == null ? null : declared.getSchema();
+    try {
+      return Plan.of(
+          schema == null ? Patterns.matchSome(pattern) : Patterns.match(pattern), settings, schema);
+    } catch (IOException e) {
+      throw new UncheckedIOException(pattern + " cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // With no declared coder, T is Row.
+  SchemaCoder<T> coder(Plan plan) {
+    return declared != null ? declared : (SchemaCoder<T>) SchemaCoder.of(plan.schema());
+  }
+
+  private TableRead<T> forCsv(String option, Consumer<ReadSettings> change) {
+    require(!settings.json, option + " is for readCsv.");
+    return with(change);
+  }
+
+  private TableRead<T> with(Consumer<ReadSettings> change) {
+    return new TableRead<>(pattern, declared, settings.with(change));
+  }
+
+  private static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new IllegalArgumentException(message);
+    }
+  }
+
+  private record Strict<T>(SchemaCoder<T> coder, boolean inferred)
+      implements TableSource.Outcomes<T> {
+    @Override
+    public T ofRow(Row row) {
+      return coder.getFromRowFunction().apply(row);
+    }
+
+    @Override
+    public T ofFailure(BadRow failure) {
+      String types =
+          inferred && failure.column() != null
+              ? " The columns were inferred from the first rows: .withFullSurvey() uses them all,"
+                  + " and .withColumn(name, type) sets one."
+              : "";
+      Misfit misfit =
+          new Misfit(failure.reason() + types + " To set such rows aside, add .withFailures().");
+      throw (failure.column() == null ? misfit : misfit.in(failure.column()))
+          .at(failure.file(), failure.line());
+    }
+  }
+}

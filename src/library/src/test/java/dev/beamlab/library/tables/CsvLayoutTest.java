@@ -1,0 +1,196 @@
+package dev.beamlab.library.tables;
+
+import static dev.beamlab.library.Tables.readCsv;
+import static dev.beamlab.library.tables.Reads.all;
+import static dev.beamlab.library.tables.Reads.columns;
+import static dev.beamlab.library.tables.Reads.values;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvLayoutTest {
+  record Sale(String city, double price, LocalDate soldOn) {}
+
+  private static final String CLEAN =
+      "city,price,sold_on\nKöln,12.5,2024-01-31\n\"Ayr, UK\",1200,2024-02-01\n";
+  private static final List<Sale> SALES =
+      List.of(
+          new Sale("Köln", 12.5, LocalDate.of(2024, 1, 31)),
+          new Sale("Ayr, UK", 1200, LocalDate.of(2024, 2, 1)));
+
+  @TempDir Path dir;
+
+  private String csv(String text) {
+    return Reads.file(dir, "t.csv", text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        CLEAN,
+        "\ufeff" + CLEAN,
+        "Sales in 2024\n\n" + CLEAN,
+        "Sales,,\n,,\n" + CLEAN + ",,\n,,\n",
+        "Sales, all regions\nExported,2024-03-01\n\n" + CLEAN,
+        "# made by hand, with care\n" + CLEAN,
+        "Where,What,\n" + CLEAN,
+        "city,price,sold_on\r\nKöln,12.5,2024-01-31\r\n\r\n  \r\n\"Ayr, UK\",1200,2024-02-01",
+        "city,price,sold_on\rKöln,12.5,2024-01-31\r\"Ayr, UK\",1200,2024-02-01\r",
+        "CITY ,Price,Sold On\nKöln,12.5,2024/01/31\n\"Ayr, UK\",1.2E3,2024/2/1\n",
+        "city;price;sold_on\nKöln;12,5;31.01.2024\nAyr, UK;1.200;01.02.2024\n",
+        "sep=;\ncity;price;sold_on\nKöln;12.5;31/01/2024\nAyr, UK;1,200;01/02/2024\n",
+        "city\tprice\tsold_on\nKöln\t12.5\t1/31/2024\nAyr, UK\t1200\t2/1/2024\n",
+        "city|price|sold_on\nKöln|12.5|31-Jan-2024\nAyr, UK|1200|February 1st, 2024\n",
+        "city, price, sold_on,\nKöln, 12.5, Jan 31 2024,\n \"Ayr, UK\" , \"1,200\", 1 Feb 2024,\n",
+        """
+        "city","price","sold_on"
+        "Köln","12,5","2024-01-31"
+        "","",""
+        "Ayr, UK","1\u00a0200","2024-02-01"
+        """,
+      })
+  void filesAsPeopleSaveThemReadLikeTheCleanOne(String text) throws IOException {
+    assertThat(all(readCsv(csv(text), Sale.class))).isEqualTo(SALES);
+    assertThat(values(readCsv(csv(text))))
+        .isEqualTo(SALES.stream().map(s -> List.of(s.city(), s.price(), s.soldOn())).toList());
+  }
+
+  @Test
+  void readsGzipAndUtf16() throws IOException {
+    Path gzipped = dir.resolve("T.CSV.GZ");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(gzipped))) {
+      out.write(("\ufeff" + CLEAN).getBytes(UTF_8));
+    }
+    Path wide = Files.writeString(dir.resolve("wide.txt"), "\ufeff" + CLEAN, UTF_16LE);
+    assertThat(all(readCsv(gzipped.toString(), Sale.class))).isEqualTo(SALES);
+    assertThat(all(readCsv(wide.toString(), Sale.class))).isEqualTo(SALES);
+  }
+
+  @Test
+  void anotherEncodingIsRefusedUntilNamed() throws IOException {
+    String file = Files.writeString(dir.resolve("t.csv"), CLEAN, ISO_8859_1).toString();
+    assertThatThrownBy(() -> all(readCsv(file)))
+        .hasMessageContainingAll("not UTF-8", "withCharset");
+    assertThat(all(readCsv(file, Sale.class).withCharset("windows-1252"))).isEqualTo(SALES);
+  }
+
+  @Test
+  void quotesKeepLineBreaksSpacesAndEmptyText() throws IOException {
+    assertThat(values(readCsv(csv("\"a\nb\",c\n\"x\r\n\"\"y\"\"\",\" z\"\n\"\",\n"))))
+        .containsExactly(List.of("x\r\n\"y\"", " z"), Arrays.asList("", null));
+  }
+
+  @Test
+  void blankAndRepeatedNamesAreMadeUnique() {
+    assertThat(columns(readCsv(csv(",a,a,a_2\n0,x,y,z\n1,x,y,z\n"))))
+        .isEqualTo("column_1 INT64, a STRING, a_3 STRING, a_2 STRING");
+  }
+
+  @Test
+  void yearsCanBeHeadings() {
+    assertThat(columns(readCsv(csv("country,2019,2020\nPeru,1.5,2\nChad,2.5,3\n"))))
+        .isEqualTo("country STRING, 2019 DOUBLE, 2020 INT64");
+  }
+
+  @Test
+  void aFirstRowOfDataIsNotTakenForTheHeader() throws IOException {
+    String file = csv("owl,1990\nfinch,1985\n");
+    assertThatThrownBy(() -> all(readCsv(file))).hasMessageContainingAll("line 1", "withoutHeader");
+    assertThat(values(readCsv(file).withoutHeader("name", "born")))
+        .containsExactly(List.of("owl", 1990L), List.of("finch", 1985L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a,b\n1,2\n3,4,5\n6,7,8\n",
+        "a,b\nx,y\np,q,r\ns,t,u\n",
+        "name\nowl\nfinch, a bird\nwren\n"
+      })
+  void rowsWiderThanTheHeaderDoNotPushItOut(String text) {
+    assertThatThrownBy(() -> all(readCsv(csv(text))))
+        .hasMessageContainingAll("line 3", "the header on line 1");
+  }
+
+  @Test
+  void aRowOfUnitsGetsAMessage() {
+    assertThatThrownBy(() -> all(readCsv(csv("mass,span\nkg,cm\n1,2\n3,4\n"))))
+        .hasMessageContainingAll("line 2", "units", "withHeaderLine(2)");
+  }
+
+  @Test
+  void aRowOfTotalsGetsAMessageAndAChoice() throws IOException {
+    String file = csv("name,n\nowl,2\nwren,3\nTotal,5\n");
+    assertThatThrownBy(() -> all(readCsv(file))).hasMessageContainingAll("line 4", "total");
+    assertThat(all(readCsv(file).withoutTotalRows())).hasSize(2);
+    assertThat(all(readCsv(file).withTotalRows())).hasSize(3);
+    assertThat(all(readCsv(csv("firm,n\nEni,2\nBP,3\nTotal,4\n")))).hasSize(3);
+  }
+
+  @Test
+  void anUnclosedQuoteDoesNotSwallowTheRest() {
+    assertThatThrownBy(() -> all(readCsv(csv("a,b\n1,x\n2,\"y\n3,z\n"))))
+        .hasMessageContainingAll("t.csv, line 3", "not closed");
+  }
+
+  @Test
+  void tabSeparatedCellsMayStartWithAQuote() throws IOException {
+    assertThat(values(readCsv(csv("a\tb\n\"Big\" Al\t1\nBo\t2\n"))))
+        .containsExactly(List.of("\"Big\" Al", 1L), List.of("Bo", 2L));
+  }
+
+  @Test
+  void listsInsideCellsDoNotChangeTheSeparator() throws IOException {
+    assertThat(values(readCsv(csv("id,tags\n1,a|b|c\n2,d|e|f\n3,g|h|i\n"))))
+        .hasSize(3)
+        .contains(List.of(1L, "a|b|c"));
+    assertThat(values(readCsv(csv("price;mass, net\n1,5;2\n2,5;3\n"))))
+        .containsExactly(List.of(1.5, 2L), List.of(2.5, 3L));
+  }
+
+  @Test
+  void eachFileOfAPatternHasItsOwnLayout() throws IOException {
+    String first = Reads.file(dir, "a.csv", "name,n\nowl,1\n");
+    String second = Reads.file(dir, "b.csv", "Birds\nN;NAME\n2,5;wren\n");
+    Reads.file(dir, "c.csv", "");
+    assertThat(values(readCsv(dir + "/*.csv").withFileColumn("file")))
+        .containsExactlyInAnyOrder(List.of("owl", 1.0, first), List.of("wren", 2.5, second));
+  }
+
+  @Test
+  void aFileWithOtherColumnsIsNamed() {
+    Reads.file(dir, "a.csv", "name,n\nowl,1\n");
+    Reads.file(dir, "b.csv", "name\nwren\n");
+    assertThatThrownBy(() -> all(readCsv(dir + "/*.csv")))
+        .hasMessageContainingAll("b.csv", "[name]", "[name, n]");
+  }
+
+  @Test
+  void aMissingColumnListsTheRealOnes() {
+    assertThatThrownBy(() -> all(readCsv(csv("city,cost,sold_on\nAyr,1,2024-01-01\n"), Sale.class)))
+        .hasMessageContainingAll("\"price\"", "[city, cost, sold_on]");
+  }
+
+  @Test
+  void nothingToReadGetsAMessage() throws IOException {
+    assertThatThrownBy(() -> all(readCsv(dir + "/*.csv"))).hasMessageContaining("No file matches");
+    assertThatThrownBy(() -> all(readCsv(dir.toString()))).hasMessageContaining("is a directory");
+    assertThatThrownBy(() -> all(readCsv(csv("")))).hasMessageContaining("no columns");
+    assertThat(all(readCsv(csv("a,b\n")))).isEmpty();
+  }
+}
