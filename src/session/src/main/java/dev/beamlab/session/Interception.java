@@ -1,0 +1,100 @@
+package dev.beamlab.session;
+
+import dev.beamlab.session.cache.Caches;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.overlay.Interceptor;
+import dev.beamlab.session.runs.PipelineRuns;
+import dev.beamlab.session.runs.Rehearsal;
+import dev.beamlab.session.runs.Runs;
+import dev.beamlab.session.runs.WrittenFiles;
+import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Step;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.io.fs.ResourceId;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
+import org.jspecify.annotations.Nullable;
+
+/** Routes each of Beam's hooks to the part of the session that deals with it. */
+record Interception(
+    Holders holders,
+    Screen screen,
+    Snippets snippets,
+    Explainer explainer,
+    Caches caches,
+    Runs runs,
+    PipelineRuns pipelineRuns,
+    WrittenFiles written)
+    implements Interceptor {
+
+  @Override
+  public ClassLoader loader() {
+    return holders.loader();
+  }
+
+  @Override
+  public POutput apply(
+      @Nullable String name, PInput input, PTransform<?, ?> transform, Supplier<POutput> beam) {
+    History history = History.of(input.getPipeline());
+    if (!history.isBetweenSteps() || Rehearsal.isThisThread()) {
+      return beam.get();
+    }
+    if (transform == null) {
+      throw new SessionError(
+          "apply was given null instead of a transform.",
+          "If it is a variable, declare it again: it may have been reset.");
+    }
+    History.Applied applied;
+    try {
+      applied = history.apply(name, input, transform, snippets.origin(), holders, beam);
+    } catch (RuntimeException e) {
+      throw explainer.applyFailed(name == null ? transform.getName() : name, input, transform, e);
+    }
+    List<Step> replaced = applied.replaced();
+    if (!replaced.isEmpty()) {
+      screen.notice(
+          "Replaced step" + (replaced.size() > 1 ? "s " : " ") + Step.names(replaced) + ".");
+      caches.stepsReplaced();
+    }
+    return applied.output();
+  }
+
+  @Override
+  public PipelineResult run(Pipeline pipeline, Supplier<PipelineResult> beam) {
+    return pipelineRuns.run(pipeline, beam);
+  }
+
+  @Override
+  public PipelineResult.@Nullable State await(
+      PipelineResult job, Supplier<PipelineResult.@Nullable State> beam) {
+    return pipelineRuns.await(job, beam);
+  }
+
+  @Override
+  public RuntimeException rejected(Object subject, RuntimeException failure) {
+    return explainer.rejected(subject, failure);
+  }
+
+  @Override
+  public void failed(String step, @Nullable Object element, Throwable failure) {
+    pipelineRuns.failed(step, element, failure);
+  }
+
+  @Override
+  public void reading(List<String> patterns) {
+    runs.reading(patterns);
+  }
+
+  @Override
+  public void wrote(List<ResourceId> files) {
+    written.add(files);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.beamlab.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.host.StockSnippets;
+import dev.beamlab.session.host.TerminalScreen;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.runs.Rehearsal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.apache.beam.sdk.util.ReleaseInfo;
+
+/** What every host starts a session with. */
+public final class Kit {
+  private Kit() {}
+
+  /** The import statements, a line each. */
+  public static String imports() {
+    return resource("imports.jsh");
+  }
+
+  public static String greeting() {
+    return "beamlab: Apache Beam "
+        + ReleaseInfo.getReleaseInfo().getSdkVersion()
+        + " on Java "
+        + Runtime.version().feature()
+        + ". Type help() for the verbs, /help for jshell.";
+  }
+
+  /** Quiets the log and loads Beam in the background, while the host is busy compiling imports. */
+  public static void warmUp() {
+    // slf4j hands out stand-in loggers to a thread that races its start.
+    Logging.set("QUIET");
+    Rehearsal.begin();
+  }
+
+  /** Starts the session from a snippet in stock jshell. Replaying that snippet does nothing. */
+  public static void startInStockShell() {
+    if (Session.isStarted()) {
+      return;
+    }
+    warmUp();
+    Holders holders = new Holders(Holders.running().orElseThrow().getClassLoader());
+    Workspace workspace = Workspace.on(System.getProperty("java.class.path")).orElseThrow();
+    workspace.deleteOnExit();
+    Session.start(holders, workspace, new TerminalScreen(), new StockSnippets(holders));
+    System.out.println(greeting());
+  }
+
+  static String resource(String name) {
+    try (InputStream in = Objects.requireNonNull(Kit.class.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

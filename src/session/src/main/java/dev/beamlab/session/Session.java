@@ -1,0 +1,91 @@
+package dev.beamlab.session;
+
+import dev.beamlab.session.cache.Caches;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.errors.Explanation;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.overlay.Hooks;
+import dev.beamlab.session.runs.Looks;
+import dev.beamlab.session.runs.PipelineRuns;
+import dev.beamlab.session.runs.Runs;
+import dev.beamlab.session.runs.WrittenFiles;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One session's parts, wired together. Verbs are static, so one session at a time is current. */
+public final class Session implements AutoCloseable {
+  private static volatile @Nullable Session current;
+
+  final Holders holders;
+  final Screen screen;
+  final Snippets snippets;
+  final Explainer explainer;
+  final Caches caches;
+  final Runs runs;
+  final Looks looks;
+  private final Workspace workspace;
+  private final Interception interception;
+
+  private Session(Holders holders, Workspace workspace, Screen screen, Snippets snippets) {
+    this.holders = holders;
+    this.workspace = workspace;
+    this.screen = screen;
+    this.snippets = snippets;
+    WrittenFiles written = new WrittenFiles();
+    explainer = new Explainer(holders);
+    caches = new Caches(holders, screen);
+    runs = new Runs(holders, screen, explainer, caches, written);
+    looks = new Looks(runs, holders, screen, caches, workspace.root());
+    PipelineRuns pipelineRuns = new PipelineRuns(holders, screen, explainer, written);
+    interception =
+        new Interception(holders, screen, snippets, explainer, caches, runs, pipelineRuns, written);
+  }
+
+  /** Starts a session and makes it current. */
+  public static Session start(
+      Holders holders, Workspace workspace, Screen screen, Snippets snippets) {
+    Session session = new Session(holders, workspace, screen, snippets);
+    current = session;
+    Hooks.install(session.interception);
+    return session;
+  }
+
+  public static Session current() {
+    Session session = current;
+    if (session == null) {
+      throw new IllegalStateException(
+          "The verbs need a session: start ./beamlab, or jshell --startup startup.jsh.");
+    }
+    return session;
+  }
+
+  static boolean isStarted() {
+    return current != null;
+  }
+
+  public Screen screen() {
+    return screen;
+  }
+
+  /** A private directory on both the compiler's and the session's class path. */
+  public Path classDirectory() {
+    return workspace.classes();
+  }
+
+  /** Explains whatever ended a snippet, and keeps its trace for {@code lastError()}. */
+  public Explanation explain(Throwable thrown) {
+    return explainer.uncaught(thrown);
+  }
+
+  @Override
+  public void close() {
+    caches.close();
+    if (current == this) {
+      Hooks.install(null);
+      current = null;
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package dev.beamlab.session;
+
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.runs.Graphs;
+import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.view.Prose;
+import dev.beamlab.session.view.Types;
+import dev.beamlab.session.view.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.POutput;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users type. A look runs only the steps that its collection needs, on FusedRunner, fires no
+ * sink, and leaves the pipeline as it was.
+ */
+public final class Verbs {
+  private static final int DEFAULT_ROWS = 20;
+  private static final int MOST_ROWS = 100_000;
+
+  private Verbs() {}
+
+  /** Shows the first 20 elements as a table, with windows and timestamps where they matter. */
+  public static void show(PCollection<?> pc) {
+    show(pc, DEFAULT_ROWS);
+  }
+
+  /** Shows the first {@code n} elements, reading no more than it must. */
+  public static void show(PCollection<?> pc, int n) {
+    if (atLeastZero("show", n) > MOST_ROWS) {
+      throw new SessionError(
+          String.format(Locale.ROOT, "show draws at most %,d rows.", MOST_ROWS),
+          "Use take(pc, n) for a list, or write the elements to a file.");
+    }
+    display(Session.current().looks.preview(given("show", pc), n));
+  }
+
+  /** Returns every element. Refuses if they do not fit in memory. */
+  public static <T> List<T> collect(PCollection<T> pc) {
+    return Session.current().looks.collect(given("collect", pc));
+  }
+
+  /** Returns the first {@code n} elements, or all if there are fewer. */
+  public static <T> List<T> take(PCollection<T> pc, int n) {
+    return Session.current().looks.take(given("take", pc), atLeastZero("take", n));
+  }
+
+  /** Shows the type, coder, schema, boundedness and windowing, and statistics of each column. */
+  public static void describe(PCollection<?> pc) {
+    display(Session.current().looks.describe(given("describe", pc)));
+  }
+
+  /** Runs the collection's steps and shows elements and time for each, hot keys, and metrics. */
+  public static void profile(PCollection<?> pc) {
+    display(Session.current().looks.profile(given("profile", pc)));
+  }
+
+  /** Draws every step, with the composites of these names opened. */
+  public static void graph(Pipeline p, String... open) {
+    display(Graphs.of(whole(p), List.of(given("graph", open))));
+  }
+
+  /** Draws every step, with composites opened {@code depth} levels down. */
+  public static void graph(Pipeline p, int depth) {
+    display(Graphs.of(whole(p), atLeastZero("graph", depth)));
+  }
+
+  /** Draws the steps that a collection needs, with the composites of these names opened. */
+  public static void graph(PCollection<?> pc, String... open) {
+    display(Graphs.of(needs(pc), List.of(given("graph", open))));
+  }
+
+  /** Draws the steps that a collection needs, with composites opened {@code depth} levels down. */
+  public static void graph(PCollection<?> pc, int depth) {
+    display(Graphs.of(needs(pc), atLeastZero("graph", depth)));
+  }
+
+  /**
+   * Runs the collection's steps now and keeps the result for later looks and for {@link #run}. It
+   * is dropped when a step, code, variable or file that it came from changes.
+   */
+  public static <T> PCollection<T> cache(PCollection<T> pc) {
+    Session.current().looks.cache(given("cache", pc));
+    return pc;
+  }
+
+  /** Stops keeping a collection. */
+  public static void uncache(PCollection<?> pc) {
+    Session session = Session.current();
+    boolean kept = session.caches.remove(given("uncache", pc));
+    session.screen.notice(kept ? "Dropped the cache." : "That collection is not cached.");
+  }
+
+  /** Runs the steps that gave these outputs, and no other sink, and names the files written. */
+  public static void run(POutput... outputs) {
+    if (given("run", outputs).length == 0) {
+      throw new SessionError(
+          "run needs the outputs to run.",
+          "Give it what a write returned: run(lines.apply(TextIO.write().to(\"out\")))");
+    }
+    List<Step> steps = new ArrayList<>();
+    for (POutput output : outputs) {
+      steps.add(stepOf("run", output));
+      if (output.getPipeline() != outputs[0].getPipeline()) {
+        throw new SessionError(
+            "These outputs belong to different pipelines.", "Call run once for each pipeline.");
+      }
+    }
+    Session.current().runs.write(History.of(outputs[0].getPipeline()), steps);
+  }
+
+  /** Removes the step that gave this output, and every step built on it. */
+  public static void drop(POutput output) {
+    Step step = stepOf("drop", output);
+    drop(History.of(output.getPipeline()), step);
+  }
+
+  /** Removes the step of this name, and every step built on it. */
+  public static void drop(String name) {
+    given("drop", name);
+    List<History> holding =
+        History.all().stream()
+            .filter(history -> history.steps().stream().anyMatch(s -> s.name().equals(name)))
+            .toList();
+    if (holding.isEmpty()) {
+      throw new SessionError("There is no step named \"" + name + "\".", "graph(p) lists them.");
+    }
+    History latest = holding.get(holding.size() - 1);
+    latest.steps().stream().filter(s -> s.name().equals(name)).forEach(s -> drop(latest, s));
+  }
+
+  /** Shows the static type of an expression, given in quotes, without running it. */
+  public static void typeOf(String expression) {
+    String type =
+        Session.current()
+            .snippets
+            .typeOf(given("typeOf", expression))
+            .orElseThrow(
+                () ->
+                    new SessionError(
+                        "Cannot tell the type of " + expression,
+                        "Check that it compiles. Stock jshell can tell only a variable's type:"
+                            + " enter the expression, then name its result, as in typeOf(\"$7\")."));
+    display(new Prose(Types.shorten(type)));
+  }
+
+  /** Sets all logging: TRACE, DEBUG, INFO, WARN, ERROR or OFF, or the preset TEACH or QUIET. */
+  public static void logLevel(String level) {
+    Logging.set(given("logLevel", level));
+  }
+
+  /** Sets the level of one logger, or of all in a package. */
+  public static void logLevel(String logger, String level) {
+    Logging.set(given("logLevel", logger), given("logLevel", level));
+  }
+
+  /** Shows the full trace of the last failure. */
+  public static void lastError() {
+    display(new Prose(Session.current().explainer.lastTrace()));
+  }
+
+  /** Lists the verbs. */
+  public static void help() {
+    display(new Prose(Kit.resource("help.txt")));
+  }
+
+  /** Shows the lines of {@link #help()} that mention a word. */
+  public static void help(String word) {
+    String wanted = given("help", word).toLowerCase(Locale.ROOT);
+    String lines =
+        Kit.resource("help.txt")
+            .lines()
+            .filter(line -> line.toLowerCase(Locale.ROOT).contains(wanted))
+            .collect(Collectors.joining("\n"));
+    display(new Prose(lines.isEmpty() ? "Nothing on that. help() lists every verb." : lines));
+  }
+
+  private static void drop(History history, Step step) {
+    Session session = Session.current();
+    List<Step> dropped = history.drop(step);
+    session.screen.notice(
+        dropped.isEmpty()
+            ? "Step " + step + " is already gone."
+            : "Dropped " + Step.names(dropped) + ".");
+    session.caches.stepsReplaced();
+  }
+
+  private static Step stepOf(String verb, POutput output) {
+    return History.of(given(verb, output).getPipeline())
+        .stepOf(output)
+        .orElseThrow(
+            () ->
+                new SessionError(
+                    "That output's step has been replaced or dropped.",
+                    "Use what the latest apply returned. graph(p) lists the steps."));
+  }
+
+  private static Slice whole(Pipeline p) {
+    History history = History.of(given("graph", p));
+    return Slice.of(history, history.steps(), Slice.Shortcuts.NONE);
+  }
+
+  private static Slice needs(PCollection<?> pc) {
+    return Slice.of(given("graph", pc), Slice.Shortcuts.NONE);
+  }
+
+  private static void display(View view) {
+    Session.current().screen.display(view);
+  }
+
+  private static <T> T given(String verb, @Nullable T argument) {
+    if (argument == null) {
+      throw new SessionError(
+          verb + " was given null.",
+          "A variable is null if its declaration failed, or if its type was declared again."
+              + " Re-run its declaration.");
+    }
+    return argument;
+  }
+
+  private static int atLeastZero(String verb, int n) {
+    if (n < 0) {
+      throw new SessionError(verb + " was given " + n + ".", "Give it zero or more.");
+    }
+    return n;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Keeps the collections that the user asked to keep, for as long as they are today's answer. May
+ * use steps, code, host, text and the engine.
+ */
+@NullMarked
+package dev.beamlab.session.cache;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,96 @@
+package dev.beamlab.session.errors;
+
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.text.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.Pipeline.PipelineExecutionException;
+import org.apache.beam.sdk.util.UserCodeException;
+
+/** A throwable and its causes, outermost first, less the wrappers that runners add. */
+record Causes(List<Throwable> chain) {
+  private static final int MOST_CAUSES = 8;
+  private static final int MOST_FRAMES = 6;
+  private static final int LONGEST_MESSAGE = 1500;
+
+  static Causes of(Throwable thrown) {
+    List<Throwable> all = new ArrayList<>();
+    for (Throwable t = thrown;
+        t != null && all.size() < 100 && !all.contains(t);
+        t = t.getCause()) {
+      all.add(t);
+    }
+    List<Throwable> chain = all.stream().filter(t -> !isWrapper(t)).limit(MOST_CAUSES).toList();
+    return new Causes(chain.isEmpty() ? List.of(thrown) : chain);
+  }
+
+  Throwable first() {
+    return chain.get(0);
+  }
+
+  <T extends Throwable> Optional<T> find(Class<T> type) {
+    return chain.stream().filter(type::isInstance).map(type::cast).findFirst();
+  }
+
+  /** The first message that holds {@code phrase}. */
+  Optional<String> saying(String phrase) {
+    return chain.stream().map(Causes::message).filter(text -> text.contains(phrase)).findFirst();
+  }
+
+  /** A line for each cause. */
+  String summary(String indent) {
+    return chain.stream()
+        .map(Causes::describe)
+        .collect(Collectors.joining("\n" + indent + "caused by ", indent, ""));
+  }
+
+  /** The session's frames in the deepest cause that has any. */
+  List<StackTraceElement> userFrames() {
+    for (int i = chain.size() - 1; i >= 0; i--) {
+      List<StackTraceElement> frames = userFrames(chain.get(i));
+      if (!frames.isEmpty()) {
+        return frames;
+      }
+    }
+    return List.of();
+  }
+
+  /** For exceptions that reach stock jshell, which prints each cause with its whole stack. */
+  void keepOnlyUserFrames() {
+    chain.forEach(
+        cause -> cause.setStackTrace(userFrames(cause).toArray(StackTraceElement[]::new)));
+  }
+
+  private static List<StackTraceElement> userFrames(Throwable thrown) {
+    return Arrays.stream(thrown.getStackTrace())
+        .filter(frame -> Holders.isSession(frame.getClassName()) && frame.getLineNumber() > 0)
+        .filter(frame -> !frame.getClassName().contains("$DoFnInvoker"))
+        .distinct()
+        .limit(MOST_FRAMES)
+        .toList();
+  }
+
+  private static boolean isWrapper(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    return cause != null
+        && (thrown instanceof UserCodeException
+            || thrown instanceof PipelineExecutionException
+            || thrown instanceof ExecutionException
+            || (thrown.getClass() == RuntimeException.class
+                && cause.toString().equals(thrown.getMessage())));
+  }
+
+  private static String describe(Throwable thrown) {
+    String message = Text.cut(message(thrown).replace("\n", "\n    "), LONGEST_MESSAGE);
+    return thrown.getClass().getSimpleName() + (message.isEmpty() ? "" : ": " + message);
+  }
+
+  static String message(Throwable thrown) {
+    return Objects.requireNonNullElse(thrown.getMessage(), "").strip();
+  }
+}

@@ -1,0 +1,180 @@
+package dev.beamlab.session.errors;
+
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.view.Types;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.coders.CannotProvideCoderException;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TypeDescriptor;
+
+/** Explains Beam's complaints about coders, each with a fix that can be pasted. */
+final class CoderAdvice {
+  private final Holders holders;
+
+  CoderAdvice(Holders holders) {
+    this.holders = holders;
+  }
+
+  Explanation missing(PCollection<?> collection) {
+    String step = Step.Producer.of(collection).map(made -> made.step().toString()).orElse("it");
+    Optional<String> variable = holders.nameOf(collection);
+    String subject =
+        variable.map(name -> name + ", from step ").orElse("the output of step ") + step;
+    String receiver = variable.orElse("apply(" + step + ", ...)");
+    TypeDescriptor<?> known = collection.getTypeDescriptor();
+    TypeDescriptor<?> type = declaredType(collection).orElse(known);
+    String problem = "Unable to infer a coder for " + subject;
+    if (type != null && type.getRawType() == Row.class) {
+      return Explanation.of(
+          problem + ": a Row does not carry its schema in its type.",
+          "Fix, with the Schema that you built the rows from:\n  "
+              + receiver
+              + ".setRowSchema(schema)");
+    }
+    Optional<String> coder = type == null ? Optional.empty() : coderSource(collection, type);
+    if (type == null || coder.isPresent() || type.hasUnresolvedParameters()) {
+      return Explanation.of(
+          problem
+              + ": Java erased the element type, as it does for a lambda, a generic class and a"
+              + " TupleTag made without {}.",
+          (coder.isPresent() ? "Fix:" : "Fix, with the coder for your type:")
+              + "\n  "
+              + receiver
+              + ".setCoder("
+              + coder.orElse("StringUtf8Coder.of()")
+              + ")");
+    }
+    return Explanation.of(
+        problem + ": Beam cannot turn a " + name(type) + " into bytes.",
+        asRecord(type)
+            .map(
+                fix ->
+                    fix
+                        + "\nOr make it implement Serializable, or call "
+                        + receiver
+                        + ".setCoder(...).")
+            .orElse(
+                "Fix: use a record of simpler values, or call " + receiver + ".setCoder(...)."));
+  }
+
+  Explanation missingInCreate(String step, Create.Values<?> create) {
+    Object first = create.getElements().iterator().next();
+    String type = first == null ? "null" : name(TypeDescriptor.of(first.getClass()));
+    return Explanation.of(
+        "Unable to infer a coder for the values of step "
+            + step
+            + ", the first being a "
+            + type
+            + ".",
+        Optional.ofNullable(first)
+            .flatMap(value -> asRecord(TypeDescriptor.of(value.getClass())))
+            .map(
+                fix ->
+                    fix + "\nOr make it implement Serializable, or add .withCoder(...) to Create.")
+            .orElse(
+                "Fix: give values of one type, or name their coder. For strings with nulls:\n"
+                    + "  Create.of(...).withCoder(NullableCoder.of(StringUtf8Coder.of()))"));
+  }
+
+  Explanation nondeterministicKey(
+      String step, Optional<Coder<?>> input, Coder.NonDeterministicException failure) {
+    Optional<Coder<?>> key =
+        input.map(coder -> coder instanceof KvCoder<?, ?> pair ? pair.getKeyCoder() : coder);
+    Throwable deepest = failure;
+    while (deepest.getCause() instanceof Coder.NonDeterministicException deeper) {
+      deepest = deeper;
+    }
+    String reasons = String.join(" ", ((Coder.NonDeterministicException) deepest).getReasons());
+    return Explanation.of(
+        "Step "
+            + step
+            + " groups by a key"
+            + key.map(coder -> " of type " + Types.of(coder)).orElse("")
+            + " whose coder is not deterministic, so equal keys could land in different groups.\n  "
+            + Types.shorten(reasons),
+        key.flatMap(coder -> asRecord(coder.getEncodedTypeDescriptor()))
+            .orElse(
+                "Fix: group by a String, a whole number or a record of those. As text:\n"
+                    + "  "
+                    + textKey(input)));
+  }
+
+  private static String textKey(Optional<Coder<?>> input) {
+    return input.orElse(null) instanceof KvCoder
+        ? ".apply(MapKeys.into(TypeDescriptors.strings()).via(String::valueOf))"
+        : ".apply(ToString.elements())";
+  }
+
+  /** The type that the compiler saw, which Beam could not. */
+  private Optional<TypeDescriptor<?>> declaredType(PCollection<?> collection) {
+    return holders.variables().stream()
+        .filter(variable -> Holders.valueOf(variable) == collection)
+        .map(Field::getGenericType)
+        .filter(type -> type instanceof ParameterizedType p && p.getRawType() == PCollection.class)
+        .<TypeDescriptor<?>>map(
+            type -> TypeDescriptor.of(((ParameterizedType) type).getActualTypeArguments()[0]))
+        .findAny();
+  }
+
+  private static Optional<String> coderSource(PCollection<?> collection, TypeDescriptor<?> type) {
+    try {
+      return Optional.of(source(collection.getPipeline().getCoderRegistry().getCoder(type)));
+    } catch (CannotProvideCoderException | IllegalArgumentException none) {
+      return Optional.empty();
+    }
+  }
+
+  private static String source(Coder<?> coder) {
+    TypeDescriptor<?> type = coder.getEncodedTypeDescriptor();
+    if (coder instanceof SerializableCoder || coder instanceof SchemaCoder) {
+      return (coder instanceof SchemaCoder ? "Coders" : "SerializableCoder")
+          + (type.getType() instanceof Class
+              ? ".of(" + name(type) + ".class)"
+              : ".of(new TypeDescriptor<" + name(type) + ">() {})");
+    }
+    return coder.getCoderArguments().stream()
+        .map(CoderAdvice::source)
+        .collect(Collectors.joining(", ", coder.getClass().getSimpleName() + ".of(", ")"));
+  }
+
+  /** The session class in {@code type}, declared again as a record. */
+  private static Optional<String> asRecord(TypeDescriptor<?> type) {
+    if (type.getType() instanceof ParameterizedType generic) {
+      return Arrays.stream(generic.getActualTypeArguments())
+          .flatMap(argument -> asRecord(TypeDescriptor.of(argument)).stream())
+          .findFirst();
+    }
+    Class<?> raw = type.getRawType();
+    if (!Holders.isSession(raw.getName()) || raw.isRecord() || raw.isInterface()) {
+      return Optional.empty();
+    }
+    List<String> fields =
+        Arrays.stream(raw.getDeclaredFields())
+            .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+            .map(f -> Types.shorten(f.getGenericType().getTypeName()) + " " + f.getName())
+            .toList();
+    return Optional.of(
+        "Fix: declare it as a record, then apply the step again:\n  record "
+            + raw.getSimpleName()
+            + "("
+            + String.join(", ", fields)
+            + ") {}");
+  }
+
+  private static String name(TypeDescriptor<?> type) {
+    return Types.shorten(type.getType().getTypeName());
+  }
+}

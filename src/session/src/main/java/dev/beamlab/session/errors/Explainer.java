@@ -1,0 +1,264 @@
+package dev.beamlab.session.errors;
+
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.code.Reach;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Types;
+import dev.beamlab.session.view.Values;
+import java.io.FileNotFoundException;
+import java.io.NotSerializableException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionView;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.PValues;
+import org.jspecify.annotations.Nullable;
+
+/** Explains a session's failures, and keeps the last one's full trace. */
+public final class Explainer {
+  /** Where a run failed: the full name of a step or of a part of one, and the element if known. */
+  public record Site(String step, boolean hasElement, @Nullable Object element) {}
+
+  private static final String FULL_TRACE = "Full trace: lastError()";
+  private static final String PASS_SIDE_INPUT =
+      "Fix: apply the step again with this after ParDo.of(...):\n  ";
+  private static final Pattern SIDE_INPUT_TAG = Pattern.compile("with the tag (.*), but no such");
+  private static final Pattern UNKNOWN_OPTION =
+      Pattern.compile(
+          "missing a property named '([^']+)'\\.(?: Did you mean (?:'|one of \\[)([^'\\],?]+))?");
+  private static final Pattern NO_MATCH =
+      Pattern.compile("No files (?:matched|found for) spec: (.*?)(?: in working directory .*)?$");
+
+  private final Holders holders;
+  private final CoderAdvice coders;
+  private volatile WeakReference<Throwable> last = new WeakReference<>(null);
+  private volatile String lastTrace = "Nothing has failed yet.";
+
+  public Explainer(Holders holders) {
+    this.holders = holders;
+    this.coders = new CoderAdvice(holders);
+  }
+
+  public String lastTrace() {
+    return lastTrace;
+  }
+
+  /** Explains whatever ended a snippet. */
+  public Explanation uncaught(Throwable thrown) {
+    if (thrown instanceof SessionError explained) {
+      return explained.explanation();
+    }
+    Causes causes = remember(thrown);
+    return new Explanation(causes.summary(""), causes.userFrames(), FULL_TRACE);
+  }
+
+  public Explanation noCoder(PCollection<?> collection) {
+    return coders.missing(collection);
+  }
+
+  /** What to throw for a failed {@code apply}: Beam's own exception, unless it is a classic. */
+  public RuntimeException applyFailed(
+      String name, PInput input, PTransform<?, ?> transform, RuntimeException thrown) {
+    Causes causes = Causes.of(thrown);
+    String step = '"' + name + '"';
+    Collection<PCollection<?>> inputs = PValues.expandInput(input).values();
+    Optional<PCollection<?>> uncoded =
+        inputs.stream().filter(in -> !Types.hasCoder(in)).findFirst();
+    Optional<Coder.NonDeterministicException> key =
+        causes.find(Coder.NonDeterministicException.class);
+    DoFn<?, ?> fn = fn(transform);
+    Matcher sideInput = SIDE_INPUT_TAG.matcher(Causes.message(causes.first()));
+    Explanation explanation;
+    if (uncoded.isPresent()) {
+      explanation = coders.missing(uncoded.get());
+    } else if (key.isPresent()) {
+      Optional<Coder<?>> coder = inputs.stream().findFirst().map(PCollection::getCoder);
+      explanation = coders.nondeterministicKey(step, coder, key.get());
+    } else if (causes.saying("that has no elements").isPresent()) {
+      explanation =
+          Explanation.of(
+              "Step " + step + " is an empty Create, so Beam has no value to infer a coder from.",
+              "Fix, with the type of your elements:\n  Create.empty(TypeDescriptors.strings())");
+    } else if (transform instanceof Create.Values<?> create
+        && causes.saying("Unable to infer a coder").isPresent()) {
+      explanation = coders.missingInCreate(step, create);
+    } else if (causes.saying("cannot be applied to non-bounded PCollection").isPresent()) {
+      explanation =
+          Explanation.of(
+              "Step " + step + " groups a stream that has no windows, so it would wait for ever.",
+              "Fix: window it first:\n  "
+                  + inputs.stream().findFirst().flatMap(holders::nameOf).orElse("")
+                  + ".apply(Window.into(FixedWindows.of(Duration.standardMinutes(1))))");
+    } else if (fn != null && causes.saying("Type of @Element must match").isPresent()) {
+      explanation = signature(fn, causes);
+    } else if (sideInput.find()) {
+      String tag = '"' + sideInput.group(1) + '"';
+      String view = viewName(holders.variables(), List.of());
+      explanation =
+          Explanation.of(
+              "Step " + step + " reads the side input " + tag + ", which was not passed to it.",
+              PASS_SIDE_INPUT + ".withSideInput(" + tag + ", " + view + ")");
+    } else {
+      remember(thrown).keepOnlyUserFrames();
+      return thrown;
+    }
+    remember(thrown);
+    return new SessionError(explanation);
+  }
+
+  /** What to throw when Beam rejects a DoFn or command-line options. */
+  public RuntimeException rejected(Object subject, RuntimeException thrown) {
+    Causes causes = Causes.of(thrown);
+    Matcher option = UNKNOWN_OPTION.matcher(Causes.message(causes.first()));
+    if (subject instanceof DoFn<?, ?> fn && Holders.isSession(fn.getClass().getName())) {
+      return new SessionError(signature(fn, remember(thrown)));
+    } else if (option.find()) {
+      remember(thrown);
+      return new SessionError(unknownOption(option.group(1), option.group(2)));
+    }
+    return thrown;
+  }
+
+  /**
+   * What to throw when a run of these steps fails.
+   *
+   * @param keepCause whether callers may catch it for its cause, as they do from {@code p.run()}
+   */
+  public SessionError runFailed(
+      List<Step> steps, Optional<Site> site, Throwable thrown, boolean keepCause) {
+    Causes causes = remember(thrown);
+    Optional<Step> step = site.flatMap(where -> enclosing(steps, where.step()));
+    String subject =
+        step.map(Step::toString)
+            .or(() -> site.map(where -> '"' + where.step() + '"'))
+            .map(name -> "Step " + name)
+            .orElse("The pipeline");
+    Explanation explanation =
+        causes
+            .find(NotSerializableException.class)
+            .flatMap(e -> steps.stream().flatMap(s -> Captures.explain(s).stream()).findFirst())
+            .or(() -> noFile(subject, causes))
+            .or(() -> step.flatMap(failed -> sideInput(failed, causes)))
+            .orElseGet(
+                () ->
+                    new Explanation(
+                        subject + " failed" + onElement(site) + "\n" + causes.summary("  "),
+                        causes.userFrames(),
+                        FULL_TRACE));
+    if (!keepCause) {
+      return new SessionError(explanation)
+          .outOfMemory(causes.find(OutOfMemoryError.class).isPresent());
+    }
+    causes.keepOnlyUserFrames();
+    return new SessionError(explanation, causes.first());
+  }
+
+  /** The step that a full name lies in. A step's own name may hold slashes. */
+  public static Optional<Step> enclosing(List<Step> steps, String fullName) {
+    return steps.stream()
+        .filter(step -> (fullName + "/").startsWith(step.name() + "/"))
+        .reduce((a, b) -> a.name().length() > b.name().length() ? a : b);
+  }
+
+  private Causes remember(Throwable thrown) {
+    // The same exception may come by again, on its way out, with its stack cut.
+    if (!thrown.equals(last.get())) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      lastTrace = trace.toString().replace("\t", "    ");
+      last = new WeakReference<>(thrown);
+    }
+    return Causes.of(thrown);
+  }
+
+  private static String onElement(Optional<Site> site) {
+    return site.filter(Site::hasElement)
+        .map(where -> Values.literal(where.element()).replace("\n", "\\n"))
+        .map(text -> " on element " + Text.cut(text, 200))
+        .orElse("");
+  }
+
+  private static Optional<Explanation> noFile(String subject, Causes causes) {
+    return causes
+        .find(FileNotFoundException.class)
+        .map(missing -> NO_MATCH.matcher(Causes.message(missing)))
+        .filter(Matcher::find)
+        .map(
+            match ->
+                Explanation.of(
+                    subject + " found no file that matches " + match.group(1),
+                    "Check the name. A relative one starts from " + Path.of("").toAbsolutePath()));
+  }
+
+  private Optional<Explanation> sideInput(Step step, Causes causes) {
+    if (causes.saying("with unknown view").isEmpty()) {
+      return Optional.empty();
+    }
+    Collection<PCollection<?>> passed = step.node().getInputs().values();
+    String view = viewName(new Reach(holders, step.code()).variables(), passed);
+    return Optional.of(
+        new Explanation(
+            "Step " + step + " reads the side input " + view + ", which was not passed to it.",
+            causes.userFrames(),
+            PASS_SIDE_INPUT + ".withSideInputs(" + view + ")"));
+  }
+
+  /** The last of these variables that holds a view of something other than {@code passed}. */
+  private static String viewName(Collection<Field> variables, Collection<PCollection<?>> passed) {
+    return variables.stream()
+        .filter(
+            variable ->
+                Holders.valueOf(variable) instanceof PCollectionView<?> view
+                    && !passed.contains(view.getPCollection()))
+        .map(Field::getName)
+        .reduce((older, newer) -> newer)
+        .orElse("view");
+  }
+
+  private static @Nullable DoFn<?, ?> fn(PTransform<?, ?> transform) {
+    return transform instanceof ParDo.SingleOutput<?, ?> single
+        ? single.getFn()
+        : transform instanceof ParDo.MultiOutput<?, ?> multi ? multi.getFn() : null;
+  }
+
+  private static Explanation signature(DoFn<?, ?> fn, Causes causes) {
+    String name = fn.getClass().isAnonymousClass() ? "this DoFn" : fn.getClass().getSimpleName();
+    String complaint = Types.shorten(Causes.message(causes.chain().get(causes.chain().size() - 1)));
+    return Explanation.of(
+        "Beam cannot use the methods of " + name + ".\n  " + complaint,
+        "A DoFn needs one public method of this form:\n"
+            + "  @ProcessElement public void process(@Element "
+            + Types.shorten(fn.getInputTypeDescriptor().getType().getTypeName())
+            + " element, OutputReceiver<"
+            + Types.shorten(fn.getOutputTypeDescriptor().getType().getTypeName())
+            + "> out) { }");
+  }
+
+  private static Explanation unknownOption(String name, @Nullable String nearest) {
+    String property = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
+    return Explanation.of(
+        "There is no option --"
+            + name
+            + "."
+            + (nearest == null ? "" : " Did you mean --" + nearest + "?"),
+        "To add it, declare it and read the arguments with .as(MyOptions.class):\n"
+            + "  public interface MyOptions extends PipelineOptions {"
+            + (" String get" + property + "(); void set" + property + "(String value); }"));
+  }
+}

@@ -1,0 +1,13 @@
+package dev.beamlab.session.host;
+
+import dev.beamlab.session.code.Origin;
+import java.util.Optional;
+
+/** What a host knows of the code that was typed into it. */
+public interface Snippets {
+  /** The snippet or cell that is running. */
+  Origin origin();
+
+  /** The static type of an expression, without running it; empty if the host cannot tell. */
+  Optional<String> typeOf(String expression);
+}

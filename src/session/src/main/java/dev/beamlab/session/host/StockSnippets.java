@@ -1,0 +1,102 @@
+package dev.beamlab.session.host;
+
+import dev.beamlab.session.code.Contents;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.code.Origin;
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
+import org.objectweb.asm.tree.ClassNode;
+
+/** For hosts that keep the source to themselves: tells snippets apart by their compiled classes. */
+public final class StockSnippets implements Snippets {
+  private final Holders holders;
+
+  /** For each holder of a variable, its code when it last applied a step. */
+  private final Map<String, String> declared = new HashMap<>();
+
+  public StockSnippets(Holders holders) {
+    this.holders = holders;
+  }
+
+  @Override
+  public Origin origin() {
+    Class<?> holder = Holders.running().orElse(null);
+    ClassNode type = holder == null ? null : holders.code(holder.getName()).orElse(null);
+    if (holder == null || type == null) {
+      return Origin.NONE;
+    }
+    String code = digest(type);
+    Field variable =
+        Holders.variable(holder).filter(field -> !field.getName().startsWith("$")).orElse(null);
+    if (variable == null) {
+      return new Origin(code, holder.getName(), false);
+    }
+    // A declaration runs again in the same class. Its variable is set as each run ends, which
+    // tells one run from the next.
+    Object run =
+        List.of(holder.getName(), code, System.identityHashCode(Holders.valueOf(variable)));
+    String before = declared.put(holder.getName(), code);
+    boolean holdsCode =
+        type.nestMembers != null || type.methods.stream().anyMatch(m -> isLambda(m.name));
+    return new Origin(
+        "var " + variable.getName(), run, holdsCode && before != null && !before.equals(code));
+  }
+
+  @Override
+  public Optional<String> typeOf(String expression) {
+    return holders.variables().stream()
+        .filter(variable -> variable.getName().equals(expression.strip()))
+        .map(variable -> variable.getGenericType().getTypeName())
+        .findAny();
+  }
+
+  /** Equal for equal source, though each run of a statement has a holder and names of its own. */
+  private String digest(ClassNode holder) {
+    int self = Holders.key(holder.name);
+    Remapper anonymous =
+        new Remapper(Opcodes.ASM9) {
+          @Override
+          public String map(String name) {
+            if (!Holders.isSession(name)) {
+              return name;
+            }
+            int key = Holders.key(name);
+            return "Snippet" + (key == self ? "" : key) + "$" + Holders.userNames(name);
+          }
+
+          @Override
+          public String mapFieldName(String owner, String name, String descriptor) {
+            return owner.equals(holder.name) ? "result" : name;
+          }
+
+          @Override
+          public String mapMethodName(String owner, String name, String descriptor) {
+            return isLambda(name) ? "lambda" : name;
+          }
+        };
+    StringBuilder digest = new StringBuilder(digest(holder, anonymous));
+    for (String nested : holder.nestMembers == null ? List.<String>of() : holder.nestMembers) {
+      holders.code(nested).ifPresent(type -> digest.append(digest(type, anonymous)));
+    }
+    return digest.toString();
+  }
+
+  private static String digest(ClassNode type, Remapper names) {
+    type.methods.removeIf(method -> method.name.equals("$deserializeLambda$"));
+    type.innerClasses.clear();
+    ClassWriter writer = new ClassWriter(0);
+    type.accept(new ClassRemapper(writer, names));
+    return Contents.digest(writer.toByteArray());
+  }
+
+  private static boolean isLambda(String method) {
+    return method.startsWith("lambda$");
+  }
+}

@@ -1,0 +1,76 @@
+package dev.beamlab.session.host;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.apache.commons.io.FileUtils;
+
+/** A session's private temporary directory, and the class path entries that lie in it. */
+public record Workspace(Path root) {
+  private static final String PREFIX = "beamlab-session-";
+
+  /** Makes one whose class path leads to the jar {@code kit}. */
+  public static Workspace create(Path kit) throws IOException {
+    Workspace workspace = new Workspace(Files.createTempDirectory(PREFIX));
+    Files.createDirectory(workspace.classes());
+    // jshell's /env takes no space in a path, but a manifest can name any file.
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, kit.toUri().toASCIIString());
+    try (OutputStream out = Files.newOutputStream(workspace.kit())) {
+      new JarOutputStream(out, manifest).finish();
+    }
+    return workspace;
+  }
+
+  /** The one on a class path. */
+  public static Optional<Workspace> on(String classPath) {
+    return entries(classPath).stream()
+        .filter(Workspace::isInOne)
+        .findFirst()
+        .map(entry -> new Workspace(Path.of(entry).resolveSibling("")));
+  }
+
+  /** The entries of a class path that are the user's own. */
+  public static List<String> usersEntries(String classPath) {
+    return entries(classPath).stream().filter(entry -> !isInOne(entry)).toList();
+  }
+
+  /** The kit and {@link #classes}, then the user's own entries of {@code existing}. */
+  public String classPath(String existing) {
+    List<String> entries = new ArrayList<>(List.of(kit().toString(), classes().toString()));
+    entries.addAll(usersEntries(existing));
+    return String.join(File.pathSeparator, entries);
+  }
+
+  /** Classes put here can be used at the prompt at once. */
+  public Path classes() {
+    return root.resolve("classes");
+  }
+
+  public void deleteOnExit() {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(root.toFile())));
+  }
+
+  private Path kit() {
+    return root.resolve("kit.jar");
+  }
+
+  private static boolean isInOne(String entry) {
+    File parent = new File(entry).getParentFile();
+    return parent != null && parent.getName().startsWith(PREFIX);
+  }
+
+  private static List<String> entries(String classPath) {
+    return Arrays.stream(classPath.split(File.pathSeparator)).filter(e -> !e.isEmpty()).toList();
+  }
+}

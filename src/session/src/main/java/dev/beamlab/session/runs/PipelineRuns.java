@@ -1,0 +1,159 @@
+package dev.beamlab.session.runs;
+
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.errors.Explanation;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.steps.Step;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Plain {@code p.run()}: Beam's own runner, given a copy of the steps that are up to date. */
+public final class PipelineRuns {
+  private final Holders holders;
+  private final Screen screen;
+  private final Explainer explainer;
+  private final WrittenFiles written;
+
+  /** DirectRunner's exceptions do not say where they came from, so that is kept by root cause. */
+  private final Map<Throwable, Explainer.Site> sites =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  /** Jobs that were still going when {@code run} returned. */
+  private final Map<PipelineResult, List<Step>> running =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  public PipelineRuns(Holders holders, Screen screen, Explainer explainer, WrittenFiles written) {
+    this.holders = holders;
+    this.screen = screen;
+    this.explainer = explainer;
+    this.written = written;
+  }
+
+  public PipelineResult run(Pipeline pipeline, Supplier<PipelineResult> beam) {
+    History history = History.of(pipeline);
+    if (!history.isBetweenSteps()) {
+      return beam.get();
+    }
+    Slice slice = Slice.of(history, runnable(history), Slice.Shortcuts.NONE);
+    PipelineResult job = reported(slice.steps(), () -> slice.open(true, beam));
+    running.put(job, slice.steps());
+    return job;
+  }
+
+  /** Waits for a DirectRunner job, and cancels it if the wait is interrupted. */
+  public @Nullable State await(PipelineResult job, Supplier<@Nullable State> beam) {
+    List<Step> steps = running.get(job);
+    boolean ended = false;
+    try {
+      State state =
+          steps == null
+              ? beam.get()
+              : reported(steps, () -> Optional.ofNullable(beam.get())).orElse(null);
+      ended = true;
+      return state;
+    } catch (Pipeline.PipelineExecutionException failed) {
+      ended = !Thread.currentThread().isInterrupted();
+      throw failed;
+    } finally {
+      if (!ended) {
+        cancel(job);
+      }
+    }
+  }
+
+  /** Notes where a DirectRunner step failed. */
+  public void failed(String step, @Nullable Object element, Throwable failure) {
+    sites.putIfAbsent(
+        ExceptionUtils.getRootCause(failure), new Explainer.Site(step, true, element));
+  }
+
+  private void cancel(PipelineResult job) {
+    // Cancelling waits for the workers, which an interrupted thread cannot do.
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!job.getState().isTerminal()) {
+        job.cancel();
+        screen.notice("Cancelled the run.");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private <T> T reported(List<Step> steps, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (SessionError explained) {
+      throw explained;
+    } catch (RuntimeException e) {
+      if (e instanceof Pipeline.PipelineExecutionException
+          || ExceptionUtils.indexOfType(e, NotSerializableException.class) >= 0
+          || ExceptionUtils.indexOfType(e, FileNotFoundException.class) >= 0) {
+        Optional<Explainer.Site> site =
+            Optional.ofNullable(sites.remove(ExceptionUtils.getRootCause(e)));
+        throw explainer.runFailed(steps, site, e, true);
+      }
+      throw e;
+    } finally {
+      written.report(screen);
+    }
+  }
+
+  /** Refuses if a write cannot run; says which other steps are left out, and why. */
+  private List<Step> runnable(History history) {
+    List<Step> steps = history.steps();
+    Readiness readiness =
+        new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), holders, explainer);
+    List<Step> runnable = new ArrayList<>();
+    List<Step> outOfDate = new ArrayList<>();
+    List<String> notices = new ArrayList<>();
+    for (Step step : steps) {
+      Optional<Explanation> noCoder = readiness.missingCoder(step);
+      if (step.isWrite()) {
+        readiness.requireCurrent(step);
+      }
+      if (readiness.isOutOfDate(step)) {
+        outOfDate.add(step);
+      } else if (noCoder.isEmpty()) {
+        runnable.add(step);
+      } else if (step.isWrite()) {
+        throw new SessionError(noCoder.get());
+      } else {
+        notices.add("Left out step " + step + ". " + noCoder.get().render(List.of()));
+      }
+    }
+    if (!outOfDate.isEmpty()) {
+      notices.add(
+          "Left out "
+              + Step.names(outOfDate)
+              + ", "
+              + readiness.builtOn(outOfDate)
+              + ". "
+              + readiness.remedy(outOfDate));
+    }
+    notices.forEach(screen::notice);
+    return runnable;
+  }
+}

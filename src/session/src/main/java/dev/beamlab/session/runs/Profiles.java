@@ -1,0 +1,150 @@
+package dev.beamlab.session.runs;
+
+import dev.beamlab.engine.StepProfile;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.overlay.Hierarchy;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Preview;
+import dev.beamlab.session.view.Profile;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.beam.sdk.metrics.MetricQueryResults;
+import org.apache.beam.sdk.metrics.MetricResult;
+import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.values.PCollection;
+
+/** Sums the engine's figures for primitives into figures for the user's own steps. */
+final class Profiles {
+  private static final int HOT_KEYS = 5;
+
+  private Profiles() {}
+
+  static Profile of(Runs.Outcome outcome) {
+    Map<Step, List<StepProfile>> byStep = new LinkedHashMap<>();
+    outcome.steps().forEach(step -> byStep.put(step, new ArrayList<>()));
+    long total = 0;
+    for (StepProfile part : outcome.result().profile()) {
+      List<StepProfile> parts =
+          Explainer.enclosing(outcome.steps(), part.step()).map(byStep::get).orElse(null);
+      if (parts != null) {
+        parts.add(part);
+        total += part.time().toNanos();
+      }
+    }
+    List<List<Cell>> steps = new ArrayList<>();
+    List<List<Cell>> hotKeys = new ArrayList<>();
+    for (Map.Entry<Step, List<StepProfile>> entry : byStep.entrySet()) {
+      steps.add(row(entry.getKey(), entry.getValue(), total));
+      hotKeys.addAll(hotKeys(entry.getKey(), entry.getValue()));
+    }
+    return new Profile(
+        String.format(
+            Locale.ROOT,
+            "Ran in %,d ms. A step's time is its own, summed over all threads.",
+            outcome.time().toMillis()),
+        Preview.of(List.of("step", "in", "out", "ms", "share"), steps),
+        Preview.of(List.of("step", "hot key", "elements", "share"), hotKeys),
+        Preview.of(List.of("step", "metric", "value"), metrics(outcome)));
+  }
+
+  private static List<Cell> row(Step step, List<StepProfile> parts, long totalNanos) {
+    long nanos = parts.stream().mapToLong(part -> part.time().toNanos()).sum();
+    Collection<PCollection<?>> inputs = step.node().getInputs().values();
+    long in = 0;
+    long out = 0;
+    for (StepProfile part : parts) {
+      for (Node node : Hierarchy.flatten(step.node())) {
+        if (node.getFullName().equals(part.step())) {
+          in +=
+              inputs.containsAll(node.getInputs().values()) && !inputs.isEmpty()
+                  ? part.elementsIn()
+                  : 0;
+          out +=
+              node.getOutputs().values().stream().anyMatch(step.outputs()::contains)
+                  ? part.elementsOut()
+                  : 0;
+        }
+      }
+    }
+    step.profile(String.format(Locale.ROOT, "%,d out, %,.1f ms", out, nanos / 1e6));
+    return List.of(
+        Cell.of(step.name()),
+        inputs.isEmpty() ? Cell.BLANK : Cell.figure("%,d", in),
+        Cell.figure("%,d", out),
+        Cell.figure("%,.1f", nanos / 1e6),
+        Cell.figure("%.0f%%", 100.0 * nanos / Math.max(1, totalNanos)));
+  }
+
+  /** A key that only Beam made, as a global combine does, says nothing. */
+  private static List<List<Cell>> hotKeys(Step step, List<StepProfile> parts) {
+    return parts.stream()
+        .filter(part -> part.hotKeys().stream().anyMatch(key -> key.key() != null))
+        .limit(1)
+        .flatMap(
+            part ->
+                part.hotKeys().stream()
+                    .limit(HOT_KEYS)
+                    .map(
+                        key ->
+                            List.of(
+                                Cell.of(step.name()),
+                                Cell.of(key.key()),
+                                Cell.figure("%,d", key.elements()),
+                                Cell.figure(
+                                    "%.1f%%",
+                                    100.0 * key.elements() / Math.max(1, part.elementsIn())))))
+        .toList();
+  }
+
+  private static List<List<Cell>> metrics(Runs.Outcome outcome) {
+    MetricQueryResults all = outcome.result().metrics().allMetrics();
+    List<List<Cell>> rows = new ArrayList<>();
+    add(rows, outcome, all.getCounters(), count -> String.format(Locale.ROOT, "%,d", count));
+    add(
+        rows,
+        outcome,
+        all.getDistributions(),
+        d ->
+            String.format(
+                Locale.ROOT,
+                "count %,d, min %,d, mean %,.1f, max %,d",
+                d.getCount(),
+                d.getMin(),
+                d.getMean(),
+                d.getMax()));
+    add(
+        rows,
+        outcome,
+        all.getGauges(),
+        gauge -> String.format(Locale.ROOT, "%,d", gauge.getValue()));
+    add(rows, outcome, all.getStringSets(), set -> set.getStringSet().stream().sorted().toList());
+    rows.sort(Comparator.comparing(List::toString));
+    return rows;
+  }
+
+  private static <T> void add(
+      List<List<Cell>> rows,
+      Runs.Outcome outcome,
+      Iterable<MetricResult<T>> metrics,
+      Function<T, Object> value) {
+    for (MetricResult<T> metric : metrics) {
+      String namespace = metric.getName().getNamespace();
+      if (!namespace.startsWith("org.apache.beam") && !namespace.equals("lineage")) {
+        String where = String.valueOf(metric.getKey().stepName());
+        rows.add(
+            List.of(
+                Cell.of(Explainer.enclosing(outcome.steps(), where).map(Step::name).orElse(where)),
+                Cell.of(Holders.userNames(namespace) + "." + metric.getName().getName()),
+                Cell.of(value.apply(metric.getAttempted()))));
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.beamlab.session.runs;
+
+import dev.beamlab.engine.Tap;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.values.TypeDescriptors;
+
+/** Runs a tiny pipeline on a spare thread, so that Beam's second of loading is not waited for. */
+public final class Rehearsal extends Thread {
+  private static final Rehearsal ONLY = new Rehearsal();
+
+  private Rehearsal() {
+    super("beamlab-warm-up");
+    setDaemon(true);
+  }
+
+  public static void begin() {
+    ONLY.start();
+  }
+
+  /** Waits for the end, if it has begun. */
+  public static void await() {
+    try {
+      ONLY.join();
+    } catch (InterruptedException e) {
+      currentThread().interrupt();
+    }
+  }
+
+  /** Its steps are none of the session's. */
+  public static boolean isThisThread() {
+    return currentThread() instanceof Rehearsal;
+  }
+
+  @Override
+  public void run() {
+    Pipeline pipeline = Pipeline.create();
+    pipeline
+        .apply(Create.of("owl", "finch"))
+        .apply(MapElements.into(TypeDescriptors.integers()).via(String::length))
+        .apply(Tap.first(3, element -> {}));
+    Runs.looking().run(pipeline);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.beamlab.session.runs;
+
+import dev.beamlab.engine.FusedResult;
+import dev.beamlab.engine.FusedRunner;
+import dev.beamlab.engine.Progress;
+import dev.beamlab.engine.StepFailure;
+import dev.beamlab.engine.Tap;
+import dev.beamlab.session.cache.Caches;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.overlay.Hierarchy;
+import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.steps.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.values.PCollection;
+import org.jspecify.annotations.Nullable;
+
+/** Runs slices on the fast engine: shows progress, explains failure, and cancels on interrupt. */
+public final class Runs {
+  /** Longer than any session lasts. */
+  static final Duration NO_LIMIT = Duration.ofDays(36_500);
+
+  private static final Duration QUIET_TIME = Duration.ofSeconds(1);
+  private static final org.joda.time.Duration POLL = org.joda.time.Duration.millis(100);
+
+  /** A run that ended well, or was cancelled at its time limit. */
+  record Outcome(FusedResult result, List<Step> steps, Duration time) {}
+
+  private final Holders holders;
+  private final Screen screen;
+  private final Explainer explainer;
+  private final Caches caches;
+  private final WrittenFiles written;
+  private final List<Consumer<List<String>>> readers = new CopyOnWriteArrayList<>();
+
+  public Runs(
+      Holders holders, Screen screen, Explainer explainer, Caches caches, WrittenFiles written) {
+    this.holders = holders;
+    this.screen = screen;
+    this.explainer = explainer;
+    this.caches = caches;
+    this.written = written;
+  }
+
+  /** The engine as looks use it: messages that a look has read stay unacknowledged. */
+  static FusedRunner looking() {
+    return FusedRunner.create().withAcknowledgement(false);
+  }
+
+  /** Runs these steps whole, with what they need, unless any is out of date. */
+  public void write(History history, List<Step> steps) {
+    Readiness readiness =
+        new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), holders, explainer);
+    steps.forEach(readiness::requireCurrent);
+    readiness.requireCoders();
+    Outcome outcome =
+        execute(Slice.of(history, steps, caches), () -> {}, FusedRunner.create(), NO_LIMIT);
+    if (outcome.steps().stream().noneMatch(Step::writesFiles)) {
+      screen.notice("Done.");
+    }
+  }
+
+  /** Passes on that file patterns are being read. */
+  public void reading(List<String> patterns) {
+    readers.forEach(reader -> reader.accept(patterns));
+  }
+
+  /** Tells {@code reader} of the file patterns that are read while {@code work} runs. */
+  void watchingFiles(Consumer<List<String>> reader, Runnable work) {
+    readers.add(reader);
+    try {
+      work.run();
+    } finally {
+      readers.remove(reader);
+    }
+  }
+
+  /** Throws if a collection cannot be computed, and says so if its answer is not today's. */
+  void check(PCollection<?> collection) {
+    Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
+    Readiness readiness = new Readiness(slice, holders, explainer);
+    readiness.requireCoders();
+    List<Step> last = List.of(stepOf(collection));
+    if (readiness.isOutOfDate(last.get(0))) {
+      screen.notice(
+          "Out of date: this is " + readiness.builtOn(last) + ". " + readiness.remedy(last));
+    }
+  }
+
+  /** Feeds a checked collection to a tap, for at most {@code limit}. */
+  <T> Outcome look(PCollection<T> collection, Tap<T> tap, FusedRunner runner, Duration limit) {
+    return execute(
+        Slice.of(collection, caches), () -> collection.apply("Look", tap), runner, limit);
+  }
+
+  private Outcome execute(Slice slice, Runnable extend, FusedRunner runner, Duration limit) {
+    long start = System.nanoTime();
+    Pipeline pipeline = slice.pipeline();
+    FusedResult result = null;
+    try {
+      result =
+          slice.open(
+              false,
+              () -> {
+                FileSystems.setDefaultPipelineOptions(pipeline.getOptions());
+                extend.run();
+                new Hierarchy(pipeline).validate();
+                return runner.start(pipeline);
+              });
+      await(result, start, limit);
+      return new Outcome(result, slice.steps(), since(start));
+    } catch (SessionError explained) {
+      throw explained;
+    } catch (RuntimeException e) {
+      Optional<StepFailure> failure = result == null ? Optional.empty() : result.failure();
+      // A tap may refuse to go on, and says why itself.
+      if (failure.isPresent() && failure.get().cause() instanceof SessionError refusal) {
+        throw refusal;
+      }
+      throw explainer.runFailed(slice.steps(), failure.map(Runs::site), e, false);
+    } finally {
+      // Stock jshell stops a snippet by throwing from wherever it is.
+      if (result != null && !result.getState().isTerminal()) {
+        result.cancel();
+      }
+      written.report(screen);
+    }
+  }
+
+  private void await(FusedResult result, long start, Duration limit) {
+    Screen.@Nullable Meter meter = null;
+    try {
+      while (result.waitUntilFinish(POLL) == null && since(start).compareTo(limit) < 0) {
+        if (since(start).compareTo(QUIET_TIME) >= 0) {
+          meter = meter == null ? screen.meter() : meter;
+          Progress progress = result.progress();
+          meter.update(since(start), progress.elementsSeen(), progress.fraction());
+        }
+      }
+    } finally {
+      if (meter != null) {
+        meter.close();
+      }
+    }
+  }
+
+  static Step stepOf(PCollection<?> collection) {
+    return Step.Producer.of(collection).orElseThrow().step();
+  }
+
+  static Explainer.Site site(StepFailure failure) {
+    return new Explainer.Site(failure.step(), failure.hasElement(), failure.element());
+  }
+
+  private static Duration since(long start) {
+    return Duration.ofNanos(System.nanoTime() - start);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.beamlab.session.runs;
+
+import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Description.Statistics;
+import dev.beamlab.session.view.Layout;
+import dev.beamlab.session.view.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Running statistics of one column, in fixed memory. Tallies of different parts add up. */
+final class Tally {
+  /** Distinct values are counted exactly up to here, and beyond it to about 1.5%. */
+  private static final int SKETCH = 4096;
+
+  /** The smallest hashes seen: how densely they lie tells how many there are in all. */
+  private final TreeSet<Long> smallest = new TreeSet<>();
+
+  private long threshold = Long.MAX_VALUE;
+  private @Nullable Object sample;
+  private boolean mixed;
+  private long count;
+  private double sum;
+  private @Nullable Object min;
+  private @Nullable Object max;
+
+  void add(@Nullable Object wrapped) {
+    Object value = Values.unwrap(wrapped);
+    if (value == null) {
+      return;
+    }
+    count++;
+    if (value instanceof Number number) {
+      sum += number.doubleValue();
+    }
+    bound(value);
+    sketch(hash(value));
+  }
+
+  void add(Tally other) {
+    count += other.count;
+    sum += other.sum;
+    mixed |= other.mixed;
+    for (Object value : Arrays.asList(other.sample, other.min, other.max)) {
+      if (value != null) {
+        bound(value);
+      }
+    }
+    other.smallest.forEach(this::sketch);
+  }
+
+  Statistics statistics(String name, long elements) {
+    boolean exact = smallest.size() < SKETCH;
+    long distinct =
+        exact
+            ? smallest.size()
+            : Math.min(count, Math.round((SKETCH - 1) * (double) Long.MAX_VALUE / threshold));
+    boolean ranged = min != null && !mixed;
+    return new Statistics(
+        name,
+        sample == null || mixed ? "" : Layout.typeOf(sample),
+        count,
+        elements - count,
+        distinct,
+        exact,
+        ranged ? Cell.of(min) : Cell.BLANK,
+        ranged ? Cell.of(max) : Cell.BLANK,
+        sample instanceof Number && !mixed ? mean() : Cell.BLANK);
+  }
+
+  private Cell mean() {
+    double mean = sum / count;
+    return Cell.of(
+        Double.isFinite(mean)
+            ? new BigDecimal(mean, new MathContext(7)).stripTrailingZeros()
+            : mean);
+  }
+
+  @SuppressWarnings("unchecked") // Only values of one class are compared.
+  private void bound(Object value) {
+    if (sample == null) {
+      sample = value;
+    } else if (sample.getClass() != value.getClass()) {
+      mixed |= !Layout.typeOf(sample).equals(Layout.typeOf(value));
+      return;
+    }
+    if (value instanceof Comparable<?>) {
+      Comparable<Object> ordered = (Comparable<Object>) value;
+      min = min == null || ordered.compareTo(min) < 0 ? value : min;
+      max = max == null || ordered.compareTo(max) > 0 ? value : max;
+    }
+  }
+
+  private void sketch(long hash) {
+    if (hash < threshold && smallest.add(hash) && smallest.size() >= SKETCH) {
+      if (smallest.size() > SKETCH) {
+        smallest.pollLast();
+      }
+      threshold = smallest.last();
+    }
+  }
+
+  /** 63 well-mixed bits. A value's own 32-bit hash collides too often, and may be its identity. */
+  private static long hash(Object value) {
+    long hash;
+    if (value instanceof Double || value instanceof Float) {
+      hash = Double.doubleToLongBits(((Number) value).doubleValue());
+    } else if (value instanceof Long || value instanceof Integer) {
+      hash = ((Number) value).longValue();
+    } else {
+      String text =
+          value instanceof String whole
+              ? whole
+              : value instanceof byte[] bytes ? Arrays.toString(bytes) : Values.literal(value);
+      hash = text.length();
+      for (int i = 0; i < text.length(); i++) {
+        hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
+      }
+    }
+    return new SplittableRandom(hash).nextLong() >>> 1;
+  }
+}

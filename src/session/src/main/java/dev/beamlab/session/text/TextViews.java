@@ -1,0 +1,47 @@
+package dev.beamlab.session.text;
+
+import dev.beamlab.session.view.Description;
+import dev.beamlab.session.view.Preview;
+import dev.beamlab.session.view.Profile;
+import dev.beamlab.session.view.Prose;
+import dev.beamlab.session.view.StepGraph;
+import dev.beamlab.session.view.View;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The plain-text form of every view. */
+public final class TextViews {
+  private TextViews() {}
+
+  /** Whole lines, with tables and graphs fitted to {@code width} columns. */
+  public static String render(View view, int width) {
+    List<String> lines = new ArrayList<>();
+    if (view instanceof Preview preview) {
+      lines.addAll(TextTable.lines(preview, width));
+      String rows = Text.count(preview.rows().size(), "row");
+      lines.add(preview.truncated() ? "First " + rows + "; there are more." : rows);
+    } else if (view instanceof Description description) {
+      for (Description.Fact fact : description.facts()) {
+        lines.add(Text.padRight(fact.name(), 11) + Text.safe(fact.value()));
+      }
+      addTable(lines, description.table(), width);
+    } else if (view instanceof Profile profile) {
+      lines.add(profile.summary());
+      for (Preview table : List.of(profile.steps(), profile.hotKeys(), profile.metrics())) {
+        addTable(lines, table, width);
+      }
+    } else if (view instanceof StepGraph graph) {
+      lines.addAll(TextGraph.lines(graph, width));
+    } else if (view instanceof Prose prose) {
+      lines.add(Text.safeLines(prose.text().stripTrailing()));
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  private static void addTable(List<String> lines, Preview table, int width) {
+    if (!table.rows().isEmpty()) {
+      lines.add("");
+      lines.addAll(TextTable.lines(table, width));
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.beamlab.session.view;
+
+import java.util.List;
+
+/**
+ * A pipeline's steps, each after those it reads from.
+ *
+ * @param edges between boxes that have no parts; a closed composite stands for those inside it
+ */
+public record StepGraph(List<Box> steps, List<Edge> edges) implements View {
+  /**
+   * A step, or a part of one.
+   *
+   * @param output the types of the elements it gives; empty for a sink
+   * @param note its last profile, or why it is out of date; may be empty
+   * @param open whether its parts show at first
+   */
+  public record Box(
+      int id, String name, String output, String note, boolean open, List<Box> parts) {}
+
+  /** A collection that flows between two boxes, by their ids. */
+  public record Edge(int from, int to, String type, boolean side) {}
+}
