@@ -1,0 +1,215 @@
+package dev.beamlab.kernel.eval;
+
+import dev.beamlab.session.Session;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.code.Origin;
+import dev.beamlab.session.errors.Explanation;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Briefs;
+import java.io.InputStream;
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.VarSnippet;
+import jdk.jshell.execution.DirectExecutionControl;
+import jdk.jshell.spi.SPIResolutionException;
+import org.jspecify.annotations.Nullable;
+
+/** One session: runs the snippets that a {@link JShell} compiles, in this process. */
+public final class Evaluator extends DirectExecutionControl implements Snippets {
+  /** Stands as the exception's class in the event of a snippet that {@link #failure} explains. */
+  public static final String EXPLAINED = "beamlab.Explained";
+
+  /** A snippet's failure; {@code exit} is the status if it called {@code System.exit}. */
+  public record Failure(Explanation explanation, OptionalInt exit) {}
+
+  private final SessionLoader loader;
+  private final Supplier<JShell> shell;
+  private final InputStream userIn;
+  private final SnippetThread thread;
+  private final Session session;
+  private final Set<String> holdersOfSteps = new HashSet<>();
+  private volatile String holder = "";
+  private volatile Object run = new Object();
+  private @Nullable Origin origin;
+  private @Nullable Failure failure;
+  private boolean refusing;
+
+  /**
+   * @param shell gives the JShell that will use this, once there is one
+   * @param userIn what snippets read as {@code System.in}
+   */
+  public Evaluator(Supplier<JShell> shell, Workspace workspace, Screen screen, InputStream userIn) {
+    this(new SessionLoader(Evaluator.class.getClassLoader()), shell, workspace, screen, userIn);
+  }
+
+  private Evaluator(
+      SessionLoader loader,
+      Supplier<JShell> shell,
+      Workspace workspace,
+      Screen screen,
+      InputStream userIn) {
+    super(loader.delegate());
+    this.loader = loader;
+    this.shell = shell;
+    this.userIn = userIn;
+    this.thread = new SnippetThread(loader);
+    loader.add(workspace.classes().toString());
+    this.session = Session.start(new Holders(loader), workspace, screen, this);
+  }
+
+  /** Why the last snippet failed, if its exception is {@link #EXPLAINED}. */
+  public Failure failure() {
+    return Objects.requireNonNull(failure);
+  }
+
+  /** From now on no snippet runs, as when a script has failed within a file that it opened. */
+  public void refuseSnippets() {
+    refusing = true;
+  }
+
+  @Override
+  public synchronized Origin origin() {
+    if (origin == null) {
+      holdersOfSteps.add(holder);
+      Snippet snippet = shell.get().snippets().reduce((older, newer) -> newer).orElseThrow();
+      boolean declared =
+          snippet instanceof VarSnippet
+              && snippet.subKind() != Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND;
+      String key =
+          declared
+              ? "var " + ((VarSnippet) snippet).name()
+              : snippet.source().strip().replaceAll(";$", "");
+      origin = new Origin(key, run, false);
+    }
+    return origin;
+  }
+
+  @Override
+  public Optional<String> typeOf(String expression) {
+    return Optional.ofNullable(
+        shell.get().sourceCodeAnalysis().analyzeType(expression, expression.length()));
+  }
+
+  @Override
+  public void redefine(ClassBytecodes[] classes)
+      throws ClassInstallException, NotImplementedException, EngineTerminationException {
+    // On a refusal jshell compiles the snippet again, into a new class.
+    ClassInstallException refusal =
+        new ClassInstallException("new shape", new boolean[classes.length]);
+    ClassDefinition[] definitions = new ClassDefinition[classes.length];
+    try {
+      for (int i = 0; i < classes.length; i++) {
+        byte[] bytes = classes[i].bytecodes();
+        if (!canChangeInPlace(classes[i].name(), bytes)) {
+          throw refusal;
+        }
+        definitions[i] = new ClassDefinition(findClass(classes[i].name()), Guard.weave(bytes));
+      }
+      Agent.instrumentation().orElseThrow(() -> refusal).redefineClasses(definitions);
+    } catch (ClassNotFoundException
+        | UnmodifiableClassException
+        | UnsupportedOperationException
+        | LinkageError e) {
+      throw refusal;
+    }
+    classesRedefined(classes);
+  }
+
+  @Override
+  public String varValue(String className, String name) throws InternalException {
+    try {
+      clientCodeEnter();
+      return text(Holders.valueOf(findClass(className).getDeclaredField(name)));
+    } catch (ReflectiveOperationException e) {
+      throw new InternalException(e.toString());
+    } catch (RuntimeException | StackOverflowError e) {
+      return "<toString threw " + e.getClass().getSimpleName() + ">";
+    }
+  }
+
+  @Override
+  public void stop() {
+    thread.stop();
+  }
+
+  @Override
+  public void close() {
+    thread.close();
+    session.close();
+  }
+
+  @Override
+  protected void clientCodeEnter() {
+    Guard.stopping(false);
+  }
+
+  @Override
+  protected String invoke(Method snippet) throws Exception {
+    if (refusing) {
+      throw new StoppedException();
+    }
+    synchronized (this) {
+      holder = snippet.getDeclaringClass().getName();
+      run = new Object();
+      origin = null;
+    }
+    InputStream hostIn = System.in;
+    System.setIn(userIn);
+    try {
+      return thread.call(() -> text(snippet.invoke(null)));
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof InvocationTargetException thrown
+          ? thrown
+          : new InvocationTargetException(e.getCause());
+    } finally {
+      System.setIn(hostIn);
+    }
+  }
+
+  @Override
+  protected String throwConvertedInvocationException(Throwable cause)
+      throws RunException, InternalException {
+    if (cause instanceof SPIResolutionException) {
+      return super.throwConvertedInvocationException(cause);
+    }
+    Explanation explanation =
+        Guard.isStopping() ? Explanation.of("Stopped.", "") : session.explain(cause);
+    failure =
+        new Failure(
+            explanation,
+            cause instanceof Guard.Exit exit ? OptionalInt.of(exit.status) : OptionalInt.empty());
+    // JShell turns these frames into snippets and lines, which it tells no other way.
+    UserException thrown =
+        new UserException(null, EXPLAINED, explanation.frames().toArray(StackTraceElement[]::new));
+    thrown.initCause(null);
+    throw thrown;
+  }
+
+  /** Steps that stay in a pipeline must keep the lambdas they were built with. */
+  private synchronized boolean canChangeInPlace(String className, byte[] bytes) {
+    String outer = Holders.holderOf(className);
+    byte[] before = loader.bytes(className);
+    return before != null
+        && Shape.same(before, bytes)
+        && !(holdersOfSteps.contains(outer)
+            && Shape.holdsFunctions(Objects.requireNonNull(loader.bytes(outer))));
+  }
+
+  private static String text(@Nullable Object value) {
+    return Text.safeLines(Briefs.of(value).orElseGet(() -> valueString(value)));
+  }
+}

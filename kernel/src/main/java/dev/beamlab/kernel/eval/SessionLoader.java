@@ -1,0 +1,126 @@
+package dev.beamlab.kernel.eval;
+
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import jdk.jshell.execution.LoaderDelegate;
+import jdk.jshell.spi.ExecutionControl.ClassBytecodes;
+import jdk.jshell.spi.ExecutionControl.ClassInstallException;
+import org.jspecify.annotations.Nullable;
+
+/** Defines the session's classes with their guards, and serves their bytes as compiled. */
+final class SessionLoader extends URLClassLoader {
+  private final Map<String, byte[]> compiled = new ConcurrentHashMap<>();
+
+  SessionLoader(ClassLoader parent) {
+    super(new URL[0], parent);
+  }
+
+  /** This loader as jshell's execution control sees it. */
+  LoaderDelegate delegate() {
+    return new LoaderDelegate() {
+      @Override
+      public void load(ClassBytecodes[] classes) throws ClassInstallException {
+        classesRedefined(classes);
+        boolean[] loaded = new boolean[classes.length];
+        try {
+          for (int i = 0; i < classes.length; i++) {
+            findClass(classes[i].name());
+            loaded[i] = true;
+          }
+        } catch (ClassNotFoundException | LinkageError e) {
+          throw new ClassInstallException(e.toString(), loaded);
+        }
+      }
+
+      @Override
+      public void classesRedefined(ClassBytecodes[] classes) {
+        for (ClassBytecodes type : classes) {
+          compiled.put(resource(type.name()), type.bytecodes());
+        }
+      }
+
+      @Override
+      public void addToClasspath(String path) {
+        add(path);
+      }
+
+      @Override
+      public Class<?> findClass(String name) throws ClassNotFoundException {
+        return loadClass(name);
+      }
+    };
+  }
+
+  void add(String classPath) {
+    for (String entry : classPath.split(File.pathSeparator, -1)) {
+      try {
+        addURL(new File(entry).toURI().toURL());
+      } catch (MalformedURLException e) {
+        throw new IllegalArgumentException(entry + " cannot be on a class path", e);
+      }
+    }
+  }
+
+  byte @Nullable [] bytes(String className) {
+    return compiled.get(resource(className));
+  }
+
+  /** A session's own classes come first, which saves a search of every jar. */
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    byte[] bytes = bytes(name);
+    if (bytes == null) {
+      return super.loadClass(name, resolve);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      byte[] guarded = Guard.weave(bytes);
+      return defineClass(name, guarded, 0, guarded.length);
+    }
+  }
+
+  @Override
+  public @Nullable URL findResource(String name) {
+    byte[] bytes = compiled.get(name);
+    if (bytes == null) {
+      return super.findResource(name);
+    }
+    try {
+      return new URL("jshell", "", -1, "/" + name, serving(bytes));
+    } catch (MalformedURLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static URLStreamHandler serving(byte[] bytes) {
+    return new URLStreamHandler() {
+      @Override
+      protected URLConnection openConnection(URL url) {
+        return new URLConnection(url) {
+          @Override
+          public void connect() {}
+
+          @Override
+          public InputStream getInputStream() {
+            return new ByteArrayInputStream(bytes);
+          }
+        };
+      }
+    };
+  }
+
+  private static String resource(String className) {
+    return className.replace('.', '/') + ".class";
+  }
+}

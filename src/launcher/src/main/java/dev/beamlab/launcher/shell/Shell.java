@@ -1,0 +1,212 @@
+package dev.beamlab.launcher.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.kernel.eval.FailureText;
+import dev.beamlab.session.Kit;
+import dev.beamlab.session.host.TerminalScreen;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.overlay.Member;
+import dev.beamlab.session.text.Text;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.prefs.Preferences;
+import jdk.jshell.EvalException;
+import jdk.jshell.ExpressionSnippet;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
+import jdk.jshell.VarSnippet;
+import jdk.jshell.spi.ExecutionControl;
+import jdk.jshell.spi.ExecutionEnv;
+import jdk.jshell.tool.JavaShellToolBuilder;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs jshell's tool, with its commands, editing and completion, on our evaluator. */
+public final class Shell {
+  private enum Mode {
+    TERMINAL,
+    /** Prints values as the terminal does, and goes on after an error. */
+    PIPE,
+    /** Prints only what the script prints, and stops at the first error. */
+    SCRIPT
+  }
+
+  private static final int LONGEST_VALUE = 1000;
+
+  private final Workspace workspace;
+  private Mode mode = Mode.TERMINAL;
+  private Feedback errors = new Feedback(System.err, "");
+  private @Nullable JShell state;
+  private @Nullable ScriptFeed feed;
+  private long messagesSeen;
+  private boolean evaluated;
+  private @Nullable Integer failure;
+
+  public Shell(Path kit) throws IOException {
+    workspace = Workspace.create(kit);
+    workspace.deleteOnExit();
+  }
+
+  /** Reads the terminal, or whatever is piped in, and returns the exit status. */
+  public int open() throws Exception {
+    if (!Boolean.getBoolean("beamlab.terminal")) {
+      mode = Mode.PIPE;
+      return read(System.in, "The input");
+    }
+    errors = new Feedback(System.out, Kit.greeting());
+    return start(
+        JavaShellToolBuilder.builder()
+            .out(errors, System.out, System.out)
+            .persistence(Preferences.userRoot().node("dev/beamlab/shell")));
+  }
+
+  /** Runs a script up to its first error, and returns the exit status. */
+  public int run(Path script) throws Exception {
+    mode = Mode.SCRIPT;
+    try (InputStream in = Files.newInputStream(script)) {
+      return read(in, script.toString());
+    }
+  }
+
+  private int read(InputStream in, String name) throws Exception {
+    InputStream text = BOMInputStream.builder().setInputStream(in).get();
+    ScriptFeed lines =
+        new ScriptFeed(
+            new BufferedReader(new InputStreamReader(text, UTF_8)),
+            source -> Objects.requireNonNull(state).sourceCodeAnalysis().analyzeCompletion(source),
+            this::goOn);
+    feed = lines;
+    int status =
+        start(
+            JavaShellToolBuilder.builder()
+                .in(lines, mode == Mode.SCRIPT ? System.in : InputStream.nullInputStream())
+                .err(errors, System.err)
+                .persistence(new HashMap<>()),
+            "-");
+    if (failure != null) {
+      if (failure != 0) {
+        System.err.println(name + " stopped at line " + lines.line() + ".");
+      }
+      return failure;
+    }
+    if (lines.isUnfinished()) {
+      System.err.println(
+          name + " ends inside the snippet that starts on line " + lines.line() + ".");
+      return 1;
+    }
+    return status;
+  }
+
+  private int start(JavaShellToolBuilder tool, String... input) throws Exception {
+    Provider.serve(this::newEvaluator);
+    Path startup = workspace.root().resolve("startup.jsh");
+    Files.writeString(startup, "/open " + environment() + "\n" + Kit.imports());
+    List<String> arguments = new ArrayList<>();
+    arguments.addAll(List.of("--execution", Provider.NAME, "--startup", startup.toString()));
+    arguments.addAll(List.of("--class-path", workspace.classPath("")));
+    arguments.addAll(List.of(input));
+    return tool.start(arguments.toArray(String[]::new));
+  }
+
+  /** Called at the start, and again for each /reset and /env. */
+  private ExecutionControl newEvaluator(ExecutionEnv env) {
+    // The tool keeps its JShell to itself, and only that knows the source of each snippet.
+    JShell shell = Member.of(env.getClass(), "this$0").get(env, JShell.class);
+    state = shell;
+    Evaluator evaluator = new Evaluator(() -> shell, workspace, new TerminalScreen(), env.userIn());
+    shell.onSnippetEvent(event -> heard(event, shell, evaluator));
+    List<String> options = env.extraRemoteVMOptions();
+    String classPath = options.get(options.indexOf("--class-path") + 1);
+    try {
+      for (String entry : Workspace.usersEntries(classPath)) {
+        evaluator.addToClasspath(entry);
+      }
+      // A user's /env replaces the class path, so the start-up that follows puts the kit back.
+      boolean hasKit = Workspace.on(classPath).isPresent();
+      Files.writeString(
+          environment(), hasKit ? "" : "/env --class-path " + workspace.classPath(classPath));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (ExecutionControl.ExecutionControlException e) {
+      throw new IllegalStateException(e);
+    }
+    return evaluator;
+  }
+
+  private Path environment() {
+    return workspace.root().resolve("env.jsh");
+  }
+
+  /** Hears of each snippet just before the tool reports on it. */
+  private void heard(SnippetEvent event, JShell shell, Evaluator evaluator) {
+    if (event.causeSnippet() != null) {
+      if (mode == Mode.PIPE && isReset(event)) {
+        System.out.println(
+            "Variable " + ((VarSnippet) event.snippet()).name() + " was reset to null.");
+      }
+      return;
+    }
+    evaluated = true;
+    int status = 1;
+    if (event.exception() instanceof EvalException thrown
+        && thrown.getExceptionClassName().equals(Evaluator.EXPLAINED)) {
+      Evaluator.Failure failed = evaluator.failure();
+      status = failed.exit().orElse(1);
+      boolean exits = mode == Mode.SCRIPT && failed.exit().isPresent();
+      errors.explain(
+          exits
+              ? ""
+              : FailureText.of(
+                  failed.explanation(),
+                  thrown.getStackTrace(),
+                  shell,
+                  (snippet, line) -> "snippet " + snippet.id() + ", line " + line));
+      thrown.setStackTrace(new StackTraceElement[0]);
+    }
+    if (event.exception() != null || event.status() == Snippet.Status.REJECTED) {
+      if (mode == Mode.SCRIPT && failure == null) {
+        failure = status;
+        evaluator.refuseSnippets();
+      }
+    } else if (mode == Mode.PIPE && event.value() != null && event.snippet().subKind().hasValue()) {
+      String name =
+          event.snippet() instanceof VarSnippet variable
+              ? variable.name()
+              : ((ExpressionSnippet) event.snippet()).name();
+      System.out.println(name + " ==> " + Text.cut(event.value(), LONGEST_VALUE));
+    }
+  }
+
+  private static boolean isReset(SnippetEvent event) {
+    return event.snippet() instanceof VarSnippet
+        && event.isSignatureChange()
+        && event.status() == Snippet.Status.VALID;
+  }
+
+  /** A command fails by complaining; a snippet may complain only of warnings. */
+  private boolean goOn() {
+    boolean complained = errors.messages() > messagesSeen && !evaluated;
+    if (mode == Mode.SCRIPT
+        && failure == null
+        && complained
+        && feed != null
+        && feed.isAtCommand()) {
+      failure = 1;
+    }
+    messagesSeen = errors.messages();
+    evaluated = false;
+    return failure == null;
+  }
+}

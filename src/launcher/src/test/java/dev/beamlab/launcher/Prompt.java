@@ -1,0 +1,122 @@
+package dev.beamlab.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** A real shell process that a test types into. Starting one takes seconds, so share it. */
+public final class Prompt implements AutoCloseable {
+  /** The checkout. */
+  public static final Path HOME = Path.of(System.getProperty("beamlab.home")).normalize();
+
+  /** The two ways to get a session in a terminal. */
+  public enum Host {
+    SHELL,
+    STOCK;
+
+    List<String> command() {
+      return this == SHELL
+          ? List.of(HOME.resolve("beamlab").toString())
+          : List.of(jshell(), "--startup", HOME.resolve("startup.jsh").toString(), "-");
+    }
+  }
+
+  private static final String END = "<<end of output>>";
+  private static final String CLOSED = "<<closed>>";
+
+  private final Process process;
+  private final Writer keyboard;
+  private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
+  private final String greeting;
+
+  public Prompt(Host host, Path directory) {
+    this(process(directory, host.command()));
+  }
+
+  public Prompt(ProcessBuilder builder) {
+    try {
+      process = builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    keyboard = process.outputWriter(UTF_8);
+    BufferedReader screen = process.inputReader(UTF_8);
+    Thread reader =
+        new Thread(
+            () -> {
+              screen.lines().forEach(lines::add);
+              lines.add(CLOSED);
+            });
+    reader.setDaemon(true);
+    reader.start();
+    greeting = type("");
+  }
+
+  /** The jshell of the JDK that runs the tests. */
+  public static String jshell() {
+    return Path.of(System.getProperty("java.home"), "bin", "jshell").toString();
+  }
+
+  /** A command on this JDK, kept from Google's metadata server, with its output in one stream. */
+  public static ProcessBuilder process(Path directory, List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().put("NO_GCE_CHECK", "true");
+    builder.environment().put("LC_ALL", "C.UTF-8");
+    builder.environment().remove("COLUMNS");
+    return builder.directory(directory.toFile()).redirectErrorStream(true);
+  }
+
+  /** What was printed before the first prompt. */
+  public String greeting() {
+    return greeting;
+  }
+
+  /** Types lines, and returns all that they print, less the shell's echo of values. */
+  public String type(String source) {
+    return typeWithEcho(source).replaceAll("(?m)^[\\w$]+ ==> .*\n", "");
+  }
+
+  /** Types lines, and returns all that they print. */
+  public String typeWithEcho(String source) {
+    try {
+      keyboard.write(source + "\nSystem.out.println(\"" + END + "\");\n");
+      keyboard.flush();
+      StringBuilder output = new StringBuilder();
+      for (String line = next(output); !line.endsWith(END); line = next(output)) {
+        output.append(line).append('\n');
+      }
+      return output.toString();
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private String next(StringBuilder soFar) throws InterruptedException {
+    String line = lines.poll(5, TimeUnit.MINUTES);
+    if (line == null || line.equals(CLOSED)) {
+      throw new AssertionError("The shell " + (line == null ? "hung" : "ended") + ":\n" + soFar);
+    }
+    return line;
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    try {
+      keyboard.close();
+      process.waitFor(20, TimeUnit.SECONDS);
+    } finally {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+  }
+}
