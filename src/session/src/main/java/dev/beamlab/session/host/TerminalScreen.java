@@ -10,7 +10,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.OptionalDouble;
 
 /**
@@ -40,14 +39,7 @@ public final class TerminalScreen implements Screen {
     return new Meter() {
       @Override
       public void update(Duration elapsed, long elements, OptionalDouble fraction) {
-        String line =
-            String.format(
-                Locale.ROOT,
-                "%s%,d elements read, %,d/s, %d s (Ctrl-C stops)",
-                fraction.isEmpty() ? "" : Math.round(100 * fraction.getAsDouble()) + "%  ",
-                elements,
-                elements * 1000 / Math.max(1, elapsed.toMillis()),
-                elapsed.toSeconds());
+        String line = TextViews.progress(elapsed, elements, fraction) + " (Ctrl-C stops)";
         draw(ERASE + Text.cut(line, width - 1) + "\r");
       }
 

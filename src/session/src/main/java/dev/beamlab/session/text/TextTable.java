@@ -66,11 +66,9 @@ final class TextTable {
     List<Cell> cells = table.rows().stream().map(row -> row.get(index)).toList();
     List<String> lines = new ArrayList<>(List.of(Text.safe(table.columns().get(index).name())));
     cells.forEach(cell -> lines.add(Text.safe(cell.text())));
-    List<Cell.Kind> kinds =
-        cells.stream().map(Cell::kind).filter(kind -> kind != Cell.Kind.NULL).distinct().toList();
     return new Column(
         lines,
-        kinds.equals(List.of(Cell.Kind.NUMBER)),
+        table.isNumeric(index),
         lines.stream().skip(1).mapToInt(Text::width).max().orElse(0));
   }
 

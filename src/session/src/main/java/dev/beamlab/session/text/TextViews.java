@@ -6,8 +6,11 @@ import dev.beamlab.session.view.Profile;
 import dev.beamlab.session.view.Prose;
 import dev.beamlab.session.view.StepGraph;
 import dev.beamlab.session.view.View;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
 
 /** The plain-text form of every view. */
 public final class TextViews {
@@ -36,6 +39,17 @@ public final class TextViews {
       lines.add(Text.safeLines(prose.text().stripTrailing()));
     }
     return String.join("\n", lines) + "\n";
+  }
+
+  /** One line on work under way. */
+  public static String progress(Duration elapsed, long elements, OptionalDouble fraction) {
+    return String.format(
+        Locale.ROOT,
+        "%s%,d elements read, %,d/s, %d s",
+        fraction.isEmpty() ? "" : Math.round(100 * fraction.getAsDouble()) + "%  ",
+        elements,
+        elements * 1000 / Math.max(1, elapsed.toMillis()),
+        elapsed.toSeconds());
   }
 
   private static void addTable(List<String> lines, Preview table, int width) {

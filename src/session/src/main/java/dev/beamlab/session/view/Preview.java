@@ -12,4 +12,14 @@ public record Preview(List<Column> columns, List<List<Cell>> rows, boolean trunc
   public static Preview of(List<String> headings, List<List<Cell>> rows) {
     return new Preview(headings.stream().map(name -> new Column(name, "")).toList(), rows, false);
   }
+
+  /** Whether a column holds numbers, and otherwise only nulls. */
+  public boolean isNumeric(int column) {
+    return rows.stream()
+        .map(row -> row.get(column).kind())
+        .filter(kind -> kind != Cell.Kind.NULL)
+        .distinct()
+        .toList()
+        .equals(List.of(Cell.Kind.NUMBER));
+  }
 }

@@ -1,0 +1,63 @@
+package dev.beamlab.session.html;
+
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Preview;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Draws a table. Its script, where one runs, adds sorting and a filter. */
+final class HtmlTable {
+  /** A browser takes seconds over more than this. */
+  private static final int MOST_CELLS = 50_000;
+
+  private static final int LONG_TEXT = 80;
+
+  private HtmlTable() {}
+
+  /** How many of the table's rows are drawn. */
+  static int rowsDrawn(Preview table) {
+    return Math.min(table.rows().size(), MOST_CELLS / Math.max(1, table.columns().size()));
+  }
+
+  static void draw(Markup html, Preview table) {
+    List<Boolean> numeric =
+        IntStream.range(0, table.columns().size()).mapToObj(table::isNumeric).toList();
+    html.open("div", "class", "bl-table").open("table").open("thead").open("tr");
+    for (int i = 0; i < numeric.size(); i++) {
+      Preview.Column column = table.columns().get(i);
+      html.open("th", "class", numeric.get(i) ? "bl-number" : "").text(column.name());
+      if (!column.type().isEmpty()) {
+        html.text(" ").element("small", column.type());
+      }
+      html.close();
+    }
+    html.close().close().open("tbody");
+    for (List<Cell> row : table.rows().subList(0, rowsDrawn(table))) {
+      html.open("tr");
+      for (int i = 0; i < row.size(); i++) {
+        cell(html, row.get(i), numeric.get(i));
+      }
+      html.close();
+    }
+    html.close().close().close();
+  }
+
+  private static void cell(Markup html, Cell cell, boolean numericColumn) {
+    String kind =
+        cell.kind() == Cell.Kind.TEXT || cell.kind() == Cell.Kind.NUMBER
+            ? ""
+            : "bl-" + cell.kind().name().toLowerCase(Locale.ROOT);
+    html.open("td", "class", (kind + (numericColumn ? " bl-number" : "")).strip());
+    String brief = Text.cut(Text.safe(cell.text()), LONG_TEXT);
+    if (cell.text().length() > LONG_TEXT || cell.text().contains("\n")) {
+      html.open("details").element("summary", brief).element("div", cell.text()).close();
+    } else if (cell.kind() == Cell.Kind.NULL && !cell.text().isEmpty()) {
+      html.element("i", cell.text());
+    } else {
+      html.text(cell.text());
+    }
+    html.close();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.beamlab.session.html;
+
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.text.TextViews;
+import dev.beamlab.session.view.Description;
+import dev.beamlab.session.view.Preview;
+import dev.beamlab.session.view.Profile;
+import dev.beamlab.session.view.View;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * The HTML form of every view. Each is whole in itself, takes its text colour from the page, and
+ * styles nothing outside its own element.
+ */
+public final class HtmlViews {
+  private static final int TEXT_WIDTH = 110;
+
+  /** The last two keep MathJax from reading a pair of dollar signs in the data as a formula. */
+  private static final String ROOT = "beamlab tex2jax_ignore mathjax_ignore";
+
+  private HtmlViews() {}
+
+  public static String render(View view) {
+    Markup html = new Markup().open("div", "class", ROOT).include("style", "views.css");
+    if (view instanceof Preview preview) {
+      HtmlTable.draw(html, preview);
+      html.element("div", footer(preview), "class", "bl-note").include("script", "table.js");
+    } else if (view instanceof Description description) {
+      facts(html, description.facts());
+      tables(html, List.of(description.table()));
+    } else if (view instanceof Profile profile) {
+      html.element("div", profile.summary(), "class", "bl-note");
+      tables(html, List.of(profile.steps(), profile.hotKeys(), profile.metrics()));
+    } else {
+      html.element("pre", TextViews.render(view, TEXT_WIDTH).stripTrailing());
+    }
+    return html.finish();
+  }
+
+  /** A bar for work under way; with no fraction, one that only shows activity. */
+  public static String progress(Duration elapsed, long elements, OptionalDouble fraction) {
+    String done = fraction.isEmpty() ? "" : Long.toString(Math.round(100 * fraction.getAsDouble()));
+    return new Markup()
+        .open("div", "class", "beamlab bl-progress")
+        .element("progress", "", "max", 100, "value", done, "style", "width:16em;margin-right:1em")
+        .text(TextViews.progress(elapsed, elements, fraction))
+        .finish();
+  }
+
+  private static String footer(Preview table) {
+    int drawn = HtmlTable.rowsDrawn(table);
+    String size = Text.count(drawn, "row") + " × " + Text.count(table.columns().size(), "column");
+    if (drawn < table.rows().size()) {
+      return "First " + size + ", as many as a page can hold. take(pc, n) gives more.";
+    }
+    return table.truncated() ? "First " + size + "; there are more." : size;
+  }
+
+  private static void facts(Markup html, List<Description.Fact> facts) {
+    html.open("dl", "class", "bl-facts");
+    facts.forEach(fact -> html.element("dt", fact.name()).element("dd", fact.value()));
+    html.close();
+  }
+
+  private static void tables(Markup html, List<Preview> tables) {
+    List<Preview> filled = tables.stream().filter(table -> !table.rows().isEmpty()).toList();
+    filled.forEach(table -> HtmlTable.draw(html, table));
+    if (!filled.isEmpty()) {
+      html.include("script", "table.js");
+    }
+  }
+}
