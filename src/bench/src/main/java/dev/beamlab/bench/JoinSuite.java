@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.GenerateSequence;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -17,7 +18,7 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.transforms.Join;
 import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.transforms.DoFn;
-import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.FlatMapElements;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
@@ -58,9 +59,9 @@ public final class JoinSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 2, 5);
+    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 5, 7);
     race(track, "FusedRunner", Runners::fused, 1, 1, 3);
-    race(track, "Flink", Runners::flink, 10, 1, 1);
+    race(track, "Flink", Runners::flink, 10, 2, 3);
 
     Race.Result large =
         track
@@ -136,8 +137,14 @@ public final class JoinSuite implements Suite {
 
   private static PCollection<Row> rows(
       Pipeline p, String name, Schema schema, long count, SerializableFunction<Long, Row> make) {
-    return p.apply("Number" + name, GenerateSequence.from(0).to(count))
-        .apply(name, MapElements.into(TypeDescriptors.rows()).via(make))
+    // A thousand rows to each number, or Flink's cost of reading a source would hide the join's.
+    return p.apply("Number" + name, GenerateSequence.from(0).to(count / 1000))
+        .apply(
+            name,
+            FlatMapElements.into(TypeDescriptors.rows())
+                .via(
+                    (Long n) ->
+                        LongStream.range(1000 * n, 1000 * (n + 1)).mapToObj(make::apply).toList()))
         .setRowSchema(schema);
   }
 
