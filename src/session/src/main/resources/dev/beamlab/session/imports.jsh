@@ -34,3 +34,4 @@ import org.joda.time.Instant;
 import dev.beamlab.engine.FusedRunner;
 import dev.beamlab.library.*;
 import static dev.beamlab.session.Verbs.*;
+import static dev.beamlab.session.CoderVerbs.*;

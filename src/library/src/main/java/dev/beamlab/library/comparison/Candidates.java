@@ -22,7 +22,7 @@ final class Candidates {
       Pipeline pipeline = Pipeline.create();
       pipeline.getCoderRegistry().registerCoderProvider(new RecordCoderProvider());
       coders.add(pipeline.apply(Create.of(values)).getCoder());
-    } catch (IllegalArgumentException e) {
+    } catch (RuntimeException e) {
       trials.add(Trial.noneInferred(values));
     }
     if (suitsAvro(type) && hasAvro()) {

@@ -9,9 +9,6 @@ final class SchemaFiles {
   private SchemaFiles() {}
 
   static List<Path> existing(List<Path> files, String example) {
-    if (files.isEmpty()) {
-      throw new IllegalArgumentException("Name a file, as in " + example + ".");
-    }
     List<Path> absolute = files.stream().map(file -> file.toAbsolutePath().normalize()).toList();
     for (Path file : absolute) {
       if (!Files.isRegularFile(file)) {
