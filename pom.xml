@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>src/pubsub</module>
     <module>src/library</module>
     <module>src/engine</module>
     <module>src/session</module>
@@ -137,6 +138,15 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.5.1</version>
+          <executions>
+            <!-- exec:java from the root runs in the examples module alone. -->
+            <execution>
+              <id>default-cli</id>
+              <configuration>
+                <skip>true</skip>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

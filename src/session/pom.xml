@@ -26,6 +26,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-pubsub</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.beamlab</groupId>
       <artifactId>beamlab-library</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,28 +1,13 @@
 package dev.beamlab.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.beamlab.examples.Programs.outputOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PlayerProgramsTest {
-  private static List<String> outputOf(Class<?> program) throws ReflectiveOperationException {
-    PrintStream original = System.out;
-    ByteArrayOutputStream captured = new ByteArrayOutputStream();
-    System.setOut(new PrintStream(captured, true, UTF_8));
-    try {
-      program.getMethod("main", String[].class).invoke(null, (Object) new String[0]);
-    } finally {
-      System.setOut(original);
-    }
-    return captured.toString(UTF_8).lines().toList();
-  }
-
   @ParameterizedTest
   @ValueSource(
       classes = {

@@ -33,5 +33,7 @@ import org.joda.time.Duration;
 import org.joda.time.Instant;
 import dev.beamlab.engine.FusedRunner;
 import dev.beamlab.library.*;
+import dev.beamlab.library.tables.BadRow;
+import static dev.beamlab.session.SourceVerbs.*;
 import static dev.beamlab.session.Verbs.*;
 import static dev.beamlab.session.CoderVerbs.*;

@@ -1,5 +1,6 @@
 package dev.beamlab.library.sources;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -13,8 +14,7 @@ import org.apache.beam.sdk.io.fs.ResourceId;
 public final class Patterns {
   /** How to get the classes for Cloud Storage and Pub/Sub. */
   static final String ADD_GOOGLE_CLOUD =
-      "Add org.apache.beam:beam-sdks-java-io-google-cloud-platform to the job, or start the session"
-          + " with --with dataflow.";
+      "Add org.apache.beam:beam-sdks-java-io-google-cloud-platform to the job.";
 
   private Patterns() {}
 
@@ -49,6 +49,25 @@ public final class Patterns {
       return FileSystems.matchNewResource(path, isDirectory);
     } catch (IllegalArgumentException e) {
       throw explained(path, e);
+    }
+  }
+
+  /** A directory in the form with which the paths of its files start. */
+  static String directory(String path) {
+    return resource(path.endsWith("/") ? path : path + "/", true).toString();
+  }
+
+  /** The last directory before a pattern's first wildcard, as {@link #directory} gives it. */
+  static String fixedDirectory(String pattern) {
+    String fixed = pattern.split("[*?\\[{]", 2)[0];
+    int slash = Math.max(fixed.lastIndexOf('/'), fixed.lastIndexOf(File.separatorChar));
+    return directory(slash < 0 ? "." : fixed.substring(0, slash + 1));
+  }
+
+  /** Throws now, with the remedy, if nothing on the class path can read the pattern. */
+  static void requireFileSystem(String pattern) {
+    if (pattern.startsWith("gs://")) {
+      var unused = resource(pattern, pattern.endsWith("/"));
     }
   }
 

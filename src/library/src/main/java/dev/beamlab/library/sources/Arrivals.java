@@ -1,0 +1,209 @@
+package dev.beamlab.library.sources;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
+import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
+import org.apache.beam.sdk.metrics.Counter;
+import org.apache.beam.sdk.metrics.Metrics;
+import org.apache.beam.sdk.state.StateSpec;
+import org.apache.beam.sdk.state.StateSpecs;
+import org.apache.beam.sdk.state.TimeDomain;
+import org.apache.beam.sdk.state.Timer;
+import org.apache.beam.sdk.state.TimerSpec;
+import org.apache.beam.sdk.state.TimerSpecs;
+import org.apache.beam.sdk.state.ValueState;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.Filter;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Values;
+import org.apache.beam.sdk.transforms.Watch;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.joda.time.Duration;
+import org.joda.time.Instant;
+
+/**
+ * The path of each file that arrives, once for each version of it: unbounded, in the global window,
+ * and timestamped with its arrival. Names with a part that starts with a dot are passed over, since
+ * Beam and other writers keep unfinished files under such names.
+ */
+public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
+  private static final long serialVersionUID = 1;
+
+  private Arrivals(String name) {
+    super(name);
+  }
+
+  public static Arrivals notifiedBy(List<String> subscriptions) {
+    return new Notified(some(subscriptions, "subscription"));
+  }
+
+  public static Watching watching(List<String> directories) {
+    return new Watching(some(directories, "directory"), Polling.DEFAULT);
+  }
+
+  /** Each file's path and version, perhaps more than once. */
+  abstract PCollection<KV<String, String>> versions(PBegin input);
+
+  @Override
+  public final PCollection<String> expand(PBegin input) {
+    return versions(input).apply("DropRepeats", ParDo.of(new DropRepeats()));
+  }
+
+  /** The test also keeps ".." in an object's name from leading out of a directory. */
+  static boolean isVisibleFile(String relativePath) {
+    String path = "/" + relativePath.replace('\\', '/');
+    return !path.contains("/.") && !path.startsWith("//") && !path.endsWith("/");
+  }
+
+  private static List<String> some(List<String> places, String kind) {
+    if (places.isEmpty()) {
+      throw new IllegalArgumentException("Name at least one " + kind + ".");
+    }
+    return places.stream().distinct().toList();
+  }
+
+  private static final class Notified extends Arrivals {
+    private static final long serialVersionUID = 1;
+
+    private final List<String> subscriptions;
+
+    Notified(List<String> subscriptions) {
+      super("Sources.Arrivals");
+      this.subscriptions = subscriptions;
+    }
+
+    @Override
+    PCollection<KV<String, String>> versions(PBegin input) {
+      List<PCollection<KV<String, String>>> each =
+          subscriptions.stream()
+              .map(path -> input.apply(path, PubsubPaths.notifications(path)))
+              .toList();
+      return each.size() == 1
+          ? each.get(0)
+          : PCollectionList.of(each).apply("Merge", Flatten.pCollections());
+    }
+  }
+
+  /** Arrivals found by listing directories, at any depth. */
+  public static final class Watching extends Arrivals {
+    private static final long serialVersionUID = 1;
+
+    private final List<String> directories;
+    private final Polling polling;
+
+    Watching(List<String> directories, Polling polling) {
+      super("Sources.Watch");
+      this.directories = directories;
+      this.polling = polling;
+    }
+
+    /** Lists this often, and takes a file once it has been unchanged for as long. */
+    public Watching every(Duration interval) {
+      return new Watching(directories, polling.every(interval));
+    }
+
+    /** Ends once nothing has arrived for so long. */
+    public Watching untilQuietFor(Duration quiet) {
+      return new Watching(directories, polling.untilQuietFor(quiet));
+    }
+
+    @Override
+    PCollection<KV<String, String>> versions(PBegin input) {
+      List<String> roots = directories.stream().map(Patterns::directory).toList();
+      Duration quiet = polling.quiet();
+      Watch.Growth<String, KV<String, String>, KV<String, String>> watch =
+          Watch.growthOf(new Listing(roots, polling.interval()))
+              .withPollInterval(polling.interval())
+              .withOutputCoder(KvCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of()))
+              .withTerminationPerInput(
+                  quiet == null
+                      ? Watch.Growth.never()
+                      : Watch.Growth.afterTimeSinceNewOutput(quiet));
+      return input
+          .apply("Start", Create.of(""))
+          .apply("List", watch)
+          .apply("Files", Values.create())
+          .apply("DropStart", Filter.by(file -> !file.getKey().isEmpty()));
+    }
+  }
+
+  private static final class Listing extends Watch.Growth.PollFn<String, KV<String, String>> {
+    private static final long serialVersionUID = 1;
+
+    private final List<String> roots;
+    private final Duration settling;
+
+    Listing(List<String> roots, Duration settling) {
+      this.roots = roots;
+      this.settling = settling;
+    }
+
+    @Override
+    public Watch.Growth.PollResult<KV<String, String>> apply(String unused, Context context)
+        throws IOException {
+      Instant now = Instant.now();
+      // Beam starts its count of quiet time only at the first output, so there always is one.
+      List<KV<String, String>> files = new ArrayList<>(List.of(KV.of("", "")));
+      for (String root : roots) {
+        for (Metadata file : Patterns.match(root + "**")) {
+          String path = file.resourceId().toString();
+          long age = Math.abs(now.getMillis() - file.lastModifiedMillis());
+          if (age >= settling.getMillis() && isVisibleFile(path.substring(root.length()))) {
+            files.add(KV.of(path, file.lastModifiedMillis() + "/" + file.sizeBytes()));
+          }
+        }
+      }
+      return Watch.Growth.PollResult.incomplete(now, files).withWatermark(now);
+    }
+  }
+
+  /** Keyed by path, so a runner also handles the versions of one file one after another. */
+  @SuppressWarnings({
+    "unused",
+    "EffectivelyPrivate"
+  }) // Beam finds the state and the timer by reflection.
+  private static final class DropRepeats extends DoFn<KV<String, String>, String> {
+    private static final long serialVersionUID = 1;
+
+    /** Pub/Sub keeps a message for seven days by default. */
+    private static final Duration MEMORY = Duration.standardDays(7);
+
+    private final Counter repeats = Metrics.counter(Arrivals.class, "repeatedNotifications");
+
+    @StateId("last")
+    private final StateSpec<ValueState<String>> lastSpec = StateSpecs.value(StringUtf8Coder.of());
+
+    @TimerId("forget")
+    private final TimerSpec forgetSpec = TimerSpecs.timer(TimeDomain.EVENT_TIME);
+
+    @ProcessElement
+    public void process(
+        @Element KV<String, String> file,
+        @Timestamp Instant arrival,
+        @StateId("last") ValueState<String> last,
+        @TimerId("forget") Timer forget,
+        OutputReceiver<String> out) {
+      if (!file.getValue().isEmpty() && file.getValue().equals(last.read())) {
+        repeats.inc();
+        return;
+      }
+      last.write(file.getValue());
+      forget.set(arrival.plus(MEMORY));
+      out.output(file.getKey());
+    }
+
+    @OnTimer("forget")
+    public void forget(@StateId("last") ValueState<String> last) {
+      last.clear();
+    }
+  }
+}

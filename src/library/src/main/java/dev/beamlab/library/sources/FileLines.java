@@ -1,0 +1,103 @@
+package dev.beamlab.library.sources;
+
+import java.util.List;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
+import org.apache.beam.sdk.io.FileIO;
+import org.apache.beam.sdk.io.ReadAllViaFileBasedSourceWithFilename;
+import org.apache.beam.sdk.io.TextIO;
+import org.apache.beam.sdk.io.TextSource;
+import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
+import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
+import org.apache.beam.sdk.options.ValueProvider.StaticValueProvider;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.Distinct;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.TypeDescriptors;
+
+/**
+ * The lines of many files, as one bounded collection. The patterns are matched when the job runs,
+ * and one that matches nothing is an error.
+ */
+public final class FileLines extends PTransform<PBegin, PCollection<String>> {
+  private static final long serialVersionUID = 1;
+  private static final long PART_BYTES = 64 << 20;
+
+  private final List<String> patterns;
+
+  public FileLines(List<String> patterns) {
+    super("Sources.Lines");
+    if (patterns.isEmpty()) {
+      throw new IllegalArgumentException("Sources.lines needs at least one file or pattern.");
+    }
+    this.patterns = List.copyOf(patterns);
+  }
+
+  /** Gives each line as the value of a KV, whose key is the full path of its file. */
+  public PTransform<PBegin, PCollection<KV<String, String>>> withFileNames() {
+    return new WithFileNames(this);
+  }
+
+  @Override
+  public PCollection<String> expand(PBegin input) {
+    return patterns.size() == 1
+        ? input.apply("Read", read(patterns.get(0)))
+        : files(input).apply("Read", TextIO.readFiles());
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder builder) {
+    builder.add(DisplayData.item("filePatterns", String.join(", ", patterns)));
+  }
+
+  static TextIO.Read read(String pattern) {
+    Patterns.requireFileSystem(pattern);
+    return TextIO.read().from(pattern);
+  }
+
+  private PCollection<FileIO.ReadableFile> files(PBegin input) {
+    patterns.forEach(Patterns::requireFileSystem);
+    return input
+        .apply("Patterns", Create.of(patterns))
+        .apply("Match", FileIO.matchAll().withEmptyMatchTreatment(EmptyMatchTreatment.DISALLOW))
+        .apply(
+            "DropRepeats",
+            Distinct.<Metadata, String>withRepresentativeValueFn(
+                    file -> file.resourceId().toString())
+                .withRepresentativeType(TypeDescriptors.strings()))
+        .apply(
+            "Open",
+            FileIO.readMatches()
+                .withDirectoryTreatment(FileIO.ReadMatches.DirectoryTreatment.PROHIBIT));
+  }
+
+  private static final class WithFileNames
+      extends PTransform<PBegin, PCollection<KV<String, String>>> {
+    private static final long serialVersionUID = 1;
+
+    private final FileLines lines;
+
+    WithFileNames(FileLines lines) {
+      super(lines.getName());
+      this.lines = lines;
+    }
+
+    @Override
+    public PCollection<KV<String, String>> expand(PBegin input) {
+      return lines
+          .files(input)
+          .apply(
+              "Read",
+              new ReadAllViaFileBasedSourceWithFilename<>(
+                  PART_BYTES,
+                  file ->
+                      new TextSource(
+                          StaticValueProvider.of(file), EmptyMatchTreatment.DISALLOW, null),
+                  KvCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of())));
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.beamlab.library.sources;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+
+/** Reads each of several places into a collection of its own, by a step with the same name. */
+public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
+  private static final long serialVersionUID = 1;
+
+  /** Beyond this a graph is too large for Dataflow, and too slow to build for anything else. */
+  private static final int MAX_SOURCES = 1000;
+
+  private final transient Supplier<Map<String, String>> places;
+  private final transient Function<String, ? extends PTransform<PBegin, PCollection<T>>> reader;
+
+  private NamedSources(
+      String name,
+      Supplier<Map<String, String>> places,
+      Function<String, ? extends PTransform<PBegin, PCollection<T>>> reader) {
+    super(name);
+    this.places = places;
+    this.reader = reader;
+  }
+
+  public static NamedSources<String> ofPatterns(List<String> patterns) {
+    return ofPlaces("Sources.Files", named(patterns, UnaryOperator.identity()), FileLines::read);
+  }
+
+  public static NamedSources<String> ofPatterns(Map<String, String> patternsByName) {
+    return ofPlaces("Sources.Files", new TreeMap<>(patternsByName), FileLines::read);
+  }
+
+  public static NamedSources<String> perFile(String pattern) {
+    return new NamedSources<>("Sources.PerFile", () -> filesByName(pattern), FileLines::read);
+  }
+
+  /** Paths whose last parts are equal, as in two projects, are named in full. */
+  public static NamedSources<String> ofPubsub(String kind, List<String> paths) {
+    List<String> names = paths.stream().map(path -> PubsubPaths.name(path, kind)).toList();
+    Map<String, String> places =
+        named(
+            paths,
+            path -> {
+              String name = PubsubPaths.name(path, kind);
+              return Collections.frequency(names, name) == 1 ? name : path;
+            });
+    String step = kind.equals("topics") ? "Sources.Topics" : "Sources.Subscriptions";
+    return ofPlaces(step, places, PubsubPaths::strings);
+  }
+
+  /** Reads each place with another transform, as in {@code readWith(Tables::readCsv)}. */
+  public <U> NamedSources<U> readWith(
+      Function<String, ? extends PTransform<PBegin, PCollection<U>>> reader) {
+    return new NamedSources<>(getName(), places, reader);
+  }
+
+  @Override
+  NamedCollections<T> shape(PBegin input) {
+    Map<String, String> byName = places.get();
+    if (byName.isEmpty() || byName.size() > MAX_SOURCES) {
+      throw new IllegalArgumentException(
+          String.format(
+              "%s takes from 1 to %d sources, and has %d. For more files than that, use"
+                  + " Sources.lines(pattern).withFileNames().",
+              getName(), MAX_SOURCES, byName.size()));
+    }
+    Map<String, PCollection<T>> collections = new LinkedHashMap<>();
+    byName.forEach((name, place) -> collections.put(name, input.apply(name, reader.apply(place))));
+    return new NamedCollections<>(input.getPipeline(), collections);
+  }
+
+  private static NamedSources<String> ofPlaces(
+      String step,
+      Map<String, String> places,
+      Function<String, ? extends PTransform<PBegin, PCollection<String>>> reader) {
+    return new NamedSources<>(step, () -> places, reader);
+  }
+
+  private static Map<String, String> named(List<String> places, UnaryOperator<String> naming) {
+    Map<String, String> named = new LinkedHashMap<>();
+    for (String place : places) {
+      if (named.put(naming.apply(place), place) != null) {
+        throw new IllegalArgumentException(place + " is listed twice. List each source once.");
+      }
+    }
+    return named;
+  }
+
+  private static Map<String, String> filesByName(String pattern) {
+    try {
+      String root = Patterns.fixedDirectory(pattern);
+      Map<String, String> files = new LinkedHashMap<>();
+      for (Metadata file : Patterns.matchSome(pattern)) {
+        String path = file.resourceId().toString();
+        if (!file.resourceId().isDirectory()) {
+          files.put(path.startsWith(root) ? path.substring(root.length()) : path, path);
+        }
+      }
+      if (files.isEmpty()) {
+        throw new IllegalArgumentException(
+            pattern + " is a directory. Use a pattern for the files in it, ending in /* or /**.");
+      }
+      return files;
+    } catch (IOException e) {
+      throw new UncheckedIOException(pattern + " cannot be matched: " + e.getMessage(), e);
+    }
+  }
+}
