@@ -135,12 +135,12 @@ public final class FusedResult implements PipelineResult {
         for (WindowedStep.Drop drop : keyed.drops()) {
           dropped.add(
               new WindowStatus.Dropped(
-                  drop.element(), new Instant(drop.watermark()), drop.processingTime()));
+                  drop.element(), Instant.ofEpochMilli(drop.watermark()), drop.processingTime()));
         }
         statuses.add(
             new WindowStatus(
                 step.name(),
-                new Instant(step.inputWatermark()),
+                Instant.ofEpochMilli(step.inputWatermark()),
                 Optional.ofNullable(keyed.earliestWaiting()),
                 keyed.droppedCount(),
                 List.copyOf(dropped)));

@@ -119,7 +119,15 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
   public FusedResult start(Pipeline pipeline) {
     Clock clock = new Clock();
     Plan plan = Planner.plan(pipeline, clock);
-    Run run = new Run(plan, options == null ? pipeline.getOptions() : options, settings, clock);
+    PipelineOptions given = options == null ? pipeline.getOptions() : options;
+    if (!given.outputRuntimeOptions().isEmpty()) {
+      // Reading options back from JSON is what tells Beam that their ValueProviders have values.
+      given =
+          new com.fasterxml.jackson.databind.ObjectMapper()
+              .findAndRegisterModules()
+              .convertValue(given, PipelineOptions.class);
+    }
+    Run run = new Run(plan, given, settings, clock);
     run.start();
     return new FusedResult(run);
   }

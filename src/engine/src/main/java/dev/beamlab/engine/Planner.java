@@ -35,12 +35,16 @@ import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
+import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.coders.IterableCoder;
 import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.StructuredCoder;
 import org.apache.beam.sdk.coders.VoidCoder;
+import org.apache.beam.sdk.io.BoundedReadFromUnboundedSource;
 import org.apache.beam.sdk.io.Read;
 import org.apache.beam.sdk.io.WriteFiles;
 import org.apache.beam.sdk.runners.TransformHierarchy;
+import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.testing.TestStream;
 import org.apache.beam.sdk.transforms.Combine;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -98,8 +102,11 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     if (transform instanceof Read.Bounded<?> read) {
       return new BoundedReadStep(name, read.getSource());
     }
-    if (transform instanceof Read.Unbounded<?> read) {
-      return new UnboundedReadStep(name, read.getSource());
+    if (transform instanceof Read.Unbounded<?> read && read.getClass() == Read.Unbounded.class) {
+      return new UnboundedReadStep(name, read.getSource(), null);
+    }
+    if (transform instanceof BoundedReadFromUnboundedSource<?> read) {
+      return LimitedRead.toStep(name, read);
     }
     if (transform instanceof Combine.PerKey<?, ?, ?> combine) {
       Combiner combiner = combinerOf(combine, mainInput(node));
@@ -257,7 +264,17 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
   private void add(Step step, Collection<PCollection<?>> outputs) {
     steps.add(step);
     for (PCollection<?> output : outputs) {
+      requireSerializable(output.getCoder());
       edges.put(output, step.addOutput(output.getCoder(), output.getWindowingStrategy()));
+    }
+  }
+
+  /** This runner never ships a coder, but every other one does. */
+  private static void requireSerializable(Coder<?> coder) {
+    if (coder instanceof CustomCoder && !(coder instanceof SchemaCoder)) {
+      Blueprint<?> unused = new Blueprint<>(coder);
+    } else if (coder instanceof StructuredCoder<?> structured) {
+      structured.getComponents().forEach(Planner::requireSerializable);
     }
   }
 

@@ -73,7 +73,7 @@ final class GroupRules {
     Instant end = group.window.maxTimestamp();
     return timestamps == TimestampCombiner.END_OF_WINDOW || group.timestamp > end.getMillis()
         ? end
-        : new Instant(group.timestamp);
+        : Instant.ofEpochMilli(group.timestamp);
   }
 
   /** Puts one group, which must be in no chain, into the table. */

@@ -20,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.beam.sdk.transforms.windowing.AfterWatermark;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
+import org.apache.beam.sdk.transforms.windowing.Never;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
 import org.apache.beam.sdk.transforms.windowing.Trigger;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class GroupStep extends WindowedStep {
   private static final int ELEMENTS_PER_TASK = 16;
   private static final int SMALL_ELEMENTS = 100_000;
+  private static final int REVIEW_GROUPS = 1 << 16;
 
   private final @Nullable Combiner combiner;
   private final List<Gatherer> gatherers = new CopyOnWriteArrayList<>();
@@ -49,10 +51,15 @@ public final class GroupStep extends WindowedStep {
   public static boolean suits(Edge input) {
     WindowingStrategy<?, ?> windowing = input.windowing();
     Trigger trigger = windowing.getTrigger();
-    return !input.isStreaming()
-        || ((trigger instanceof DefaultTrigger || trigger instanceof AfterWatermark.FromEndOfWindow)
-            && windowing.getAllowedLateness().getMillis() == 0
-            && windowing.getTimestampCombiner() == TimestampCombiner.END_OF_WINDOW);
+    boolean onTime =
+        trigger instanceof DefaultTrigger || trigger instanceof AfterWatermark.FromEndOfWindow;
+    if (!input.isStreaming()) {
+      // Nothing is ever late.
+      return onTime || trigger instanceof Never.NeverTrigger;
+    }
+    return onTime
+        && windowing.getAllowedLateness().getMillis() == 0
+        && windowing.getTimestampCombiner() == TimestampCombiner.END_OF_WINDOW;
   }
 
   @Override
@@ -117,7 +124,9 @@ public final class GroupStep extends WindowedStep {
     private final Run run;
     private final @Nullable GroupTable[] tables;
     private final List<KV<Integer, SortedRun>> spilled = new ArrayList<>();
-    private @Nullable SpillFile file;
+    private SpillFile file;
+    private long newGroups;
+    private long elementsAtReview;
     private Scratch.Lease lease;
     private @Nullable BoundedWindow earliest;
     private long earliestEnd = Long.MAX_VALUE;
@@ -133,6 +142,7 @@ public final class GroupStep extends WindowedStep {
       rules = new GroupRules(input(), fold);
       tables = new GroupTable[run.lanes()];
       lease = run.scratch().lease();
+      file = new SpillFile(run.scratch());
     }
 
     @Override
@@ -150,6 +160,7 @@ public final class GroupStep extends WindowedStep {
       if (group == null) {
         group = new Group(identity, hash, window, timestamp);
         group.accumulator = fold.start(element.getValue());
+        newGroups++;
         keep(group);
       } else {
         Object accumulator = fold.add(group.accumulator, element.getValue());
@@ -188,20 +199,31 @@ public final class GroupStep extends WindowedStep {
     private void account() throws IOException {
       boolean full = lease.grow(fold.grown);
       fold.grown = 0;
-      if (full) {
-        if (file == null) {
-          file = run.scratch().newFile();
+      if (!full && newGroups >= REVIEW_GROUPS) {
+        // If keys seldom repeat the tables save nothing, and cost the garbage collector dearly.
+        if (!isStreaming() && elements - elementsAtReview < newGroups + newGroups / 5) {
+          encodeTables();
+          full = lease.grow(file.bytesInMemory());
         }
-        for (int lane = 0; lane < tables.length; lane++) {
-          GroupTable table = tables[lane];
-          if (table != null) {
-            spilled.add(KV.of(lane, SortedRun.write(table, rules, file)));
-            tables[lane] = null;
-          }
-        }
-        file.commit();
-        lease.release();
+        newGroups = 0;
+        elementsAtReview = elements;
       }
+      if (full) {
+        file.moveToDisk();
+        encodeTables();
+      }
+    }
+
+    private void encodeTables() throws IOException {
+      for (int lane = 0; lane < tables.length; lane++) {
+        GroupTable table = tables[lane];
+        if (table != null) {
+          spilled.add(KV.of(lane, SortedRun.write(table, rules, file)));
+          tables[lane] = null;
+        }
+      }
+      file.commit();
+      lease.release();
     }
 
     /** Gives up everything gathered, and the lease that covers it. */
@@ -217,7 +239,7 @@ public final class GroupStep extends WindowedStep {
         lanes.get(stored.getKey()).runs.add(stored.getValue());
       }
       spilled.clear();
-      file = null;
+      file = new SpillFile(run.scratch());
       earliest = null;
       earliestEnd = Long.MAX_VALUE;
       elements = 0;
@@ -229,7 +251,7 @@ public final class GroupStep extends WindowedStep {
     void fire(List<Lane> lanes, long watermark) throws Exception {
       for (Lane lane : lanes) {
         if (!lane.runs.isEmpty()) {
-          SpillFile rest = run.scratch().newFile();
+          SpillFile rest = new SpillFile(run.scratch());
           while (!lane.tables.isEmpty()) {
             lane.runs.add(SortedRun.write(lane.tables.remove(), rules, rest));
           }

@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.beam.runners.core.InMemoryStateInternals;
@@ -34,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 public final class KeyedState implements StateInternals, TimerInternals {
   private static final long NO_HOLD = Step.END_OF_TIME;
 
-  private final Step step;
   private final Clock clock;
   private final Keys keys;
   private final boolean timersHold;
@@ -48,6 +49,7 @@ public final class KeyedState implements StateInternals, TimerInternals {
   private Object selected = "";
   private @Nullable Cell last;
   private Instant watermark = BoundedWindow.TIMESTAMP_MIN_VALUE;
+  private Instant outputWatermark = BoundedWindow.TIMESTAMP_MIN_VALUE;
   private long alarmsMade;
 
   private record Address(Object identity, StateNamespace namespace) {}
@@ -94,8 +96,7 @@ public final class KeyedState implements StateInternals, TimerInternals {
     }
   }
 
-  KeyedState(Step step, Clock clock, Keys keys, boolean timersHold) {
-    this.step = step;
+  KeyedState(Clock clock, Keys keys, boolean timersHold) {
     this.clock = clock;
     this.keys = keys;
     this.timersHold = timersHold;
@@ -110,8 +111,9 @@ public final class KeyedState implements StateInternals, TimerInternals {
     last = null;
   }
 
-  void setWatermark(long millis) {
-    watermark = new Instant(millis);
+  void setWatermarks(long input, long output) {
+    watermark = Instant.ofEpochMilli(input);
+    outputWatermark = Instant.ofEpochMilli(output);
   }
 
   static BoundedWindow windowOf(StateNamespace namespace) {
@@ -308,6 +310,24 @@ public final class KeyedState implements StateInternals, TimerInternals {
     return alarm.data;
   }
 
+  /**
+   * Removes the event-time timers that are due in the same key and window as the last one taken.
+   */
+  void dropOtherDueTimers() {
+    for (Iterator<Alarm> it = Objects.requireNonNull(last).timers.values().iterator();
+        it.hasNext(); ) {
+      Alarm alarm = it.next();
+      if (alarm.data.getDomain() == TimeDomain.EVENT_TIME && alarm.time < watermark.getMillis()) {
+        cancel(alarm);
+        it.remove();
+      }
+    }
+  }
+
+  long nextEventTime() {
+    return eventTimers.isEmpty() ? NO_HOLD : eventTimers.first().time;
+  }
+
   long hold() {
     return holds.isEmpty() ? NO_HOLD : holds.firstKey();
   }
@@ -335,6 +355,6 @@ public final class KeyedState implements StateInternals, TimerInternals {
 
   @Override
   public Instant currentOutputWatermarkTime() {
-    return new Instant(step.outputWatermark());
+    return outputWatermark;
   }
 }

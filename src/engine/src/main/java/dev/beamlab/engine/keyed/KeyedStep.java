@@ -20,6 +20,10 @@ public abstract class KeyedStep extends WindowedStep {
   private final Inbox inbox;
   private final boolean timersHold;
   private final List<KeyedState> lanes = new ArrayList<>();
+  private boolean endOffered;
+
+  /** The watermarks and the processing time that a turn moves to. */
+  private record Times(long input, long output, long now) {}
 
   /** What the step does with one lane's elements and timers in one turn. */
   public interface Bundle {
@@ -49,19 +53,44 @@ public abstract class KeyedStep extends WindowedStep {
 
   protected abstract Bundle startBundle(Worker worker, KeyedState state);
 
+  /**
+   * Puts the end of time off by a round if there is other work, so that triggers downstream get to
+   * act on what that work emits before all their windows expire.
+   */
+  @Override
+  protected final long admit(Run run, long watermark) throws InterruptedException {
+    if (watermark < END_OF_TIME || endOffered) {
+      return watermark;
+    }
+    endOffered = true;
+    if (!run.clock().isScripted() && hasDueTimer(run.clock().now().getMillis() + 1)) {
+      // A timer set for this very millisecond is due only in the next.
+      Thread.sleep(1);
+    }
+    if (inbox.isEmpty() && !hasDueTimer(run.clock().now().getMillis())) {
+      return watermark;
+    }
+    run.markBusy();
+    return inputWatermark();
+  }
+
+  private boolean hasDueTimer(long now) {
+    return lanes.stream().anyMatch(lane -> lane.hasDueTimer(inputWatermark(), now));
+  }
+
   @Override
   protected final long takeTurn(Run run, long watermark) {
     while (lanes.size() < run.lanes()) {
-      lanes.add(
-          new KeyedState(this, run.clock(), new Keys(input().kvCoder().getKeyCoder()), timersHold));
+      lanes.add(new KeyedState(run.clock(), new Keys(input().kvCoder().getKeyCoder()), timersHold));
     }
-    long now = run.clock().now().getMillis();
+    Times times =
+        new Times(watermark, outputBeforeFiring(watermark), run.clock().now().getMillis());
     try (Inbox.Contents contents = inbox.take(lanes.size())) {
       List<Task> tasks = new ArrayList<>();
       for (int i = 0; i < lanes.size(); i++) {
         int lane = i;
-        if (!contents.isEmpty(lane) || lanes.get(lane).hasDueTimer(watermark, now)) {
-          tasks.add(worker -> runLane(worker, contents, lane, watermark, now));
+        if (!contents.isEmpty(lane) || lanes.get(lane).hasDueTimer(watermark, times.now)) {
+          tasks.add(worker -> runLane(worker, contents, lane, times));
         }
       }
       run.execute(this, tasks);
@@ -77,12 +106,25 @@ public abstract class KeyedStep extends WindowedStep {
     return watermark >= END_OF_TIME ? END_OF_TIME : hold;
   }
 
-  private void runLane(Worker worker, Inbox.Contents contents, int lane, long watermark, long now)
+  /**
+   * How far the output watermark can go before any timer fires, which decides if a pane is late.
+   */
+  private long outputBeforeFiring(long watermark) {
+    long output = inbox.isEmpty() ? watermark : START_OF_TIME;
+    for (KeyedState lane : lanes) {
+      output = Math.min(output, Math.min(lane.hold(), lane.nextEventTime()));
+    }
+    return Math.max(output, outputWatermark());
+  }
+
+  private void runLane(Worker worker, Inbox.Contents contents, int lane, Times times)
       throws Exception {
     Run run = worker.run();
     KeyedState state = lanes.get(lane);
-    state.setWatermark(inputWatermark());
+    state.setWatermarks(inputWatermark(), outputWatermark());
     Bundle bundle = startBundle(worker, state);
+    // Processing time has passed before these elements came, and before any window expires.
+    fireTimers(worker, state, bundle, times.now);
     contents.read(
         lane,
         (value, envelope) -> {
@@ -101,10 +143,9 @@ public abstract class KeyedStep extends WindowedStep {
           }
         });
     bundle.afterElements();
-    // Processing time has passed before the watermark moves and perhaps expires the window.
-    fireTimers(worker, state, bundle, now);
-    state.setWatermark(watermark);
-    fireTimers(worker, state, bundle, now);
+
+    state.setWatermarks(times.input, times.output);
+    fireTimers(worker, state, bundle, times.now);
     bundle.finish();
   }
 

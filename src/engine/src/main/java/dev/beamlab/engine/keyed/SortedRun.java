@@ -3,13 +3,14 @@ package dev.beamlab.engine.keyed;
 import dev.beamlab.engine.store.Keys;
 import dev.beamlab.engine.store.SpillFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
-/** A table of groups on disk, in the order of their hashes. */
-record SortedRun(SpillFile file, long from, long to) {
-  private static final int BATCH_BYTES = 1 << 20;
+/** A table of groups, encoded in the order of their hashes. */
+record SortedRun(SpillFile file, long from, long to, int keys, long leastHash, long mostHash) {
+  private static final int BATCH_BYTES = 256 << 10;
   private static final int GROUP_BYTES = 96;
 
   /** Takes tables, each of which has all that any run holds for the keys in it. */
@@ -32,7 +33,8 @@ record SortedRun(SpillFile file, long from, long to) {
         rules.write(group, file);
       }
     }
-    return new SortedRun(file, from, file.size());
+    return new SortedRun(
+        file, from, file.size(), order.length, order[0] >> 32, order[order.length - 1] >> 32);
   }
 
   /** About how much memory a group takes, its accumulator aside. */
@@ -40,34 +42,39 @@ record SortedRun(SpillFile file, long from, long to) {
     return GROUP_BYTES + Keys.weigh(identity);
   }
 
-  private record Head(Group group, int run, SpillFile.Reader rest) {}
+  /** A run being read, and its next group. */
+  private static final class Cursor {
+    final SpillFile.Reader rest;
+    @Nullable Group next;
 
-  static void merge(List<SortedRun> runs, GroupRules rules, Batches batches) throws Exception {
-    PriorityQueue<Head> heads =
-        new PriorityQueue<>(
-            (a, b) ->
-                a.group.hash != b.group.hash
-                    ? Integer.compare(a.group.hash, b.group.hash)
-                    : Integer.compare(a.run, b.run));
-    for (SortedRun run : runs) {
-      SpillFile.Reader reader = run.file.reader(run.from, run.to);
-      heads.add(new Head(rules.read(reader), heads.size(), reader));
+    Cursor(SortedRun run, GroupRules rules) throws IOException {
+      rest = run.file.reader(run.from, run.to);
+      next = rules.read(rest);
     }
-    GroupTable table = new GroupTable(rules.merging);
+  }
+
+  /** Goes through the runs together, one range of hashes at a time. */
+  static void merge(List<SortedRun> runs, GroupRules rules, Batches batches) throws Exception {
+    List<Cursor> cursors = new ArrayList<>();
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
     long bytes = 0;
-    while (!heads.isEmpty()) {
-      Head head = heads.remove();
-      bytes += overhead(head.group.identity) + rules.fold.weigh(head.group.accumulator);
-      rules.insert(table, head.group);
-      if (head.rest.hasMore()) {
-        heads.add(new Head(rules.read(head.rest), head.run, head.rest));
+    for (SortedRun run : runs) {
+      cursors.add(new Cursor(run, rules));
+      least = Math.min(least, run.leastHash);
+      most = Math.max(most, run.mostHash);
+      bytes += run.to - run.from + (long) GROUP_BYTES * run.keys;
+    }
+    long width = (most - least) / (1 + bytes / BATCH_BYTES) + 1;
+    for (long end = least + width; end - width <= most; end += width) {
+      GroupTable table = new GroupTable(rules.merging);
+      for (Cursor cursor : cursors) {
+        while (cursor.next != null && cursor.next.hash < end) {
+          rules.insert(table, cursor.next);
+          cursor.next = cursor.rest.hasMore() ? rules.read(cursor.rest) : null;
+        }
       }
-      if (heads.isEmpty()
-          || (bytes > BATCH_BYTES && heads.element().group.hash != head.group.hash)) {
-        batches.accept(table);
-        table = new GroupTable(rules.merging);
-        bytes = 0;
-      }
+      batches.accept(table);
     }
   }
 }

@@ -17,6 +17,7 @@ import org.apache.beam.runners.core.TimerInternals;
 import org.apache.beam.runners.core.triggers.ExecutableTriggerStateMachine;
 import org.apache.beam.runners.core.triggers.TriggerStateMachines;
 import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.state.TimeDomain;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.util.AppliedCombineFn;
 import org.apache.beam.sdk.util.construction.TriggerTranslation;
@@ -25,7 +26,7 @@ import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowingStrategy;
 import org.jspecify.annotations.Nullable;
 
-/** Groups or combines a stream under any trigger, with Beam's own ReduceFnRunner. */
+/** Groups or combines under any trigger, with Beam's own ReduceFnRunner. */
 public final class TriggeredStep extends KeyedStep {
   private static final int BATCH_ELEMENTS = 1 << 17;
 
@@ -103,6 +104,10 @@ public final class TriggeredStep extends KeyedStep {
       @Override
       public void timer(@Nullable Object key, BoundedWindow window, TimerInternals.TimerData timer)
           throws Exception {
+        // The runner goes by the watermark, not the timer, and would reopen a window it has closed.
+        if (timer.getDomain() == TimeDomain.EVENT_TIME) {
+          state.dropOtherDueTimers();
+        }
         ReduceFnRunner<Object, Object, Object, BoundedWindow> runner = runnerFor(key);
         runner.onTimers(List.of(timer));
         runner.persist();

@@ -14,12 +14,16 @@ public final class Clock {
     scripted = BoundedWindow.TIMESTAMP_MIN_VALUE;
   }
 
+  public boolean isScripted() {
+    return scripted != null;
+  }
+
   public void advance(Duration amount) {
     scripted = now().plus(amount);
   }
 
   public Instant now() {
     Instant time = scripted;
-    return time != null ? time : new Instant(System.currentTimeMillis());
+    return time != null ? time : Instant.now();
   }
 }

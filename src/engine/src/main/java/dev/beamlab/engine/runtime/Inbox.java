@@ -24,6 +24,7 @@ public final class Inbox {
   private final NavigableMap<Integer, Delivery> byPart = new TreeMap<>();
   private long earliest = Step.END_OF_TIME;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
   private record Delivery(@Nullable Bag[] lanes, Scratch.Lease lease) {}
 
   /** What a step does with each stored element. */
@@ -74,7 +75,7 @@ public final class Inbox {
 
     private void spill(Delivery full) throws IOException {
       if (file == null) {
-        file = worker.run().scratch().newFile();
+        file = new SpillFile(worker.run().scratch()).moveToDisk();
       }
       for (Bag bag : full.lanes) {
         if (bag != null) {
@@ -106,6 +107,10 @@ public final class Inbox {
   private synchronized void deliver(int part, Delivery delivery, long earliestAdded) {
     byPart.put(part, delivery);
     earliest = Math.min(earliest, Math.min(earliestAdded, Step.UNFINISHED));
+  }
+
+  public synchronized boolean isEmpty() {
+    return byPart.isEmpty();
   }
 
   /** The watermark hold that the stored elements need. */
@@ -156,7 +161,7 @@ public final class Inbox {
         ByteSource in = cursor.next();
         Envelope envelope =
             new Envelope(
-                new Instant(in.readLong()),
+                Instant.ofEpochMilli(in.readLong()),
                 windowCoder.decode(in),
                 PaneInfo.PaneInfoCoder.INSTANCE.decode(in));
         Object value = coder.decode(in);

@@ -25,6 +25,7 @@ public abstract class Step {
   public enum Trait {
     /** Emits a stream. */
     UNBOUNDED,
+
     /** Emits in the same call as it receives. */
     FUSED,
     /** Can be fused at a cost in parallelism, which is done on the way to an early end. */
@@ -131,6 +132,11 @@ public abstract class Step {
     return END_OF_TIME;
   }
 
+  /** How much of the watermark on offer to take in this turn. */
+  protected long admit(Run run, long watermark) throws InterruptedException {
+    return watermark;
+  }
+
   /** Frees what the step holds, however the run ended. */
   protected void close() throws Exception {}
 
@@ -142,6 +148,7 @@ public abstract class Step {
     if (!streaming && watermark < END_OF_TIME) {
       watermark = START_OF_TIME;
     }
+    watermark = admit(run, watermark);
     long hold = takeTurn(run, watermark);
     inputWatermark = watermark;
     outputWatermark = Math.max(outputWatermark, Math.min(watermark, hold));

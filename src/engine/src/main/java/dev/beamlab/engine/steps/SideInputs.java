@@ -14,7 +14,7 @@ final class SideInputs implements SideInputReader {
   private final Step reader;
   private final Map<PCollectionView<?>, ViewStep> views;
   // Keyed by identity, which is quicker than a view's own hash and equality.
-  private final Map<PCollectionView<?>, LastRead> lastReads = new IdentityHashMap<>();
+  private final IdentityHashMap<PCollectionView<?>, LastRead> lastReads = new IdentityHashMap<>();
 
   private record LastRead(BoundedWindow mainWindow, @Nullable Object value) {}
 

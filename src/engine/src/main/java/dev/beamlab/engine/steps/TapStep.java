@@ -83,7 +83,7 @@ public final class TapStep extends Step {
       if (watermark != reportedWatermark || !now.equals(reportedTime)) {
         reportedWatermark = watermark;
         reportedTime = now;
-        timeObserver.accept(new Instant(watermark), now);
+        timeObserver.accept(Instant.ofEpochMilli(watermark), now);
       }
     }
   }

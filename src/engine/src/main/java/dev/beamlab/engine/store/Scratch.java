@@ -1,8 +1,10 @@
 package dev.beamlab.engine.store;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -17,7 +19,7 @@ public final class Scratch {
   private final long leastWorthSpilling;
   private final AtomicLong used = new AtomicLong();
   // Weak, so that an endless run gives back the disk space of files that nothing reads any more.
-  private final Set<SpillFile> files = Collections.newSetFromMap(new WeakHashMap<>());
+  private final Set<FileChannel> files = Collections.newSetFromMap(new WeakHashMap<>());
   private @Nullable Path directory;
   private boolean keepOpen;
   private boolean closed;
@@ -59,7 +61,11 @@ public final class Scratch {
     return used.get() > allowance;
   }
 
-  public synchronized SpillFile newFile() throws IOException {
+  /**
+   * Where the system allows, the file has no name from the moment it is opened, so not even a
+   * killed process leaves its contents behind.
+   */
+  synchronized FileChannel openFile() throws IOException {
     if (closed) {
       throw new IOException("The run has ended");
     }
@@ -67,7 +73,12 @@ public final class Scratch {
       if (directory == null) {
         directory = Files.createTempDirectory(root(), "beamlab-spill-");
       }
-      SpillFile file = new SpillFile(Files.createTempFile(directory, "", ".bin"));
+      FileChannel file =
+          FileChannel.open(
+              Files.createTempFile(directory, "", ".bin"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
       files.add(file);
       return file;
     } catch (IOException e) {
@@ -98,7 +109,7 @@ public final class Scratch {
   public synchronized void close() throws IOException {
     closed = true;
     if (!keepOpen) {
-      for (SpillFile file : files) {
+      for (FileChannel file : files) {
         file.close();
       }
     }

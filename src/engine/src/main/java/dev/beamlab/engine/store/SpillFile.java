@@ -4,28 +4,43 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A temporary file that one thread appends to and any thread then reads. Where the system allows,
- * it has no name from the moment it is opened, so not even a killed process leaves it behind.
+ * Bytes that one thread appends to and any thread then reads, held in memory until they are moved
+ * to a temporary file.
  */
 public final class SpillFile {
   private static final int WRITE_BYTES = 128 << 10;
   private static final int READ_BYTES = 16 << 10;
 
-  private final FileChannel channel;
+  private final Scratch scratch;
+  private final NavigableMap<Long, byte[]> pages = new TreeMap<>();
+  private @Nullable FileChannel channel;
   private ByteSink pending = new ByteSink();
   private long flushed;
 
-  SpillFile(Path path) throws IOException {
-    channel =
-        FileChannel.open(
-            path,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+  public SpillFile(Scratch scratch) {
+    this.scratch = scratch;
+  }
+
+  /** Puts what has been written, and all that will be, on disk. */
+  public SpillFile moveToDisk() throws IOException {
+    if (channel == null) {
+      channel = scratch.openFile();
+      for (Map.Entry<Long, byte[]> page; (page = pages.pollFirstEntry()) != null; ) {
+        write(channel, page.getKey(), ByteBuffer.wrap(page.getValue()));
+      }
+    }
+    return this;
+  }
+
+  public long bytesInMemory() {
+    return channel == null ? flushed : 0;
   }
 
   /** Where to write the next bytes. */
@@ -47,21 +62,35 @@ public final class SpillFile {
   }
 
   private void flush() throws IOException {
-    ByteBuffer buffer = ByteBuffer.wrap(pending.array(), 0, pending.size());
+    if (channel == null) {
+      pages.put(flushed, pending.toArray());
+    } else {
+      write(channel, flushed, ByteBuffer.wrap(pending.array(), 0, pending.size()));
+    }
+    flushed += pending.size();
+    pending.clear();
+  }
+
+  private static void write(FileChannel channel, long offset, ByteBuffer bytes) throws IOException {
     try {
-      while (buffer.hasRemaining()) {
-        flushed += channel.write(buffer, flushed);
+      while (bytes.hasRemaining()) {
+        channel.write(bytes, offset + bytes.position());
       }
     } catch (IOException e) {
       throw Scratch.cannotSpill(e);
     }
-    pending.clear();
   }
 
   void read(long offset, byte[] into, int length) throws IOException {
     ByteBuffer buffer = ByteBuffer.wrap(into, 0, length);
     while (buffer.hasRemaining()) {
-      if (channel.read(buffer, offset + buffer.position()) < 0) {
+      long at = offset + buffer.position();
+      if (channel == null) {
+        Map.Entry<Long, byte[]> page = Objects.requireNonNull(pages.floorEntry(at));
+        int start = (int) (at - page.getKey());
+        buffer.put(
+            page.getValue(), start, Math.min(buffer.remaining(), page.getValue().length - start));
+      } else if (channel.read(buffer, at) < 0) {
         throw new EOFException("A temporary file ended early");
       }
     }
@@ -69,10 +98,6 @@ public final class SpillFile {
 
   public Reader reader(long from, long to) {
     return new Reader(from, to);
-  }
-
-  void close() throws IOException {
-    channel.close();
   }
 
   /** Reads one range of the file from start to end. */

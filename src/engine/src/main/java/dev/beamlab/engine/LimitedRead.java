@@ -1,0 +1,39 @@
+package dev.beamlab.engine;
+
+import dev.beamlab.engine.runtime.Step;
+import dev.beamlab.engine.steps.UnboundedReadStep;
+import java.util.Objects;
+import org.apache.beam.sdk.io.BoundedReadFromUnboundedSource;
+import org.apache.beam.sdk.io.UnboundedSource;
+import org.joda.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes {@code withMaxNumRecords} and {@code withMaxReadTime} whole. Their expansion acknowledges
+ * what it reads whatever the runner says, and spends the whole time limit on each of a hundred
+ * splits in turn.
+ */
+final class LimitedRead {
+  private LimitedRead() {}
+
+  static Step toStep(String name, BoundedReadFromUnboundedSource<?> read) {
+    Duration time = (Duration) field(read, "maxReadTime");
+    return new UnboundedReadStep(
+        name,
+        (UnboundedSource<?, ?>) Objects.requireNonNull(field(read, "source")),
+        new UnboundedReadStep.Limit(
+            (Long) Objects.requireNonNull(field(read, "maxNumRecords")),
+            time == null ? Long.MAX_VALUE : time.getMillis()));
+  }
+
+  /** The transform has no getters. */
+  private static @Nullable Object field(BoundedReadFromUnboundedSource<?> read, String name) {
+    try {
+      java.lang.reflect.Field field = BoundedReadFromUnboundedSource.class.getDeclaredField(name);
+      field.setAccessible(true);
+      return field.get(read);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("FusedRunner was built for another version of Beam", e);
+    }
+  }
+}
