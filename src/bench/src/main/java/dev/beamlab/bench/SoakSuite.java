@@ -1,0 +1,69 @@
+package dev.beamlab.bench;
+
+import dev.beamlab.engine.FusedResult;
+import dev.beamlab.engine.FusedRunner;
+import java.util.List;
+import java.util.Locale;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.io.Read;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.windowing.AfterPane;
+import org.apache.beam.sdk.transforms.windowing.AfterWatermark;
+import org.apache.beam.sdk.transforms.windowing.FixedWindows;
+import org.apache.beam.sdk.transforms.windowing.Window;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.joda.time.Duration;
+
+/** Keeps a stream running for ten minutes, and compares its heap early and late. */
+public final class SoakSuite implements Suite {
+  private static final int MINUTES = 10;
+  private static final int EVENTS_PER_SECOND = 10_000;
+
+  @Override
+  public String name() {
+    return "soak";
+  }
+
+  @Override
+  public void run(Track track) {
+    track.race("Ten minutes of windows, sessions, triggers and state, 10,000 events a second");
+    Pipeline pipeline = Pipeline.create(Runners.fused());
+    PCollection<KV<String, Long>> events =
+        pipeline.apply(Read.from(new Events(Long.MAX_VALUE, EVENTS_PER_SECOND)));
+    for (StreamSuite.Job job :
+        List.of(StreamSuite.FIXED, StreamSuite.SESSIONS, StreamSuite.STATEFUL)) {
+      PCollection<?> unused = job.apply(events);
+    }
+    events
+        .apply(
+            "Early and late",
+            Window.<KV<String, Long>>into(FixedWindows.of(Duration.standardMinutes(1)))
+                .triggering(
+                    AfterWatermark.pastEndOfWindow()
+                        .withEarlyFirings(AfterPane.elementCountAtLeast(20)))
+                .withAllowedLateness(Duration.standardSeconds(10))
+                .accumulatingFiredPanes())
+        .apply(GroupByKey.create());
+    FusedResult result = FusedRunner.create().start(pipeline);
+    long[] heap = new long[MINUTES];
+    for (int minute = 0; minute < MINUTES; minute++) {
+      if (result.waitUntilFinish(Duration.standardMinutes(1)) != null) {
+        throw new IllegalStateException("The stream ended early");
+      }
+      System.gc();
+      heap[minute] = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+      System.out.printf(
+          Locale.ROOT,
+          "  minute %2d: %,10d events, heap %.1f MB%n",
+          minute + 1,
+          result.progress().elementsRead(),
+          heap[minute] / 1e6);
+    }
+    result.cancel();
+    track.atMost(
+        "Heap in the last two minutes over the first two",
+        (double) (heap[MINUTES - 1] + heap[MINUTES - 2]) / (heap[0] + heap[1]),
+        1.2);
+  }
+}
