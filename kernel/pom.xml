@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>beamlab-kernel</artifactId>
-  <description>The snippet evaluator that the hosts share.</description>
+  <description>The Jupyter kernel, and the snippet evaluator that it shares with the shell.</description>
 
   <dependencies>
     <dependency>
@@ -20,5 +20,125 @@
       <artifactId>beamlab-session</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- "Provided" keeps these off the session's class path; KernelLoader finds them. -->
+    <dependency>
+      <groupId>org.dflib.jjava</groupId>
+      <artifactId>jjava-jupyter</artifactId>
+      <version>1.0-a6</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima</groupId>
+      <artifactId>context</artifactId>
+      <version>2.4.36</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima.runtime</groupId>
+      <artifactId>standalone-static</artifactId>
+      <version>2.4.36</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <!-- Gathers target/jupyter, which the launcher copies into the kit. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${project.build.directory}/jupyter/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>javadoc</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.beam</groupId>
+                  <artifactId>beam-sdks-java-core</artifactId>
+                  <version>${beam.version}</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.beam</groupId>
+                  <artifactId>beam-sdks-java-extensions-avro</artifactId>
+                  <version>${beam.version}</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.beam</groupId>
+                  <artifactId>beam-sdks-java-extensions-protobuf</artifactId>
+                  <version>${beam.version}</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.beam</groupId>
+                  <artifactId>beam-sdks-java-io-google-cloud-platform</artifactId>
+                  <version>${beam.version}</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${project.build.directory}/jupyter/sources</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <resources>
+                <resource>
+                  <directory>../src/library/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/engine/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/session/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>src/main/java</directory>
+                </resource>
+              </resources>
+              <outputDirectory>${project.build.directory}/jupyter/sources/beamlab</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,11 +14,14 @@ import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import jdk.jshell.JShell;
@@ -33,8 +36,22 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   /** Stands as the exception's class in the event of a snippet that {@link #failure} explains. */
   public static final String EXPLAINED = "beamlab.Explained";
 
-  /** A snippet's failure; {@code exit} is the status if it called {@code System.exit}. */
-  public record Failure(Explanation explanation, OptionalInt exit) {}
+  /**
+   * A snippet's failure.
+   *
+   * @param kind the simple name of what was thrown
+   * @param exit the status, if it called {@code System.exit}
+   */
+  public record Failure(String kind, Explanation explanation, OptionalInt exit) {}
+
+  /** One run of a notebook's cell: several snippets, whose values are not echoed. */
+  public interface Cell {
+    /** Where its steps come from; empty if each snippet is to stand for itself. */
+    Optional<Origin> origin();
+
+    /** Runs one of its snippets, on the thread where a failure is explained and a stop works. */
+    void run(Snippet snippet, String holder, Callable<@Nullable Object> code) throws Exception;
+  }
 
   private final SessionLoader loader;
   private final Supplier<JShell> shell;
@@ -46,6 +63,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   private volatile Object run = new Object();
   private @Nullable Origin origin;
   private @Nullable Failure failure;
+  private volatile @Nullable Cell cell;
   private boolean refusing;
 
   /**
@@ -81,11 +99,30 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     refusing = true;
   }
 
+  /** The snippets that follow belong to this cell. */
+  public void enter(Cell next) {
+    cell = next;
+  }
+
+  /** Lets session code use these jars even where the kit has classes of the same names. */
+  public void prefer(List<Path> entries) {
+    loader.prefer(entries);
+  }
+
+  @Override
+  public void addToClasspath(String path) throws EngineTerminationException, InternalException {
+    super.addToClasspath(path);
+    LateServices.load(loader);
+  }
+
   @Override
   public synchronized Origin origin() {
+    holdersOfSteps.add(holder);
+    if (origin == null && cell != null) {
+      origin = cell.origin().orElse(null);
+    }
     if (origin == null) {
-      holdersOfSteps.add(holder);
-      Snippet snippet = shell.get().snippets().reduce((older, newer) -> newer).orElseThrow();
+      Snippet snippet = newestSnippet();
       boolean declared =
           snippet instanceof VarSnippet
               && snippet.subKind() != Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND;
@@ -170,7 +207,16 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     InputStream hostIn = System.in;
     System.setIn(userIn);
     try {
-      return thread.call(() -> text(snippet.invoke(null)));
+      Cell running = cell;
+      if (running == null) {
+        return thread.call(() -> text(snippet.invoke(null)));
+      }
+      Snippet source = newestSnippet();
+      return thread.call(
+          () -> {
+            running.run(source, holder, () -> snippet.invoke(null));
+            return "";
+          });
     } catch (ExecutionException e) {
       throw e.getCause() instanceof InvocationTargetException thrown
           ? thrown
@@ -190,6 +236,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
         Guard.isStopping() ? Explanation.of("Stopped.", "") : session.explain(cause);
     failure =
         new Failure(
+            Guard.isStopping() ? "Interrupted" : cause.getClass().getSimpleName(),
             explanation,
             cause instanceof Guard.Exit exit ? OptionalInt.of(exit.status) : OptionalInt.empty());
     // JShell turns these frames into snippets and lines, which it tells no other way.
@@ -197,6 +244,10 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
         new UserException(null, EXPLAINED, explanation.frames().toArray(StackTraceElement[]::new));
     thrown.initCause(null);
     throw thrown;
+  }
+
+  private Snippet newestSnippet() {
+    return shell.get().snippets().reduce((older, newer) -> newer).orElseThrow();
   }
 
   /** Steps that stay in a pipeline must keep the lambdas they were built with. */

@@ -52,6 +52,11 @@ public final class Guard {
     throw new Exit(status);
   }
 
+  /** Called by session code in place of {@code Runtime.exit} and {@code Runtime.halt}. */
+  public static void exit(Runtime unused, int status) {
+    exit(status);
+  }
+
   static void stopping(boolean now) {
     stopping = now;
   }
@@ -75,6 +80,13 @@ public final class Guard {
             && call.owner.equals("java/lang/System")
             && call.name.equals("exit")) {
           call.owner = SELF;
+        } else if (instruction instanceof MethodInsnNode call
+            && call.owner.equals("java/lang/Runtime")
+            && (call.name.equals("exit") || call.name.equals("halt"))) {
+          code.set(
+              call,
+              new MethodInsnNode(
+                  Opcodes.INVOKESTATIC, SELF, "exit", "(Ljava/lang/Runtime;I)V", false));
         }
       }
       // A class whose initializer throws can never be used again.

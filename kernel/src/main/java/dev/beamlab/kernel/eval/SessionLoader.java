@@ -8,6 +8,9 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.jshell.execution.LoaderDelegate;
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Defines the session's classes with their guards, and serves their bytes as compiled. */
 final class SessionLoader extends URLClassLoader {
   private final Map<String, byte[]> compiled = new ConcurrentHashMap<>();
+
+  /** Only asked whether it has a class; this loader defines it. */
+  private volatile URLClassLoader preferred = new URLClassLoader(new URL[0], null);
 
   SessionLoader(ClassLoader parent) {
     super(new URL[0], parent);
@@ -61,12 +67,16 @@ final class SessionLoader extends URLClassLoader {
 
   void add(String classPath) {
     for (String entry : classPath.split(File.pathSeparator, -1)) {
-      try {
-        addURL(new File(entry).toURI().toURL());
-      } catch (MalformedURLException e) {
-        throw new IllegalArgumentException(entry + " cannot be on a class path", e);
-      }
+      addURL(url(new File(entry)));
     }
+  }
+
+  /** Looks in these entries before the parent. */
+  void prefer(List<Path> entries) {
+    List<URL> urls = new ArrayList<>(List.of(preferred.getURLs()));
+    entries.forEach(entry -> urls.add(url(entry.toFile())));
+    urls.forEach(this::addURL);
+    preferred = new URLClassLoader(urls.toArray(URL[]::new), null);
   }
 
   byte @Nullable [] bytes(String className) {
@@ -77,7 +87,7 @@ final class SessionLoader extends URLClassLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     byte[] bytes = bytes(name);
-    if (bytes == null) {
+    if (bytes == null && preferred.findResource(resource(name)) == null) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {
@@ -85,9 +95,18 @@ final class SessionLoader extends URLClassLoader {
       if (loaded != null) {
         return loaded;
       }
+      if (bytes == null) {
+        return findClass(name);
+      }
       byte[] guarded = Guard.weave(bytes);
       return defineClass(name, guarded, 0, guarded.length);
     }
+  }
+
+  @Override
+  public @Nullable URL getResource(String name) {
+    URL own = preferred.findResource(name);
+    return own == null ? super.getResource(name) : own;
   }
 
   @Override
@@ -100,6 +119,14 @@ final class SessionLoader extends URLClassLoader {
       return new URL("jshell", "", -1, "/" + name, serving(bytes));
     } catch (MalformedURLException e) {
       throw new IllegalStateException(e);
+    }
+  }
+
+  private static URL url(File entry) {
+    try {
+      return entry.toURI().toURL();
+    } catch (MalformedURLException e) {
+      throw new IllegalArgumentException(entry + " cannot be on a class path", e);
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -15,23 +16,36 @@ final class SnippetThread implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
   private static final int POLLS_TO_STOP = 12;
 
+  private static final int RESERVE_BYTES =
+      (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
+
   private final ClassLoader loader;
   private ExecutorService executor;
   private volatile @Nullable Thread running;
 
+  /** Let go when a variable has filled the heap, so that the snippet that clears it can compile. */
+  private volatile byte @Nullable [] reserve;
+
   SnippetThread(ClassLoader loader) {
     this.loader = loader;
     this.executor = start(loader);
+    executor.execute(this::refill);
   }
 
   /** Waits for {@code snippet}; its failure, or a {@link Guard.Stop}, is the cause of the throw. */
   String call(Callable<String> snippet) throws ExecutionException, InterruptedException {
+    if (Thread.currentThread() == running) {
+      // A snippet is evaluating others, as a magic does.
+      FutureTask<String> nested = new FutureTask<>(snippet);
+      nested.run();
+      return nested.get();
+    }
     Future<String> result =
         executor.submit(
             () -> {
               Thread.currentThread().setContextClassLoader(loader);
               running = Thread.currentThread();
-              return snippet.call();
+              return withReserve(snippet);
             });
     try {
       int polls = 0;
@@ -62,6 +76,27 @@ final class SnippetThread implements AutoCloseable {
   @Override
   public void close() {
     executor.shutdownNow();
+  }
+
+  private String withReserve(Callable<String> snippet) throws Exception {
+    try {
+      String value = snippet.call();
+      refill();
+      return value;
+    } catch (Exception | OutOfMemoryError e) {
+      if (e instanceof OutOfMemoryError || e.getCause() instanceof OutOfMemoryError) {
+        reserve = null;
+      }
+      throw e;
+    }
+  }
+
+  private void refill() {
+    Runtime heap = Runtime.getRuntime();
+    if (reserve == null
+        && heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > heap.maxMemory() / 2) {
+      reserve = new byte[RESERVE_BYTES];
+    }
   }
 
   /** Until then the runner has the pipeline's graph, so no other snippet may start. */

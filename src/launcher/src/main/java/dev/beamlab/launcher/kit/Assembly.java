@@ -67,7 +67,9 @@ public final class Assembly {
             "Launcher-Agent-Class", Agent.class.getName(),
             "Can-Redefine-Classes", "true",
             "Enable-Native-Access", "ALL-UNNAMED",
-            "Add-Opens", "jdk.jshell/jdk.jshell"),
+            "Add-Opens", 
+                "jdk.jshell/jdk.jshell jdk.jshell/jdk.internal.shellsupport.doc"
+                    + " jdk.compiler/jdk.internal.shellsupport.doc"),
         Map.of());
   }
 

@@ -30,7 +30,7 @@ public final class Member {
   }
 
   /** Calls the method of {@code owner} with this name and number of arguments. */
-  static @Nullable Object call(
+  public static @Nullable Object call(
       Class<?> owner, String name, @Nullable Object receiver, Object... args) {
     for (Method method : owner.getDeclaredMethods()) {
       if (method.getName().equals(name) && method.getParameterCount() == args.length) {
@@ -61,7 +61,7 @@ public final class Member {
     return type.cast(Objects.requireNonNull(find(receiver)));
   }
 
-  public void set(Object receiver, @Nullable Object value) {
+  public void set(@Nullable Object receiver, @Nullable Object value) {
     try {
       field.set(receiver, value);
     } catch (IllegalAccessException e) {

@@ -161,6 +161,14 @@ public final class History {
     return List.copyOf(dropped);
   }
 
+  /** Drops the writes of earlier runs of a cell that has now run without applying anything. */
+  public List<Step> dropWritesBefore(Origin now) {
+    return steps().stream()
+        .filter(step -> step.application().origin().key().equals(now.key()) && step.isWrite())
+        .flatMap(step -> drop(step).stream())
+        .toList();
+  }
+
   /** While a runner has a stand-in for the graph, what it applies is not the user's. */
   Hierarchy.Undo lend() {
     boolean before = lent;

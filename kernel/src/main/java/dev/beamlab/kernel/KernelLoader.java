@@ -1,0 +1,68 @@
+package dev.beamlab.kernel;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/**
+ * Loads the kernel beside the session, not beneath it. The protocol library and Maven's resolver
+ * are on no class path that a cell or the shell sees.
+ */
+public final class KernelLoader extends URLClassLoader {
+  /** The directory, beside the kit's jar, that holds {@code lib} and {@code sources}. */
+  public static final String DIRECTORY = "jupyter";
+
+  private static final String ROOT = "dev.beamlab.kernel.";
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private KernelLoader(URL[] jars) {
+    super(jars, KernelLoader.class.getClassLoader());
+  }
+
+  /** Serves Jupyter on the ports in a connection file until told to stop. Returns the status. */
+  public static int serve(Path kit, Path connection) throws Exception {
+    return call("jupyter.Kernel", kit, connection);
+  }
+
+  /** Runs a notebook in the terminal up to its first error. Returns the status. */
+  public static int run(Path kit, Path notebook) throws Exception {
+    return call("notebook.NotebookRun", kit, notebook);
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (!name.startsWith(ROOT) || name.startsWith(ROOT + "eval.") || name.startsWith(ROOT + "api.")) {
+      return super.loadClass(name, resolve);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded == null ? findClass(name) : loaded;
+    }
+  }
+
+  private static int call(String program, Path kit, Path file) throws Exception {
+    Class<?> type = new KernelLoader(jars(kit)).loadClass(ROOT + program);
+    Object instance = type.getConstructor(Path.class, Path.class).newInstance(kit, file);
+    return (Integer) ((Callable<?>) instance).call();
+  }
+
+  private static URL[] jars(Path kit) throws IOException {
+    List<URL> jars = new ArrayList<>();
+    jars.add(KernelLoader.class.getProtectionDomain().getCodeSource().getLocation());
+    try (Stream<Path> files = Files.list(kit.resolveSibling(DIRECTORY).resolve("lib"))) {
+      for (Path jar : files.sorted().toList()) {
+        jars.add(jar.toUri().toURL());
+      }
+    }
+    return jars.toArray(URL[]::new);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.beamlab.kernel.jupyter;
+
+import com.google.gson.JsonParseException;
+import dev.beamlab.kernel.notebook.ConsoleOutlet;
+import dev.beamlab.kernel.notebook.Notebook;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
+import org.dflib.jjava.jupyter.kernel.KernelConnectionProperties;
+import org.jline.utils.Signals;
+import org.zeromq.SocketType;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMQException;
+
+/** The kernel's process: its sockets, its threads and its end. Gives the exit status. */
+public record Kernel(Path kit, Path connectionFile) implements Callable<Integer> {
+  private static final long LAST_REPLY_MILLIS = 100;
+
+  @Override
+  public Integer call() throws GeneralSecurityException, InterruptedException {
+    PrintStream log = System.err;
+    // Most of the wait for the first cell is this, so it starts before the sockets.
+    CompletableFuture<Notebook> notebook =
+        CompletableFuture.supplyAsync(this::open, work -> daemon("start-up", work).start());
+    CompletableFuture<Integer> status = new CompletableFuture<>();
+    try {
+      serve(connection(), notebook, status);
+    } catch (IOException | JsonParseException | ZMQException e) {
+      log.println("Cannot serve " + connectionFile + ": " + e);
+      return 2;
+    }
+    // A front end that was killed cannot ask for a shutdown.
+    Optional.ofNullable(System.getenv("JPY_PARENT_PID"))
+        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
+        .ifPresent(parent -> parent.onExit().thenRun(() -> status.complete(1)));
+    int exit = status.join();
+    // The sockets send from a thread of their own.
+    Thread.sleep(LAST_REPLY_MILLIS);
+    notebook.join().close();
+    return exit;
+  }
+
+  /** A thread that the kernel's end does not wait for, and that no cell owns. */
+  static Thread daemon(String name, Runnable work) {
+    Thread thread = new Thread(null, work, "beamlab-" + name, 0, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private Notebook open() {
+    try {
+      return new Notebook(kit, new ConsoleOutlet(), true);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private KernelConnectionProperties connection() throws IOException {
+    KernelConnectionProperties connection =
+        KernelConnectionProperties.parse(Files.readString(connectionFile));
+    if (connection == null || !"tcp".equals(connection.getTransport())) {
+      throw new IOException("the transport must be tcp.");
+    }
+    if (Objects.requireNonNullElse(connection.getKey(), "").isEmpty()
+        && !InetAddress.getByName(connection.getIp()).isLoopbackAddress()) {
+      throw new IOException("with no key, anyone who reaches " + connection.getIp() + " could run code.");
+    }
+    return connection;
+  }
+
+  private static void serve(
+      KernelConnectionProperties connection,
+      CompletableFuture<Notebook> notebook,
+      CompletableFuture<Integer> status)
+      throws GeneralSecurityException {
+    Sockets sockets = new Sockets(ZMQ.context(1), connection);
+    Publisher publisher =
+        new Publisher(sockets.bind(SocketType.PUB, KernelConnectionProperties::getIopubPort));
+    Keyboard keyboard =
+        new Keyboard(sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getStdinPort));
+    Channel heart = sockets.bind(SocketType.REP, KernelConnectionProperties::getHbPort);
+    Channel control = sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getControlPort);
+    Channel shell = sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getShellPort);
+    Requests requests = new Requests(notebook, publisher, keyboard, () -> status.complete(0));
+    repeat("heartbeat", () -> heart.send(heart.recv()));
+    repeat("control", () -> requests.answerNext(control, false));
+    repeat("shell", () -> requests.answerNext(shell, true));
+    // For front ends that signal although the kernelspec asks for a message.
+    Signals.register("INT", requests::interrupt);
+  }
+
+  private static void repeat(String name, Runnable step) {
+    Runnable loop =
+        () -> {
+          while (true) {
+            try {
+              step.run();
+            } catch (OutOfMemoryError e) {
+              // A cell has filled the heap, and will fail and say so.
+            }
+          }
+        };
+    daemon(name, loop).start();
+  }
+
+  private record Sockets(ZMQ.Context context, KernelConnectionProperties connection) {
+    Channel bind(SocketType type, ToIntFunction<KernelConnectionProperties> port)
+        throws GeneralSecurityException {
+      Channel channel = new Channel(context, type, connection.createHMACGenerator(), port);
+      channel.bind(connection);
+      return channel;
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.beamlab.kernel.jupyter;
+
+import dev.beamlab.kernel.notebook.Assistant;
+import dev.beamlab.kernel.notebook.CellError;
+import dev.beamlab.kernel.notebook.Notebook;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.dflib.jjava.jupyter.messages.Message;
+import org.dflib.jjava.jupyter.messages.MessageType;
+import org.dflib.jjava.jupyter.messages.RequestType;
+import org.dflib.jjava.jupyter.messages.comm.CommOpenCommand;
+import org.dflib.jjava.jupyter.messages.request.CommInfoRequest;
+import org.dflib.jjava.jupyter.messages.request.CompleteRequest;
+import org.dflib.jjava.jupyter.messages.request.ExecuteRequest;
+import org.dflib.jjava.jupyter.messages.request.HistoryRequest;
+import org.dflib.jjava.jupyter.messages.request.InspectRequest;
+import org.dflib.jjava.jupyter.messages.request.InterruptRequest;
+import org.dflib.jjava.jupyter.messages.request.IsCompleteRequest;
+import org.dflib.jjava.jupyter.messages.request.KernelInfoRequest;
+import org.dflib.jjava.jupyter.messages.request.ShutdownRequest;
+
+/** Answers each request, between a busy and an idle status. */
+final class Requests {
+  private final CompletableFuture<Notebook> notebook;
+  private final Publisher publisher;
+  private final Runnable shutDown;
+  private final InputHistory history = new InputHistory();
+  private final Executions executions;
+
+  Requests(
+      CompletableFuture<Notebook> notebook, Publisher publisher, Keyboard keyboard, Runnable shutDown) {
+    this.notebook = notebook;
+    this.publisher = publisher;
+    this.shutDown = shutDown;
+    this.executions = new Executions(publisher, keyboard, history);
+  }
+
+  /**
+   * Waits for a request and answers it.
+   *
+   * @param shell whether this is the one channel that may use the notebook
+   */
+  void answerNext(Channel channel, boolean shell) {
+    Message<?> message = channel.next().orElse(null);
+    if (message == null) {
+      return;
+    }
+    if (!shell || !(message.getContent() instanceof ExecuteRequest cell)) {
+      answer(channel, message, () -> content(message, shell));
+      return;
+    }
+    List<Message<?>> queued = new ArrayList<>();
+    answer(
+        channel,
+        message,
+        () -> {
+          Map<String, Object> reply = executions.run(notebook.join(), message, cell);
+          // Whatever arrives after the reply was sent knowing of the failure.
+          while (reply.containsKey("ename")
+              && cell.shouldStopOnError()
+              && !cell.isSilent()
+              && channel.hasNext()) {
+            channel.next().ifPresent(queued::add);
+          }
+          return reply;
+        });
+    for (Message<?> next : queued) {
+      boolean runs = next.getContent() instanceof ExecuteRequest;
+      answer(channel, next, () -> runs ? executions.aborted() : content(next, true));
+    }
+  }
+
+  void interrupt() {
+    if (notebook.isDone()) {
+      notebook.join().interrupt();
+    }
+  }
+
+  private void answer(Channel channel, Message<?> message, Supplier<Object> content) {
+    publisher.publish(message, MessageType.PUBLISH_STATUS, Map.of("execution_state", "busy"));
+    if (message.getContent() instanceof RequestType<?> request) {
+      Object reply;
+      try {
+        reply = content.get();
+      } catch (RuntimeException | Error e) {
+        CellError fault =
+            new CellError(e.getClass().getSimpleName(), "The kernel failed: " + e, OptionalInt.empty());
+        if (request instanceof ExecuteRequest) {
+          publisher.publish(message, MessageType.PUBLISH_ERROR, Answers.error(fault));
+        }
+        reply = Answers.failed(fault);
+      }
+      publisher.flush();
+      channel.send(message, request.getReplyType(), reply);
+    } else if (message.getContent() instanceof CommOpenCommand comm) {
+      publisher.publish(
+          message,
+          MessageType.COMM_CLOSE_COMMAND,
+          Map.of("comm_id", comm.getCommID(), "data", Map.of()));
+    }
+    publisher.publish(message, MessageType.PUBLISH_STATUS, Map.of("execution_state", "idle"));
+    if (message.getContent() instanceof ShutdownRequest) {
+      shutDown.run();
+    }
+  }
+
+  private Object content(Message<?> message, boolean shell) {
+    Object request = message.getContent();
+    if (request instanceof KernelInfoRequest) {
+      return Answers.kernelInfo();
+    } else if (request instanceof InterruptRequest) {
+      interrupt();
+      return Map.of("status", "ok");
+    } else if (request instanceof ShutdownRequest shutdown) {
+      interrupt();
+      return Map.of("status", "ok", "restart", shutdown.isRestart());
+    } else if (request instanceof CommInfoRequest) {
+      return Map.of("status", "ok", "comms", Map.of());
+    } else if (shell && request instanceof HistoryRequest query) {
+      return Map.of("status", "ok", "history", history.find(query));
+    } else if (shell && request instanceof CompleteRequest query) {
+      return Answers.complete(assistant(), query);
+    } else if (shell && request instanceof InspectRequest query) {
+      return Answers.inspect(assistant(), query);
+    } else if (shell && request instanceof IsCompleteRequest query) {
+      return Answers.isComplete(assistant(), query.getCode());
+    }
+    throw new UnsupportedOperationException(message.getHeader().getType() + " on this channel");
+  }
+
+  private Assistant assistant() {
+    return notebook.join().assistant();
+  }
+}

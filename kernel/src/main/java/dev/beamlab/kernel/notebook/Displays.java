@@ -1,0 +1,115 @@
+package dev.beamlab.kernel.notebook;
+
+import dev.beamlab.session.host.RichScreen;
+import dev.beamlab.session.runs.Cards;
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Briefs;
+import dev.beamlab.session.view.View;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.dflib.jjava.jupyter.kernel.display.DisplayData;
+import org.dflib.jjava.jupyter.kernel.display.Renderer;
+import org.dflib.jjava.jupyter.kernel.display.common.Image;
+import org.dflib.jjava.jupyter.kernel.display.mime.MIMEType;
+import org.jspecify.annotations.Nullable;
+
+/** Turns views and values into Jupyter's displays. */
+final class Displays extends RichScreen {
+  private static final int LONGEST_TEXT = 100_000;
+
+  private final Streams streams;
+  private volatile String lastId = "";
+
+  Displays(Streams streams) {
+    this.streams = streams;
+  }
+
+  /** A value as these MIME types or, with none, in its own best form. Runs no pipeline. */
+  static DisplayData render(@Nullable Object value, String... types) {
+    if (value instanceof DisplayData rendered) {
+      return rendered;
+    }
+    Optional<View> card = value == null ? Optional.empty() : Cards.of(value);
+    if (card.isPresent()) {
+      return data(Drawing.of(card.get()), null);
+    }
+    DisplayData data;
+    if (value instanceof CharSequence text) {
+      data = new DisplayData(text.toString());
+      Arrays.stream(types).forEach(type -> data.putData(type, text.toString()));
+    } else if (value != null && (types.length > 0 || value instanceof java.awt.Image)) {
+      Renderer images = new Renderer();
+      Image.registerAll(images);
+      data = types.length == 0 ? images.render(value) : images.renderAs(value, types);
+    } else {
+      data = new DisplayData(Briefs.of(value).orElseGet(() -> text(value)));
+    }
+    String text = text(data);
+    if (text.length() > LONGEST_TEXT) {
+      data.putText(
+          text.substring(0, LONGEST_TEXT)
+              + String.format(Locale.ROOT, "\n[Cut short: it has %,d characters.]", text.length()));
+    }
+    return data;
+  }
+
+  /** The plain form of a display. */
+  static String text(DisplayData data) {
+    return String.valueOf(data.getData(MIMEType.TEXT_PLAIN));
+  }
+
+  String add(@Nullable Object value, String... types) {
+    String id = UUID.randomUUID().toString();
+    streams.outlet().display(withId(render(value, types), id));
+    lastId = id;
+    return id;
+  }
+
+  void replace(String id, @Nullable Object value, String... types) {
+    streams.outlet().update(withId(render(value, types), id));
+  }
+
+  /** Shows the value of a cell's last expression, unless that was a call of {@code display}. */
+  void result(@Nullable Object value, String source) {
+    if (value != null && !(lastId.equals(value) && source.contains("display("))) {
+      streams.outlet().result(render(value));
+    }
+  }
+
+  @Override
+  public void notice(String text) {
+    streams.outlet().notice(Text.safeLines(text));
+  }
+
+  @Override
+  protected void add(Drawing drawing, @Nullable String id) {
+    streams.outlet().display(data(drawing, id));
+  }
+
+  @Override
+  protected void replace(Drawing drawing, String id) {
+    streams.outlet().update(data(drawing, id));
+  }
+
+  private static DisplayData data(Drawing drawing, @Nullable String id) {
+    DisplayData data = new DisplayData();
+    if (!drawing.equals(Drawing.BLANK)) {
+      data.putText(drawing.text());
+      data.putHTML(drawing.html());
+    }
+    return id == null ? data : withId(data, id);
+  }
+
+  private static DisplayData withId(DisplayData data, String id) {
+    DisplayData copy = new DisplayData(data);
+    copy.setDisplayId(id);
+    return copy;
+  }
+
+  private static String text(@Nullable Object value) {
+    String inArray = Arrays.deepToString(new @Nullable Object[] {value});
+    return inArray.substring(1, inArray.length() - 1);
+  }
+}

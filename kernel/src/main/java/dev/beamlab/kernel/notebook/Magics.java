@@ -1,0 +1,212 @@
+package dev.beamlab.kernel.notebook;
+
+import dev.beamlab.kernel.api.NotebookVerbs;
+import dev.beamlab.kernel.libraries.Libraries;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Types;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jdk.jshell.JShell;
+import jdk.jshell.VarSnippet;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out magics, and the other calls that cells make to their notebook. */
+final class Magics implements NotebookVerbs.Host {
+  static final List<String> LINE_NAMES =
+      List.of("maven", "mavenRepo", "loadFromPOM", "jars", "classpath", "load", "time", "type", "vars");
+  static final List<String> CELL_NAMES = List.of("loadFromPOM", "time");
+
+  private static final int LONGEST_VALUE = 80;
+  private static final int DEEPEST_LOAD = 32;
+
+  private final Notebook notebook;
+  private final JShell shell;
+  private final Displays displays;
+  private final Libraries libraries;
+  private final List<Magic> typed = new ArrayList<>();
+  private int loadDepth;
+
+  Magics(Notebook notebook, JShell shell, Displays displays, Libraries libraries) {
+    this.notebook = notebook;
+    this.shell = shell;
+    this.displays = displays;
+    this.libraries = libraries;
+  }
+
+  /** A statement that runs the magic, so that it is stopped and explained as any code is. */
+  String compile(Magic magic) {
+    typed.add(magic);
+    return "magic$(" + (typed.size() - 1) + ");";
+  }
+
+  @Override
+  public Object render(@Nullable Object value, String... types) {
+    return Displays.render(value, types);
+  }
+
+  @Override
+  public String display(@Nullable Object value, String... types) {
+    return displays.add(value, types);
+  }
+
+  @Override
+  public void updateDisplay(String id, @Nullable Object value, String... types) {
+    displays.replace(id, value, types);
+  }
+
+  @Override
+  public @Nullable Object eval(String source) {
+    return notebook.include(new Passage("eval", source));
+  }
+
+  @Override
+  public @Nullable Object magic(String name, List<String> arguments, @Nullable String body) {
+    String line =
+        arguments.stream()
+            .map(word -> word.contains(" ") && !name.matches("time|type") ? '"' + word + '"' : word)
+            .collect(Collectors.joining(" "));
+    Passage text = body == null ? null : new Passage("%%" + name, body);
+    return run(new Magic(name, new Passage("%" + name, line), text, true));
+  }
+
+  @Override
+  public @Nullable Object typedMagic(int number) {
+    Magic magic = typed.get(number);
+    Object value = run(magic);
+    return magic.assigned() || magic.name().equals("time") ? value : null;
+  }
+
+  private @Nullable Object run(Magic magic) {
+    Passage body = magic.body();
+    try {
+      switch (magic.toString()) {
+        case "%time", "%%time" -> {
+          return time(body == null ? magic.arguments() : body);
+        }
+        case "%jars" -> {
+          return libraries.addJars(words(magic, "lib/*.jar"));
+        }
+        case "%classpath" -> {
+          return libraries.addEntries(words(magic, "target/classes"));
+        }
+        case "%maven", "%addMavenDependency", "%addMavenDependencies" ->
+            libraries.addArtifacts(words(magic, "group:artifact:version"));
+        case "%mavenRepo", "%addMavenRepo" -> libraries.addRepository(magic.words());
+        case "%loadFromPOM" -> {
+          List<String> words = words(magic, "pom.xml");
+          libraries.addPom(readable(words.get(0), ""), words.subList(1, words.size()));
+        }
+        case "%%loadFromPOM" -> libraries.addPom(body == null ? "" : body.text(), magic.words());
+        case "%load" -> {
+          for (String file : words(magic, "script.jsh")) {
+            load(readable(file, "", ".jsh", ".jshell", ".java", ".ijava", ".ipynb"));
+          }
+        }
+        case "%type" -> displays.notice(type(magic.arguments().text().strip()));
+        case "%vars" -> displays.notice(variables());
+        default ->
+            throw new SessionError(
+                "There is no magic " + magic + ".",
+                "There are %"
+                    + String.join(", %", LINE_NAMES)
+                    + " and, as a cell's first line, %%"
+                    + String.join(" and %%", CELL_NAMES)
+                    + ".");
+      }
+      return null;
+    } catch (IOException e) {
+      throw new SessionError(magic + " failed: " + e.getMessage(), "");
+    }
+  }
+
+  private @Nullable Object time(Passage code) {
+    long before = notebook.current().nanos();
+    long start = System.nanoTime();
+    Object value = notebook.include(code);
+    long ran = notebook.current().nanos() - before;
+    long compiled = System.nanoTime() - start - ran;
+    displays.notice("Time: " + duration(ran) + ", and " + duration(compiled) + " to compile.");
+    return value;
+  }
+
+  private void load(Path file) throws IOException {
+    if (loadDepth == DEEPEST_LOAD) {
+      throw new SessionError(file + " loads itself.", "Remove the %load that leads back to it.");
+    }
+    loadDepth++;
+    try {
+      if (file.toString().endsWith(".ipynb")) {
+        for (NotebookFile.Cell cell : NotebookFile.codeCells(file)) {
+          notebook.include(new Passage(file + ", " + cell.name(), cell.source()));
+        }
+      } else {
+        notebook.include(new Passage(file.toString(), NotebookFile.text(file)));
+      }
+    } finally {
+      loadDepth--;
+    }
+  }
+
+  private String type(String expression) {
+    String type =
+        expression.isEmpty()
+            ? null
+            : shell.sourceCodeAnalysis().analyzeType(expression, expression.length());
+    if (type == null) {
+      throw new SessionError(
+          "%type needs an expression that compiles and has a value, not: " + expression,
+          "For example: %type words.apply(Count.perElement())");
+    }
+    return Types.shorten(Holders.userNames(type));
+  }
+
+  private String variables() {
+    List<VarSnippet> variables =
+        shell
+            .variables()
+            .filter(each -> !each.name().startsWith("$") && shell.status(each).isDefined())
+            .toList();
+    int width = variables.stream().mapToInt(each -> each.name().length()).max().orElse(0);
+    return variables.isEmpty()
+        ? "There are no variables yet."
+        : variables.stream()
+            .map(each -> Text.padRight(each.name(), width) + "  " + typeAndValue(each))
+            .collect(Collectors.joining("\n"));
+  }
+
+  private String typeAndValue(VarSnippet variable) {
+    String type = Types.shorten(variable.typeName());
+    String value = Text.cut(Text.safe(shell.varValue(variable)), LONGEST_VALUE);
+    return value.startsWith(type) ? value : type + " = " + value;
+  }
+
+  private static List<String> words(Magic magic, String example) {
+    if (magic.words().isEmpty()) {
+      throw new SessionError(magic + " needs an argument.", "For example: " + magic + " " + example);
+    }
+    return magic.words();
+  }
+
+  private static Path readable(String name, String... endings) {
+    return Stream.of(endings)
+        .map(ending -> Path.of(name + ending))
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .orElseThrow(
+            () -> new SessionError("There is no file " + Path.of(name).toAbsolutePath() + ".", ""));
+  }
+
+  private static String duration(long nanos) {
+    return nanos < 1e9
+        ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6)
+        : String.format(Locale.ROOT, "%.2f s", nanos / 1e9);
+  }
+}

@@ -1,0 +1,209 @@
+package dev.beamlab.kernel.notebook;
+
+import dev.beamlab.kernel.api.NotebookVerbs;
+import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.kernel.libraries.ClassPath;
+import dev.beamlab.kernel.libraries.Libraries;
+import dev.beamlab.session.Kit;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.host.TerminalScreen;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.steps.Step;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import jdk.jshell.DeclarationSnippet;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
+import jdk.jshell.VarSnippet;
+import jdk.jshell.spi.ExecutionControl;
+import jdk.jshell.spi.ExecutionControlProvider;
+import jdk.jshell.spi.ExecutionEnv;
+import org.jspecify.annotations.Nullable;
+
+/** A session that takes whole cells. One thread uses it, and any may interrupt. */
+public final class Notebook implements AutoCloseable {
+  private final Streams streams;
+  private final Displays displays;
+  private final Evaluator evaluator;
+  private final JShell shell;
+  private final Assistant assistant;
+  private final Problems problems;
+  private final Magics magics;
+  private volatile @Nullable CellRun running;
+
+  /**
+   * @param kit the jar whose manifest lists the class path
+   * @param console gets what is printed before the first cell
+   * @param rich whether views are drawn as HTML, and not for a terminal
+   */
+  public Notebook(Path kit, Outlet console, boolean rich) throws IOException {
+    Workspace workspace = Workspace.create(kit);
+    workspace.deleteOnExit();
+    streams = new Streams(console);
+    displays = new Displays(streams);
+    Screen screen = rich ? displays : new TerminalScreen();
+    AtomicReference<JShell> made = new AtomicReference<>();
+    evaluator =
+        new Evaluator(() -> Objects.requireNonNull(made.get()), workspace, screen, streams.input());
+    shell = JShell.builder().executionEngine(providing(evaluator), Map.of()).build();
+    made.set(shell);
+    shell.addToClasspath(workspace.classes().toString());
+    importAll();
+    ClassPath classPath = new ClassPath(kit, shell, evaluator);
+    ClassIndex classes = new ClassIndex(classPath);
+    Libraries libraries = new Libraries(classPath, screen);
+    assistant = new Assistant(shell, classes, new Javadocs(shell, kit, libraries));
+    problems = new Problems(shell, evaluator, classes);
+    magics = new Magics(this, shell, displays, libraries);
+    magics.install();
+  }
+
+  /**
+   * Runs a cell up to its first error.
+   *
+   * @param name what messages call it, such as "cell 7"
+   * @param id the same for every run of this cell, which then replaces its steps; null if unknown
+   */
+  public Optional<CellError> run(String name, @Nullable String id, String source, Outlet outlet) {
+    CellRun run = new CellRun(id, streams, evaluator);
+    streams.open(outlet);
+    evaluator.enter(run);
+    running = run;
+    try {
+      Optional<CellError> error = evaluate(new Passage(name, source), displays::result);
+      report(run, error.isEmpty());
+      return error;
+    } catch (StackOverflowError | OutOfMemoryError | InternalError e) {
+      return Optional.of(
+          new CellError(e.getClass().getSimpleName(), "The compiler gave up on " + name + ": " + e));
+    } finally {
+      running = null;
+    }
+  }
+
+  /** Stops the running cell, if there is one. */
+  public void interrupt() {
+    CellRun run = running;
+    if (run != null) {
+      run.interrupt();
+    }
+  }
+
+  public Assistant assistant() {
+    return assistant;
+  }
+
+  @Override
+  public void close() {
+    shell.close();
+  }
+
+  /** Runs more source from within a snippet of the running cell, which its error then ends. */
+  @Nullable Object include(Passage source) {
+    if (!current().isThisThread()) {
+      throw new SessionError("Only a cell's own thread can evaluate code.", "");
+    }
+    AtomicReference<@Nullable Object> last = new AtomicReference<>();
+    Optional<CellError> error = evaluate(source, (value, text) -> last.set(value));
+    if (error.isPresent()) {
+      throw new SessionError(error.get().text(), "");
+    }
+    return last.get();
+  }
+
+  CellRun current() {
+    CellRun run = running;
+    if (run == null) {
+      throw new SessionError("This works only while a cell is running.", "");
+    }
+    return run;
+  }
+
+  private Optional<CellError> evaluate(Passage source, CellRun.Taker last) {
+    CellRun run = current();
+    Passage java = source.at(0, MagicSyntax.toJava(source, magics::compile));
+    List<Passage> snippets = Statements.of(java, shell.sourceCodeAnalysis()).snippets();
+    for (int i = 0; i < snippets.size(); i++) {
+      if (run.isInterrupted()) {
+        return Optional.of(new CellError("Interrupted", "Stopped."));
+      }
+      run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
+      List<CellError> errors = new ArrayList<>();
+      for (SnippetEvent event : shell.eval(snippets.get(i).text())) {
+        if (event.causeSnippet() == null) {
+          problems.of(event, snippets.get(i), source).ifPresent(errors::add);
+        } else if (event.snippet() instanceof VarSnippet && event.isSignatureChange()) {
+          run.reset.add(event.snippet());
+        }
+        if (errors.isEmpty() && event.snippet() instanceof DeclarationSnippet) {
+          run.unresolved.add(event.snippet());
+        }
+      }
+      if (!errors.isEmpty()) {
+        return Optional.of(errors.get(0));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Says what the cell has left behind that the user would not expect. */
+  private void report(CellRun run, boolean whole) {
+    for (Snippet variable : run.reset) {
+      String name = ((VarSnippet) variable).name();
+      if (shell.status(variable) == Snippet.Status.VALID && !name.startsWith("$")) {
+        displays.notice("Variable " + name + " was reset to null.");
+      }
+    }
+    if (!whole) {
+      return;
+    }
+    for (Snippet declaration : run.unresolved) {
+      Snippet.Status status = shell.status(declaration);
+      if (status.isActive() && status != Snippet.Status.VALID) {
+        displays.notice(problems.unusable((DeclarationSnippet) declaration));
+      }
+    }
+    List<Step> dropped = run.dropStaleWrites();
+    if (!dropped.isEmpty()) {
+      displays.notice("Dropped " + Step.names(dropped) + ", which this cell no longer applies.");
+    }
+  }
+
+  /**
+   * JShell compiles once for each import, but takes several as one. A single class keeps its own,
+   * so that a later import of the same simple name can replace it.
+   */
+  private void importAll() {
+    Map<Boolean, List<String>> onDemand =
+        Kit.imports().lines().collect(Collectors.partitioningBy(line -> line.endsWith("*;")));
+    shell.eval(
+        "import static "
+            + NotebookVerbs.class.getName()
+            + ".*; import java.util.prefs.*;"
+            + String.join("", onDemand.getOrDefault(true, List.of())));
+    onDemand.getOrDefault(false, List.of()).forEach(shell::eval);
+  }
+
+  private static ExecutionControlProvider providing(ExecutionControl evaluator) {
+    return new ExecutionControlProvider() {
+      @Override
+      public String name() {
+        return "beamlab";
+      }
+
+      @Override
+      public ExecutionControl generate(ExecutionEnv env, Map<String, String> parameters) {
+        return evaluator;
+      }
+    };
+  }
+}

@@ -1,0 +1,138 @@
+package dev.beamlab.kernel.notebook;
+
+import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.kernel.eval.FailureText;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jdk.jshell.DeclarationSnippet;
+import jdk.jshell.Diag;
+import jdk.jshell.EvalException;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
+import jdk.jshell.UnresolvedReferenceException;
+import jdk.jshell.VarSnippet;
+
+/** Words what went wrong with a snippet, in terms of cells and their lines. */
+final class Problems {
+  private static final int MOST_ERRORS = 5;
+  private static final int WIDEST_LINE = 160;
+  private static final Pattern UNKNOWN_CLASS = Pattern.compile("(?:class|variable) ([A-Z]\\w*)");
+  private static final Pattern COMMAND = Pattern.compile("\\s*/[a-z]+\\b");
+
+  private final JShell shell;
+  private final Evaluator evaluator;
+  private final ClassIndex classes;
+  private final Map<Snippet, Passage> places = new WeakHashMap<>();
+
+  Problems(JShell shell, Evaluator evaluator, ClassIndex classes) {
+    this.shell = shell;
+    this.evaluator = evaluator;
+    this.classes = classes;
+  }
+
+  /** Notes where the snippet of an event was typed, within {@code cell}, and gives its error. */
+  Optional<CellError> of(SnippetEvent event, Passage typed, Passage cell) {
+    Snippet snippet = event.snippet();
+    places.put(snippet, typed);
+    if (event.exception() instanceof UnresolvedReferenceException unresolved) {
+      return Optional.of(new CellError("CompileError", unusable(unresolved.getSnippet())));
+    } else if (event.exception() instanceof EvalException thrown) {
+      Evaluator.Failure failure = evaluator.failure();
+      String text =
+          FailureText.of(failure.explanation(), thrown.getStackTrace(), shell, this::place);
+      return Optional.of(new CellError(failure.kind(), text, failure.exit()));
+    } else if (event.status() == Snippet.Status.REJECTED) {
+      return Optional.of(new CellError("CompileError", rejected(snippet, typed, cell)));
+    } else if (snippet instanceof VarSnippet variable && !event.status().isDefined()) {
+      return Optional.of(new CellError("CompileError", unusable(variable)));
+    }
+    return Optional.empty();
+  }
+
+  /** Why a declaration that JShell has kept cannot be used yet. */
+  String unusable(DeclarationSnippet declaration) {
+    String missing = shell.unresolvedDependencies(declaration).collect(Collectors.joining(", "));
+    String source = declaration.source();
+    int name = Math.max(0, source.indexOf(declaration.name()));
+    String start =
+        place(declaration, new Passage("", source).from(name).line())
+            + ": "
+            + declaration.name()
+            + " cannot be used until ";
+    return missing.isEmpty()
+        ? start + "this is mended: " + errors(declaration).map(Problems::message).findFirst().orElse("")
+        : start + "these are declared: " + missing + imports(missing);
+  }
+
+  private String rejected(Snippet snippet, Passage typed, Passage cell) {
+    if (COMMAND.matcher(typed.text()).lookingAt()) {
+      return "A notebook has magics in place of jshell's commands: %"
+          + String.join(", %", Magics.LINE_NAMES)
+          + ".";
+    }
+    List<String> lines = new ArrayList<>();
+    for (Diag error : errors(snippet).limit(MOST_ERRORS).toList()) {
+      int last = typed.text().stripTrailing().length();
+      int position = (int) Math.max(0, Math.min(error.getPosition(), last));
+      Passage spot = typed.from(position);
+      String message = message(error);
+      lines.add(spot.place(1) + ", column " + (spot.column() + 1) + ": " + message);
+      String line = cell.text().lines().skip(spot.line() - cell.line()).findFirst().orElse("");
+      lines.add(pointAt(line, spot.column() - (spot.line() == cell.line() ? cell.column() : 0)));
+      String imports = error.getCode().contains("cant.resolve") ? imports(message) : "";
+      if (!imports.isEmpty()) {
+        lines.add(imports.strip());
+      }
+    }
+    return lines.isEmpty() ? typed.place(1) + ": this does not compile." : String.join("\n", lines);
+  }
+
+  private Stream<Diag> errors(Snippet snippet) {
+    return shell.diagnostics(snippet).filter(Diag::isError);
+  }
+
+  /** Import statements for the class names in a message. */
+  private String imports(String message) {
+    Matcher unknown = UNKNOWN_CLASS.matcher(message);
+    if (!unknown.find() || message.substring(unknown.end()).contains("location:")) {
+      return "";
+    }
+    String imports =
+        classes.named(unknown.group(1)).limit(3).map(name -> "\n  import " + name + ";")
+            .collect(Collectors.joining());
+    return imports.isEmpty() ? "" : "\nPerhaps it needs:" + imports;
+  }
+
+  private String place(Snippet snippet, int line) {
+    Passage typed = places.get(snippet);
+    return typed == null ? "this cell" : typed.place(line);
+  }
+
+  /** The location that javac gives for a bare name is the snippet's hidden class. */
+  private static String message(Diag error) {
+    return Text.safeLines(Holders.userNames(error.getMessage(Locale.ROOT)))
+        .replaceAll("\\n\\s*location: class\\s*$", "");
+  }
+
+  private static String pointAt(String line, int column) {
+    int at = Math.min(column, line.length());
+    int from = Math.max(0, at - WIDEST_LINE / 2 * (line.length() > WIDEST_LINE ? 1 : 2));
+    String spaced = line.replace('\t', ' ');
+    return "  "
+        + Text.cut(Text.safe(spaced.substring(from)), WIDEST_LINE)
+        + "\n  "
+        + " ".repeat(Text.width(Text.safe(spaced.substring(from, at))))
+        + "^";
+  }
+}
