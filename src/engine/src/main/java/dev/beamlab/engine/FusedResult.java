@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResults;
 import org.apache.beam.sdk.values.KV;
@@ -60,7 +59,7 @@ public final class FusedResult implements PipelineResult {
    * is interrupted, the run is cancelled and the caller's interrupt flag stays set.
    *
    * @return the final state, or null if the time ran out
-   * @throws Pipeline.PipelineExecutionException if the run failed, caused by the user's exception
+   * @throws FusedFailure if the run failed, caused by the user's exception
    * @throws java.util.concurrent.CancellationException if the caller was interrupted
    */
   @Override
@@ -74,7 +73,7 @@ public final class FusedResult implements PipelineResult {
       throw new java.util.concurrent.CancellationException("Interrupted; the run was cancelled");
     }
     if (state == PipelineResult.State.FAILED) {
-      throw new Pipeline.PipelineExecutionException(failure().orElseThrow().cause());
+      throw new FusedFailure(failure().orElseThrow());
     }
     return state.isTerminal() ? state : null;
   }

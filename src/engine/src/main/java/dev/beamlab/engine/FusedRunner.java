@@ -101,7 +101,7 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
   /**
    * Starts the pipeline and, unless told not to block, waits for it.
    *
-   * @throws Pipeline.PipelineExecutionException with the user's exception as its cause
+   * @throws FusedFailure with the user's exception as its cause
    */
   @Override
   public FusedResult run(Pipeline pipeline) {

@@ -64,7 +64,8 @@ final class Trials {
   static StepFailure failureOf(Pipeline pipeline) {
     FusedResult result = RUNNER.start(pipeline);
     assertThatThrownBy(result::waitUntilFinish)
-        .isInstanceOf(Pipeline.PipelineExecutionException.class)
+        .isInstanceOfSatisfying(
+            FusedFailure.class, thrown -> assertThat(result.failure()).contains(thrown.failure()))
         .cause()
         .isSameAs(result.failure().orElseThrow().cause());
     assertThat(result.getState()).isEqualTo(PipelineResult.State.FAILED);
