@@ -59,9 +59,8 @@ public final class JoinSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 5, 7);
+    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 4, 5);
     race(track, "FusedRunner", Runners::fused, 1, 1, 3);
-    race(track, "Flink", Runners::flink, 10, 2, 3);
 
     Race.Result large =
         track
@@ -70,6 +69,8 @@ public final class JoinSuite implements Suite {
     // Linear growth is 10x; the rest allows for caches and the garbage collector.
     track.atMost("Time over a million rows", large.seconds() / small.seconds(), 15);
     track.atMost("Heap over a million rows", (double) large.peakBytes() / small.peakBytes(), 15);
+
+    race(track, "Flink", Runners::flink, 10, 1, 3);
   }
 
   private static Race.Result race(

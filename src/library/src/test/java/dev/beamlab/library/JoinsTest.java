@@ -21,10 +21,12 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.annotations.DefaultSchema;
 import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.testing.PAssert;
+import org.apache.beam.sdk.testing.TestStream;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
 import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
+import org.apache.beam.sdk.transforms.windowing.Sessions;
 import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -185,6 +187,24 @@ class JoinsTest {
     PAssert.that(all.apply("Blocks", Joins.semi(customers).on("id"))).containsInAnyOrder(many);
     PAssert.that(all.apply("ByKey", Joins.semi(customers).on("id").shuffleByKey()))
         .containsInAnyOrder(many);
+    pipeline.run();
+  }
+
+  @Test
+  void streamsJoinInEachKeysOwnSessions() {
+    Duration gap = Duration.standardMinutes(1);
+    TestStream<Customer> visits =
+        TestStream.create(Coders.of(Customer.class))
+            .addElements(TimestampedValue.of(OWL, Instant.EPOCH))
+            .addElements(TimestampedValue.of(FINCH, Instant.ofEpochSecond(50)))
+            .advanceWatermarkTo(Instant.ofEpochSecond(90))
+            .addElements(TimestampedValue.of(new Customer(1, "hawk"), Instant.ofEpochSecond(100)))
+            .advanceWatermarkToInfinity();
+    PCollection<Customer> sessions =
+        pipeline.apply(visits).apply(Window.into(Sessions.withGapDuration(gap)));
+
+    PAssert.that(text(sessions.apply(Joins.inner(sessions).on("id"))))
+        .containsInAnyOrder("[1, owl, owl]", "[3, finch, finch]", "[1, hawk, hawk]");
     pipeline.run();
   }
 

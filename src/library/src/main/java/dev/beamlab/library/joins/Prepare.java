@@ -48,7 +48,7 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
 
   KvCoder<Tuple, byte[]> outputCoder() {
     return KvCoder.of(
-        bucketed ? new TupleCoder(List.of(Field.of("bucket", FieldType.INT32))) : keyCoder,
+        bucketed ? new TupleCoder(List.of(Field.of("bucket", FieldType.STRING))) : keyCoder,
         ByteArrayCoder.of());
   }
 
@@ -93,6 +93,7 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   }
 
   private static KV<Tuple, byte[]> keyed(byte[] block, int bucket) {
-    return KV.of(new Tuple(new Object[] {bucket}), block);
+    // As text, so that nobody takes it for a value of the key in a profile or an error.
+    return KV.of(new Tuple(new Object[] {"bucket " + bucket}), block);
   }
 }
