@@ -3,6 +3,7 @@ package dev.beamlab.session.host;
 import dev.beamlab.session.view.View;
 import java.time.Duration;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** Where a session's results appear. */
 public interface Screen {
@@ -14,7 +15,34 @@ public interface Screen {
     void close();
   }
 
+  /** One output that is drawn again in place. Closing it leaves the last view standing. */
+  interface Live extends AutoCloseable {
+    void update(View view);
+
+    @Override
+    void close();
+  }
+
   void display(View view);
+
+  /** A screen that cannot redraw shows only the last view, once it is known to be the last. */
+  default Live live() {
+    return new Live() {
+      private @Nullable View last;
+
+      @Override
+      public void update(View view) {
+        last = view;
+      }
+
+      @Override
+      public void close() {
+        if (last != null) {
+          display(last);
+        }
+      }
+    };
+  }
 
   /** Says something that the user did not ask for but should know. The text is not markup. */
   void notice(String text);

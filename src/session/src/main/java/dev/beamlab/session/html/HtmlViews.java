@@ -3,8 +3,10 @@ package dev.beamlab.session.html;
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.text.TextViews;
 import dev.beamlab.session.view.Description;
+import dev.beamlab.session.view.Picture;
 import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
+import dev.beamlab.session.view.StepGraph;
 import dev.beamlab.session.view.View;
 import java.time.Duration;
 import java.util.List;
@@ -33,10 +35,21 @@ public final class HtmlViews {
     } else if (view instanceof Profile profile) {
       html.element("div", profile.summary(), "class", "bl-note");
       tables(html, List.of(profile.steps(), profile.hotKeys(), profile.metrics()));
+    } else if (view instanceof StepGraph graph && !graph.steps().isEmpty()) {
+      picture(html, graph, () -> HtmlGraph.draw(html, graph));
     } else {
-      html.element("pre", TextViews.render(view, TEXT_WIDTH).stripTrailing());
+      html.element("pre", text(view));
     }
     return html.finish();
+  }
+
+  /** A picture as the text of an SVG file. */
+  public static String svg(Picture picture) {
+    Markup markup = new Markup();
+    if (picture instanceof StepGraph graph) {
+      SvgGraph.draw(markup, graph);
+    }
+    return markup.finish() + "\n";
   }
 
   /** A bar for work under way; with no fraction, one that only shows activity. */
@@ -47,6 +60,17 @@ public final class HtmlViews {
         .element("progress", "", "max", 100, "value", done, "style", "width:16em;margin-right:1em")
         .text(TextViews.progress(elapsed, elements, fraction))
         .finish();
+  }
+
+  /** Draws a picture beside its text form. Only a page that takes the styles shows the picture. */
+  private static void picture(Markup html, View view, Runnable drawing) {
+    html.open("div", "class", "bl-picture", "style", "display:none");
+    drawing.run();
+    html.close().element("pre", text(view), "class", "bl-plain");
+  }
+
+  private static String text(View view) {
+    return TextViews.render(view, TEXT_WIDTH).stripTrailing();
   }
 
   private static String footer(Preview table) {

@@ -16,9 +16,9 @@ final class Markup {
 
   /** Starts an element. Attributes come as name and value; an empty value leaves one out. */
   Markup open(String tag, Object... attributes) {
-    start(tag, attributes);
+    out.append('<').append(tag).append('>');
     unclosed.push(tag);
-    return this;
+    return with(attributes);
   }
 
   Markup close() {
@@ -63,8 +63,9 @@ final class Markup {
     return tenths % 10 == 0 ? Long.toString(tenths / 10) : Double.toString(tenths / 10.0);
   }
 
-  private void start(String tag, Object... attributes) {
-    out.append('<').append(tag);
+  /** Gives more attributes to the element that was just started. */
+  Markup with(Object... attributes) {
+    out.setLength(out.length() - 1);
     for (int i = 0; i < attributes.length; i += 2) {
       String value =
           attributes[i + 1] instanceof Double length
@@ -77,6 +78,7 @@ final class Markup {
       }
     }
     out.append('>');
+    return this;
   }
 
   private void escape(int c) {

@@ -3,11 +3,11 @@ package dev.beamlab.session.runs;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.session.view.Description;
 import dev.beamlab.session.view.Description.Fact;
+import dev.beamlab.session.view.Times;
 import dev.beamlab.session.view.Types;
 import dev.beamlab.session.view.View;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.coders.Coder;
@@ -78,18 +78,14 @@ public final class Cards {
       windows += ", triggering " + strategy.getTrigger() + ", " + strategy.getMode();
     }
     if (strategy.getAllowedLateness().getMillis() > 0) {
-      windows += ", allowed lateness " + duration(strategy.getAllowedLateness().getMillis());
+      windows += ", allowed lateness " + Times.duration(strategy.getAllowedLateness().getMillis());
     }
     return windows;
   }
 
   private static String setting(DisplayData.Item item) {
     return item.getType() == DisplayData.Type.DURATION && item.getValue() instanceof Long millis
-        ? duration(millis)
+        ? Times.duration(millis)
         : String.valueOf(item.getValue());
-  }
-
-  private static String duration(long millis) {
-    return java.time.Duration.ofMillis(millis).toString().substring(2).toLowerCase(Locale.ROOT);
   }
 }

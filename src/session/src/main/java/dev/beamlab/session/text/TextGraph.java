@@ -88,13 +88,8 @@ final class TextGraph {
     if (row.isHeading()) {
       box.parts().forEach(part -> add(part, depth + 1));
     } else {
-      hide(box, box.id());
+      box.withParts().forEach(part -> shownAs.put(part.id(), box.id()));
     }
-  }
-
-  private void hide(Box box, int behind) {
-    shownAs.put(box.id(), behind);
-    box.parts().forEach(part -> hide(part, behind));
   }
 
   private String draw(Row row) {

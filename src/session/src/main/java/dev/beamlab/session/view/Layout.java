@@ -66,7 +66,7 @@ public final class Layout {
       columns.put(unused("timestamp", columns), pluck(elements, WindowedValue::getTimestamp));
     }
     if (elements.stream().anyMatch(element -> !(window(element) instanceof GlobalWindow))) {
-      columns.put(unused("window", columns), pluck(elements, e -> window(e).toString()));
+      columns.put(unused("window", columns), pluck(elements, e -> Times.window(window(e))));
     }
     if (elements.stream().anyMatch(Layout::isOneOfSeveralPanes)) {
       columns.put(unused("pane", columns), pluck(elements, e -> pane(e.getPaneInfo())));
@@ -149,8 +149,7 @@ public final class Layout {
 
   /** Sources stamp the start of time, and grouping the end of the global window, by default. */
   private static boolean hasEventTime(WindowedValue<?> element) {
-    return element.getTimestamp().isAfter(BoundedWindow.TIMESTAMP_MIN_VALUE)
-        && element.getTimestamp().isBefore(GlobalWindow.INSTANCE.maxTimestamp());
+    return Times.isEventTime(element.getTimestamp().getMillis());
   }
 
   private static boolean isOneOfSeveralPanes(WindowedValue<?> element) {

@@ -1,5 +1,6 @@
 package dev.beamlab.session.view;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -7,7 +8,7 @@ import java.util.List;
  *
  * @param edges between boxes that have no parts; a closed composite stands for those inside it
  */
-public record StepGraph(List<Box> steps, List<Edge> edges) implements View {
+public record StepGraph(List<Box> steps, List<Edge> edges) implements Picture {
   /**
    * A step, or a part of one.
    *
@@ -16,7 +17,14 @@ public record StepGraph(List<Box> steps, List<Edge> edges) implements View {
    * @param open whether its parts show at first
    */
   public record Box(
-      int id, String name, String output, String note, boolean open, List<Box> parts) {}
+      int id, String name, String output, String note, boolean open, List<Box> parts) {
+    /** This box, and every box inside it. */
+    public List<Box> withParts() {
+      List<Box> all = new ArrayList<>(List.of(this));
+      parts.forEach(part -> all.addAll(part.withParts()));
+      return all;
+    }
+  }
 
   /** A collection that flows between two boxes, by their ids. */
   public record Edge(int from, int to, String type, boolean side) {}
