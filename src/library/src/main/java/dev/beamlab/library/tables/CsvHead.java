@@ -58,7 +58,8 @@ final class CsvHead {
     names = names(header, rows.subList(index + 1, rows.size()));
     Quotes quotes = header.needlesslyQuoted() ? Quotes.ALWAYS : reading.quotes;
     char separator = given == 0 && header.cells().size() == 1 ? 0 : reading.separator;
-    return new CsvLayout(settings, separator, quotes, names, header.line(), header.nextLine());
+    HeadRow last = settings.unitsRow && index + 1 < rows.size() ? rows.get(index + 1) : header;
+    return new CsvLayout(settings, separator, quotes, names, header.line(), last.nextLine());
   }
 
   /** The separator that a first line such as {@code sep=;} gives to Excel, or 0. */
@@ -81,7 +82,7 @@ final class CsvHead {
     List<Reading> readings = new ArrayList<>();
     for (char separator : SEPARATORS) {
       Reading reading = read(separator, start);
-      if (HeadRow.usual(reading.rows, row -> row.cells().size()) > 1) {
+      if (HeadRow.width(reading.rows) > 1) {
         readings.add(reading);
       }
     }
@@ -122,7 +123,7 @@ final class CsvHead {
    * Whether the first row of the usual width is words, as a header is and a row of lists is not.
    */
   private static boolean splitsHeader(Reading reading) {
-    int usual = HeadRow.usual(reading.rows, row -> row.cells().size());
+    int usual = HeadRow.width(reading.rows);
     int first = 0;
     while (reading.rows.get(first).cells().size() != usual) {
       first++;
@@ -131,7 +132,7 @@ final class CsvHead {
   }
 
   private static int regularRows(Reading reading) {
-    int usual = HeadRow.usual(reading.rows, row -> row.cells().size());
+    int usual = HeadRow.width(reading.rows);
     return (int) reading.rows.stream().filter(row -> row.cells().size() == usual).count();
   }
 

@@ -40,6 +40,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   private int count;
   private int filled;
   private boolean startsQuoted;
+  private boolean spaced;
   private long line = 1;
 
   CsvRecords(Reader reader, char separator, Quotes quotes) {
@@ -106,6 +107,11 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     return startsQuoted;
   }
 
+  /** Whether a space follows the last separator, as it follows a comma in a sentence. */
+  boolean spaced() {
+    return spaced && count > 1;
+  }
+
   long line() {
     return line;
   }
@@ -145,6 +151,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     while (!quoted && start < end && isSpace(chars[end - 1])) {
       end--;
     }
+    spaced = start > offset;
     String cell = null;
     if (start < end || (quoted && quotes == Quotes.MINIMAL)) {
       filled++;

@@ -8,7 +8,7 @@ import java.util.function.ToIntFunction;
 import org.apache.beam.sdk.schemas.Schema;
 
 /** One of a CSV file's first records, which may be a title, the header or data. */
-record HeadRow(List<String> cells, long line, boolean needlesslyQuoted) {
+record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean spaced) {
   /** What a cell looks like. */
   enum Look {
     EMPTY,
@@ -28,7 +28,7 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted) {
       cells.add(cell == null ? "" : cell);
     }
     boolean quoted = !cells.isEmpty() && record.startsQuoted();
-    return new HeadRow(cells, line, quoted && !CsvSink.needsQuotes(cells.get(0)));
+    return new HeadRow(cells, line, quoted && !CsvSink.needsQuotes(cells.get(0)), record.spaced());
   }
 
   /** The most common measure of the rows, and the largest of those that are equally common. */
@@ -39,6 +39,17 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted) {
         .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry::getKey))
         .map(Map.Entry::getKey)
         .orElse(0);
+  }
+
+  /** The rows below any first rows of one cell, if those rows are a table of several columns. */
+  static List<HeadRow> belowTitles(List<HeadRow> rows) {
+    List<HeadRow> rest = rows.stream().dropWhile(row -> row.cells.size() == 1).toList();
+    return rest.size() > 1 && rest.stream().allMatch(row -> row.cells.size() > 1) ? rest : rows;
+  }
+
+  /** The number of cells that the rows of the table usually have. */
+  static int width(List<HeadRow> rows) {
+    return usual(belowTitles(rows), row -> row.cells.size());
   }
 
   String cell(int column) {

@@ -2,6 +2,7 @@ package dev.beamlab.library.tables;
 
 import dev.beamlab.library.tables.HeadRow.Look;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +42,14 @@ final class HeaderSearch {
                   Misfit.quote(String.join(" | ", rows.get(header).cells()))))
           .at(file.name(), rows.get(header).line());
     }
-    for (int i = header + 1; i < Math.min(rows.size(), MAX_ROWS_ABOVE); i++) {
+    for (int i = header + (settings.unitsRow ? 2 : 1);
+        i < Math.min(rows.size(), MAX_ROWS_ABOVE);
+        i++) {
       if (looksLikeSecondHeader(header, i)) {
         throw new Misfit(
                 String.format(
-                    "%s has words above columns of numbers or dates, so it may be units or the"
-                        + " real header. Add .withHeaderLine(%d) if it is the header, or"
+                    "%s has words above columns of numbers or dates. Add .withUnitsRow() to skip a"
+                        + " row of units, .withHeaderLine(%d) if it is the real header, or"
                         + " .withHeaderLine(%d) if it is data.",
                     Misfit.quote(String.join(" | ", rows.get(i).cells())),
                     rows.get(i).line(),
@@ -58,9 +61,12 @@ final class HeaderSearch {
   }
 
   private int byShape() {
-    int width = HeadRow.usual(rows, row -> row.cells().size());
+    int width = HeadRow.width(rows);
     boolean several = rows.stream().anyMatch(r -> r.cells().size() <= width && r.filled() > 1);
-    int usual = Math.min(width, Math.max(HeadRow.usual(rows, HeadRow::filled), several ? 2 : 1));
+    int usual =
+        Math.min(
+            width,
+            Math.max(HeadRow.usual(HeadRow.belowTitles(rows), HeadRow::filled), several ? 2 : 1));
     int full = 0;
     while (full < rows.size() && !isFull(rows.get(full), usual, width)) {
       full++;
@@ -77,12 +83,33 @@ final class HeaderSearch {
     boolean better =
         rows.get(full).typedCells() == 0
             && (followsGap(full) || typedColumnsBelow(full).length > 0);
-    return better ? full : wide;
+    if (better || afterSentences(full) != full) {
+      return afterSentences(full);
+    }
+    // With nothing else to go by, these may be a column of sentences that hold the separator.
+    boolean words = rows.get(full).typedCells() == 0;
+    return words && (rows.get(full).spaced() || full > rows.size() - full) ? 0 : wide;
   }
 
-  private static boolean isFull(HeadRow row, int usual, int width) {
+  /** A title such as "Sales, 2024" has two cells, but a space and an empty line give it away. */
+  private int afterSentences(int first) {
+    int next = first;
+    while (next < rows.size() - 1 && (rows.get(next).spaced() || rows.get(next).filled() == 1)) {
+      next++;
+    }
+    HeadRow row = rows.get(next);
+    boolean header =
+        followsGap(next)
+            && !row.spaced()
+            && row.typedCells() == 0
+            && IntStream.of(typedColumnsBelow(next)).anyMatch(column -> isWord(row, column));
+    return header ? next : first;
+  }
+
+  private boolean isFull(HeadRow row, int usual, int width) {
     // Data frames are saved with a nameless first column.
-    int nameless = row.cell(0).isBlank() && row.cells().size() >= width ? 1 : 0;
+    boolean indexed = !rows.get(rows.size() - 1).cell(0).isBlank();
+    int nameless = indexed && row.cell(0).isBlank() && row.cells().size() >= width ? 1 : 0;
     return row.filled() + nameless >= usual && !isComment(row, width);
   }
 
@@ -119,14 +146,17 @@ final class HeaderSearch {
     }
     HeadRow row = rows.get(index);
     int[] typed = typedColumnsBelow(index);
-    long words =
-        IntStream.of(typed)
-            .filter(column -> row.look(column) == Look.WORD && !settings.isNull(row.cell(column)))
-            .mapToObj(row::cell)
-            .distinct()
-            .count();
-    boolean fits = row.cells().size() >= rows.get(header).cells().size();
-    return fits && row.typedCells() == 0 && words >= (afterGap ? 1 : 2);
+    List<String> words =
+        IntStream.of(typed).filter(column -> isWord(row, column)).mapToObj(row::cell).toList();
+    if (words.isEmpty()
+        || row.typedCells() > 0
+        || row.cells().size() < rows.get(header).cells().size()) {
+      return false;
+    }
+    // A first row of data may have one odd value, or the same one several times, beside its text.
+    boolean nothingElse = row.filled() == words.size() && row.cells().size() > 1;
+    boolean belowSentence = rows.get(header).spaced() && !row.spaced();
+    return afterGap || nothingElse || belowSentence || Set.copyOf(words).size() > 1;
   }
 
   /** The columns in which there are numbers or dates below a row, and no words. */

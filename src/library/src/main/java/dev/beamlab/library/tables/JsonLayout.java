@@ -25,7 +25,7 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
   private static final int PROBED_LINES = 2;
   private static final int PROBED_CHARS = 1 << 18;
 
-  /** The file is JSON Lines if it starts with an object, and one of its first lines is whole. */
+  /** The file is JSON Lines if it is no array, and one of its first lines is a whole object. */
   static JsonLayout of(TableFile file, ReadSettings settings) throws IOException {
     char[] start = new char[PROBED_CHARS];
     String head;
@@ -34,7 +34,7 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
     }
     boolean perLine =
         settings.rowsAt == null
-            && head.startsWith("{")
+            && !head.startsWith("[")
             && head.lines().limit(PROBED_LINES).anyMatch(JsonLayout::isWholeObject);
     return new JsonLayout(perLine, settings.rowsAt);
   }

@@ -7,6 +7,10 @@ final class Misfit extends RuntimeException {
   private static final long serialVersionUID = 1;
   private static final int SHOWN_CHARS = 60;
 
+  /** The remedy when a value does not fit a schema that the user did not choose. */
+  static final String INFERRED =
+      " The columns were inferred from the first rows: .withFullSurvey() uses them all.";
+
   final String reason;
   final @Nullable String column;
 

@@ -44,7 +44,7 @@ final class ObjectConverter implements Converter {
         continue;
       }
       if (position == UNKNOWN) {
-        throw new Misfit("this key is not among the columns.").in(key);
+        throw new Misfit("this key is not among the columns." + Misfit.INFERRED).in(key);
       }
       if (values[position] != null) {
         throw new Misfit("the row has this key in two spellings.").in(key);

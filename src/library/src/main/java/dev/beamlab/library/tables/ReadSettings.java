@@ -37,6 +37,7 @@ final class ReadSettings implements Serializable, Cloneable {
   char separator;
   boolean quotes = true;
   int headerLine;
+  boolean unitsRow;
   @Nullable List<String> columnNames;
   @Nullable Boolean keepTotals;
 

@@ -113,7 +113,7 @@ final class Scalars {
         "a valid " + name, text -> logical.toInputType(Objects.requireNonNull(base.convert(text))));
   }
 
-  private static Converter parsing(String what, Function<String, Object> parser) {
+  private Converter parsing(String what, Function<String, Object> parser) {
     return raw -> {
       try {
         return parser.apply(JsonValues.text(raw));
@@ -228,11 +228,11 @@ final class Scalars {
     return value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
   }
 
-  private static Misfit isNot(Object raw, String what) {
+  private Misfit isNot(Object raw, String what) {
     return misfit(raw, "is not " + what);
   }
 
-  private static Misfit misfit(Object raw, String fault) {
-    return new Misfit(Misfit.quote(raw) + " " + fault + ".");
+  private Misfit misfit(Object raw, String fault) {
+    return new Misfit(Misfit.quote(raw) + " " + fault + "." + (inferred ? Misfit.INFERRED : ""));
   }
 }

@@ -159,6 +159,11 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return forCsv("withoutHeader", s -> s.columnNames = List.copyOf(names));
   }
 
+  /** Leaves out the row below the header. */
+  public TableRead<T> withUnitsRow() {
+    return forCsv("withUnitsRow", s -> s.unitsRow = true);
+  }
+
   /** Leaves out each row whose first filled cell is Total, Grand total or Sum. */
   public TableRead<T> withoutTotalRows() {
     return forCsv("withoutTotalRows", s -> s.keepTotals = false);
@@ -183,7 +188,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   TableSource<T> source() {
     Plan plan = plan();
-    return new TableSource<>(pattern, plan, new Strict<>(coder(plan), plan.inferred()));
+    return new TableSource<>(pattern, plan, new Strict<>(coder(plan)));
   }
 
   @Override
@@ -222,8 +227,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     }
   }
 
-  private record Strict<T>(SchemaCoder<T> coder, boolean inferred)
-      implements TableSource.Outcomes<T> {
+  private record Strict<T>(SchemaCoder<T> coder) implements TableSource.Outcomes<T> {
     @Override
     public T ofRow(Row row) {
       return coder.getFromRowFunction().apply(row);
@@ -231,13 +235,8 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
     @Override
     public T ofFailure(BadRow failure) {
-      String types =
-          inferred && failure.column() != null
-              ? " The columns were inferred from the first rows: .withFullSurvey() uses them all,"
-                  + " and .withColumn(name, type) sets one."
-              : "";
       Misfit misfit =
-          new Misfit(failure.reason() + types + " To set such rows aside, add .withFailures().");
+          new Misfit(failure.reason() + " To set such rows aside, add .withFailures().");
       throw (failure.column() == null ? misfit : misfit.in(failure.column()))
           .at(failure.file(), failure.line());
     }

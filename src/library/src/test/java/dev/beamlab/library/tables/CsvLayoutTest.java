@@ -127,10 +127,38 @@ class CsvLayoutTest {
         .hasMessageContainingAll("line 3", "the header on line 1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"name,kg,cm", ",-,-", ",kg,"})
+  void aRowOfUnitsGetsAMessageAndAnOption(String units) throws IOException {
+    String file = csv("bird,mass,span\n" + units + "\nowl,1,2\nwren,3,4\n");
+    assertThatThrownBy(() -> all(readCsv(file))).hasMessageContainingAll("line 2", "withUnitsRow");
+    assertThat(values(readCsv(file).withUnitsRow()))
+        .containsExactly(List.of("owl", 1L, 2L), List.of("wren", 3L, 4L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Birds, 2024\n\nname,n\nowl,1\n",
+        "Birds, by name\nSeen here\n\nname,n\nowl,1\n",
+        "Birds\nSeen here\nBy me\nname;n\nowl;1\n",
+        "name, n\n\nowl,1\n"
+      })
+  void aSmallTableIsFoundBelowItsTitles(String text) throws IOException {
+    assertThat(values(readCsv(csv(text)))).containsExactly(List.of("owl", 1L));
+  }
+
   @Test
-  void aRowOfUnitsGetsAMessage() {
-    assertThatThrownBy(() -> all(readCsv(csv("mass,span\nkg,cm\n1,2\n3,4\n"))))
-        .hasMessageContainingAll("line 2", "units", "withHeaderLine(2)");
+  void aColumnOfSentencesIsNotSplitAndLosesNoRows() throws IOException {
+    assertThat(values(readCsv(csv("text\nhello; world\nbye; now\n"))))
+        .containsExactly(List.of("hello; world"), List.of("bye; now"));
+    assertThat(all(readCsv(csv("text\na\nb\nc|d\ne|f\n")))).hasSize(4);
+  }
+
+  @Test
+  void aTableMayStartInTheSecondColumn() {
+    assertThat(columns(readCsv(csv(",Birds,\n,name,n\n,owl,1\n,wren,2\n"))))
+        .isEqualTo("column_1 STRING, name STRING, n INT64");
   }
 
   @Test
