@@ -59,7 +59,7 @@ public final class JoinSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 4, 5);
+    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 6, 7);
     race(track, "FusedRunner", Runners::fused, 1, 1, 3);
 
     Race.Result large =
@@ -70,7 +70,7 @@ public final class JoinSuite implements Suite {
     track.atMost("Time over a million rows", large.seconds() / small.seconds(), 15);
     track.atMost("Heap over a million rows", (double) large.peakBytes() / small.peakBytes(), 15);
 
-    race(track, "Flink", Runners::flink, 10, 1, 3);
+    race(track, "Flink", Runners::flink, 10, 2, 3);
   }
 
   private static Race.Result race(

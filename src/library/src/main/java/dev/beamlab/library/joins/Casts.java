@@ -45,6 +45,8 @@ final class Casts {
           TypeName.FLOAT,
           TypeName.DOUBLE);
 
+  private static final Cast SAME = value -> value;
+
   private Casts() {}
 
   /** The type in which both can be compared, or null if they cannot. */
@@ -85,7 +87,7 @@ final class Casts {
     FieldType from = plain(source);
     FieldType to = plain(target);
     if (from.equals(to)) {
-      return value -> value;
+      return SAME;
     } else if (isNumber(from) && isNumber(to)) {
       TypeName type = to.getTypeName();
       boolean dropsFraction = isFloating(from) && rank(to) < rank(FieldType.DECIMAL);
@@ -147,7 +149,7 @@ final class Casts {
             schema.getFieldNames().stream().mapToInt(schema::indexOf).toArray(),
             schema.getFields().stream().map(f -> canonical(f.getType())).toArray(Cast[]::new));
       }
-      default -> value -> value;
+      default -> SAME;
     };
   }
 

@@ -3,6 +3,7 @@ package dev.beamlab.library.joins;
 import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.joins.Casts.Cast;
+import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.RowForm;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
@@ -20,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Extractor<T> implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** What to carry, given the element and its form in a Row. */
+  /** Gives one field of the cargo, from the element or its form in a Row. */
   private interface Loader<T> extends Serializable {
-    Tuple load(T element, @Nullable Object row) throws IOException;
+    @Nullable Object load(T element, @Nullable Object row, int field) throws IOException;
   }
 
   /** What a side carries to the match. */
@@ -31,31 +32,22 @@ final class Extractor<T> implements Serializable {
       Column[] columns = carried.toArray(new Column[0]);
       return new Cargo<>(
           new TupleCoder(carried.stream().map(c -> Field.of(c.name(), c.type())).toList()),
-          (element, row) -> {
-            @Nullable Object[] values = new Object[columns.length];
-            for (int i = 0; i < values.length; i++) {
-              values[i] = columns[i].in(row);
-            }
-            return new Tuple(values);
-          });
+          (element, row, field) -> columns[field].in(row));
     }
 
     /** The whole element, as one column of bytes. */
     static <T> Cargo<T> encoded(Coder<T> coder) {
       return new Cargo<>(
           new TupleCoder(List.of(Field.of("element", FieldType.BYTES))),
-          (element, row) -> new Tuple(new Object[] {CoderUtils.encodeToByteArray(coder, element)}));
+          (element, row, field) -> CoderUtils.encodeToByteArray(coder, element));
     }
   }
-
-  /** An element's key and cargo. */
-  record Extract(Tuple key, Tuple cargo) {}
 
   private final RowForm form;
   private final Column[] keyColumns;
   private final Cast[] casts;
   private final Cast[] canonical;
-  private final boolean keepsUnmatched;
+  final boolean keepsUnmatched;
   private final Cargo<T> cargo;
 
   Extractor(
@@ -79,18 +71,50 @@ final class Extractor<T> implements Serializable {
     return cargo.coder();
   }
 
-  /** Gives null for an element that a null in its key keeps out of the result. */
-  @Nullable Extract apply(T element) throws IOException {
-    Object row = form.apply(element);
+  /** The element as a Row holds it, which the other methods take. */
+  @Nullable Object rowOf(T element) {
+    return form.apply(element);
+  }
+
+  Tuple key(@Nullable Object row) {
     @Nullable Object[] key = new Object[keyColumns.length];
     for (int i = 0; i < key.length; i++) {
-      Object value = keyColumns[i].in(row);
-      if (value != null) {
-        key[i] = canonical[i].apply(casts[i].apply(value));
-      } else if (!keepsUnmatched) {
-        return null;
-      }
+      key[i] = keyField(row, i);
     }
-    return new Extract(new Tuple(key), cargo.loader().load(element, row));
+    return new Tuple(key);
+  }
+
+  /** Replaces what the writer holds with the key's bytes, or with none if the key has a null. */
+  void writeKey(@Nullable Object row, TupleCoder keyCoder, ByteWriter out) throws IOException {
+    out.clear();
+    for (int i = 0; i < keyColumns.length; i++) {
+      Object value = keyField(row, i);
+      if (value == null) {
+        out.clear();
+        return;
+      }
+      keyCoder.writeField(i, value, out);
+    }
+  }
+
+  private @Nullable Object keyField(@Nullable Object row, int field) {
+    Object value = keyColumns[field].in(row);
+    return value == null ? null : canonical[field].apply(casts[field].apply(value));
+  }
+
+  Tuple cargo(T element, @Nullable Object row) throws IOException {
+    @Nullable Object[] values = new Object[cargo.coder().size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = cargo.loader().load(element, row, i);
+    }
+    return new Tuple(values);
+  }
+
+  /** Replaces what the writer holds with the cargo's bytes. */
+  void writeCargo(T element, @Nullable Object row, ByteWriter out) throws IOException {
+    out.clear();
+    for (int i = 0; i < cargo.coder().size(); i++) {
+      cargo.coder().writeField(i, cargo.loader().load(element, row, i), out);
+    }
   }
 }

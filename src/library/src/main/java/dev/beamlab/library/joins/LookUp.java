@@ -1,6 +1,5 @@
 package dev.beamlab.library.joins;
 
-import dev.beamlab.library.joins.Extractor.Extract;
 import dev.beamlab.library.records.Tuple;
 import java.io.IOException;
 import java.util.Map;
@@ -27,9 +26,10 @@ final class LookUp<L, T> extends DoFn<L, T> {
     @ProcessElement
     public void process(@Element R element, OutputReceiver<KV<Tuple, Tuple>> out)
         throws IOException {
-      Extract row = extractor.apply(element);
-      if (row != null) {
-        out.output(KV.of(row.key(), row.cargo()));
+      Object row = extractor.rowOf(element);
+      Tuple key = extractor.key(row);
+      if (!key.hasNull()) {
+        out.output(KV.of(key, extractor.cargo(element, row)));
       }
     }
   }
@@ -62,22 +62,20 @@ final class LookUp<L, T> extends DoFn<L, T> {
 
   @ProcessElement
   public void process(ProcessContext context, BoundedWindow window) throws IOException {
-    Extract row = extractor.apply(context.element());
-    if (row == null) {
-      return;
-    }
+
     if (table == null || !window.equals(tableWindow)) {
       table = context.sideInput(view);
       tableWindow = window;
     }
-    Iterable<Tuple> matches = table.get(row.key());
+    Object row = extractor.rowOf(context.element());
+    Iterable<Tuple> matches = table.get(extractor.key(row));
     if (matches != null && kind.givesPairs) {
+      Tuple cargo = extractor.cargo(context.element(), row);
       for (Tuple match : matches) {
-        context.output(result.of(row.cargo(), match));
+        context.output(result.of(cargo, match));
       }
-    }
-    if (kind.keepsAlone(true, matches != null)) {
-      context.output(result.of(row.cargo(), null));
+    } else if (kind.keepsAlone(true, matches != null)) {
+      context.output(result.of(extractor.cargo(context.element(), row), null));
     }
   }
 }

@@ -37,7 +37,7 @@ final class PackedRow {
   }
 
   /** Replaces what {@code row} holds. Rows set end to end make a block. */
-  static void write(byte[] key, ByteWriter cargo, ByteWriter row) {
+  static void write(ByteWriter key, ByteWriter cargo, ByteWriter row) {
     row.clear();
     row.writeBytes(key);
     row.writeBytes(cargo);
@@ -59,18 +59,9 @@ final class PackedRow {
     return cargo;
   }
 
-  /** The same on every JVM, and well mixed in both its high and its low bits. */
-  static int hash(byte[] bytes, int from, int to) {
-    long hash = 0;
-    for (int i = from; i < to; i++) {
-      hash = (Long.rotateLeft(hash, 23) + bytes[i] + 256) * 0x9E3779B97F4A7C15L;
-    }
-    return (int) (hash >>> 32);
-  }
-
   @Override
   public int hashCode() {
-    return hash(block, keyStart, keyEnd);
+    return ByteWriter.hash(block, keyStart, keyEnd);
   }
 
   @Override

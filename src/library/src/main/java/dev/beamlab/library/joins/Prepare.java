@@ -2,7 +2,6 @@ package dev.beamlab.library.joins;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beamlab.library.joins.Extractor.Extract;
 import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
@@ -13,7 +12,6 @@ import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.transforms.DoFn;
-import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
 import org.joda.time.Instant;
@@ -29,16 +27,15 @@ import org.jspecify.annotations.Nullable;
 final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   private static final long serialVersionUID = 1;
 
-  private static final byte[] NULL_KEY = {};
-
   private final Extractor<T> extractor;
   private final TupleCoder keyCoder;
   private final boolean bucketed;
 
-  private transient @Nullable ByteWriter part;
+  private transient @Nullable ByteWriter keyBytes;
+  private transient @Nullable ByteWriter cargoBytes;
   private transient @Nullable ByteWriter packed;
   private transient @Nullable Buckets buckets;
-  private transient Instant latest = BoundedWindow.TIMESTAMP_MIN_VALUE;
+  private transient long latestMillis;
 
   Prepare(Extractor<T> extractor, TupleCoder keyCoder, boolean bucketed) {
     this.extractor = extractor;
@@ -54,7 +51,8 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
 
   @Setup
   public void setUp() {
-    part = new ByteWriter();
+    keyBytes = new ByteWriter();
+    cargoBytes = new ByteWriter();
     packed = new ByteWriter();
     buckets = bucketed ? new Buckets() : null;
   }
@@ -63,30 +61,30 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   public void process(
       @Element T element, @Timestamp Instant timestamp, OutputReceiver<KV<Tuple, byte[]>> out)
       throws IOException {
-    Extract row = extractor.apply(element);
-    if (row == null) {
+    ByteWriter key = requireNonNull(keyBytes);
+    ByteWriter cargo = requireNonNull(cargoBytes);
+    ByteWriter bytes = requireNonNull(packed);
+    Object row = extractor.rowOf(element);
+    extractor.writeKey(row, keyCoder, key);
+    if (key.size() == 0 && !extractor.keepsUnmatched) {
       return;
     }
-    ByteWriter scratch = requireNonNull(part);
-    ByteWriter bytes = requireNonNull(packed);
-    byte[] key = row.key().hasNull() ? NULL_KEY : keyCoder.write(row.key(), scratch).toByteArray();
-    PackedRow.write(key, extractor.cargoCoder().write(row.cargo(), scratch), bytes);
+    extractor.writeCargo(element, row, cargo);
+    PackedRow.write(key, cargo, bytes);
     if (buckets == null) {
-      out.output(KV.of(row.key(), bytes.toByteArray()));
+      out.output(KV.of(extractor.key(row), bytes.toByteArray()));
       return;
     }
     // Null keys match nothing, so they are spread by their cargo instead of making one hot bucket.
-    byte[] spread = key.length > 0 ? key : bytes.toByteArray();
-    buckets.add(
-        PackedRow.hash(spread, 0, spread.length),
-        bytes,
-        (block, bucket) -> out.output(keyed(block, bucket)));
-    latest = timestamp;
+    int hash = key.size() > 0 ? key.hash() : cargo.hash();
+    buckets.add(hash, bytes, (block, bucket) -> out.output(keyed(block, bucket)));
+    latestMillis = timestamp.getMillis();
   }
 
   @FinishBundle
   public void flush(FinishBundleContext context) {
     if (buckets != null) {
+      Instant latest = Instant.ofEpochMilli(latestMillis);
       buckets.drain(
           (block, bucket) -> context.output(keyed(block, bucket), latest, GlobalWindow.INSTANCE));
     }

@@ -40,7 +40,7 @@ public final class ByteWriter {
     end += width;
   }
 
-  public void writeBytes(byte[] value) {
+  void writeBytes(byte[] value) {
     writeUnsigned(value.length);
     append(value);
   }
@@ -71,6 +71,20 @@ public final class ByteWriter {
 
   public void copyTo(byte[] target, int position) {
     System.arraycopy(bytes, START, target, position, size());
+  }
+
+  /** A hash of the content. */
+  public int hash() {
+    return hash(bytes, START, end);
+  }
+
+  /** The same on every JVM, and well mixed in both its high and its low bits. */
+  public static int hash(byte[] bytes, int from, int to) {
+    long hash = 0;
+    for (int i = from; i < to; i++) {
+      hash = (Long.rotateLeft(hash, 23) + bytes[i] + 256) * 0x9E3779B97F4A7C15L;
+    }
+    return (int) (hash >>> 32);
   }
 
   public void clear() {

@@ -31,16 +31,21 @@ public final class TupleCoder extends CustomCoder<Tuple> {
 
   @Override
   public void encode(Tuple tuple, OutputStream out) throws IOException {
-    write(tuple, new ByteWriter()).writeFrameTo(out);
+    ByteWriter writer = new ByteWriter();
+    for (int i = 0; i < codecs.length; i++) {
+      writeField(i, tuple.get(i), writer);
+    }
+    writer.writeFrameTo(out);
   }
 
-  /** Replaces what the writer holds with the tuple, and returns the writer. */
-  public ByteWriter write(Tuple tuple, ByteWriter writer) throws IOException {
-    writer.clear();
-    for (int i = 0; i < codecs.length; i++) {
-      codecs[i].writeNullable(tuple.get(i), writer);
-    }
-    return writer;
+  /** The number of fields. */
+  public int size() {
+    return codecs.length;
+  }
+
+  /** Writing every field in order gives what {@link #read} takes. */
+  public void writeField(int field, @Nullable Object value, ByteWriter out) throws IOException {
+    codecs[field].writeNullable(value, out);
   }
 
   @Override

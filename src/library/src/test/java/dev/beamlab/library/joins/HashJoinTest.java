@@ -3,7 +3,6 @@ package dev.beamlab.library.joins;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beamlab.library.records.ByteWriter;
-import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -28,8 +27,13 @@ class HashJoinTest {
     ByteArrayOutputStream block = new ByteArrayOutputStream();
     ByteWriter row = new ByteWriter();
     for (int i = 0; i < keys.size(); i++) {
-      byte[] key = keys.get(i) == NULL ? new byte[0] : new byte[] {keys.get(i).byteValue()};
-      PackedRow.write(key, NUMBER.write(new Tuple(new Object[] {i}), new ByteWriter()), row);
+      ByteWriter key = new ByteWriter();
+      if (keys.get(i) != NULL) {
+        NUMBER.writeField(0, keys.get(i), key);
+      }
+      ByteWriter cargo = new ByteWriter();
+      NUMBER.writeField(0, i, cargo);
+      PackedRow.write(key, cargo, row);
       block.write(row.toByteArray());
       if (i % 3 == 2 || i == keys.size() - 1) {
         blocks.add(block.toByteArray());
