@@ -113,6 +113,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
             <environmentVariables>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
             </environmentVariables>

@@ -250,13 +250,17 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     return shell.get().snippets().reduce((older, newer) -> newer).orElseThrow();
   }
 
-  /** Steps that stay in a pipeline must keep the lambdas they were built with. */
+  /**
+   * When a variable is declared again, steps that stay in a pipeline must keep the lambdas they were
+   * built with. When it is only compiled again, for a change to what it uses, it keeps its value.
+   */
   private synchronized boolean canChangeInPlace(String className, byte[] bytes) {
     String outer = Holders.holderOf(className);
     byte[] before = loader.bytes(className);
     return before != null
         && Shape.same(before, bytes)
         && !(holdersOfSteps.contains(outer)
+            && !Shape.sameButForGenerations(before, bytes)
             && Shape.holdsFunctions(Objects.requireNonNull(loader.bytes(outer))));
   }
 

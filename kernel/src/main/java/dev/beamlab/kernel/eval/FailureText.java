@@ -14,6 +14,8 @@ public final class FailureText {
   private FailureText() {}
 
   /**
+   * The whole message.
+   *
    * @param frames the explanation's frames as JShell reported them, with {@code #id} for a file
    * @param place how the host calls a line of a snippet, such as "snippet 7, line 4"
    */

@@ -1,8 +1,12 @@
 package dev.beamlab.kernel.eval;
 
+import dev.beamlab.session.code.Holders;
 import java.util.Arrays;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -23,6 +27,24 @@ final class Shape {
     new ClassReader(holder).accept(type, ClassReader.SKIP_CODE);
     return type.nestMembers != null
         || type.methods.stream().anyMatch(method -> method.name.startsWith("lambda$"));
+  }
+
+  /** Whether the code differs only in which generation of other declarations it refers to. */
+  static boolean sameButForGenerations(byte[] before, byte[] after) {
+    return Arrays.equals(ageless(before), ageless(after));
+  }
+
+  private static byte[] ageless(byte[] bytes) {
+    Remapper names =
+        new Remapper(Opcodes.ASM9) {
+          @Override
+          public String map(String name) {
+            return Holders.isSession(name) ? Holders.key(name) + Holders.userNames(name) : name;
+          }
+        };
+    ClassWriter writer = new ClassWriter(0);
+    new ClassReader(bytes).accept(new ClassRemapper(writer, names), ClassReader.SKIP_DEBUG);
+    return writer.toByteArray();
   }
 
   private static byte[] of(byte[] bytes) {

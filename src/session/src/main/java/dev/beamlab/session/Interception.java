@@ -54,7 +54,13 @@ record Interception(
     }
     History.Applied applied;
     try {
-      applied = history.apply(name, input, transform, snippets.origin(), holders, beam);
+      Supplier<POutput> checked =
+          () -> {
+            POutput output = beam.get();
+            explainer.checkElementType(input, transform);
+            return output;
+          };
+      applied = history.apply(name, input, transform, snippets.origin(), holders, checked);
     } catch (RuntimeException e) {
       throw explainer.applyFailed(name == null ? transform.getName() : name, input, transform, e);
     }

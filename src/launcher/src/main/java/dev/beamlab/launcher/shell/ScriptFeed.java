@@ -100,7 +100,7 @@ final class ScriptFeed extends InputStream {
         return text;
       }
       if (end < 0
-          || remainder(unfinished + code + ".").endsWith(".") && isWhole(unfinished + code)) {
+          || (remainder(unfinished + code + ".").endsWith(".") && isWhole(unfinished + code))) {
         ahead.set(dotted, ahead.get(dotted).replaceFirst("\\.", " "));
         return code + "." + text.substring(code.length());
       }

@@ -8,7 +8,6 @@ import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +28,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
 
   private final Holders holders;
   private final Screen screen;
-  private final Map<PCollection<?>, Kept<?>> kept = new IdentityHashMap<>();
+  private final Map<PCollection<?>, Kept<?>> kept = new LinkedHashMap<>();
 
   public Caches(Holders holders, Screen screen) {
     this.holders = holders;
@@ -91,7 +90,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
 
   /** Drops at once each collection that a replaced step led to. */
   public synchronized void stepsReplaced() {
-    new IdentityHashMap<>(kept)
+    new LinkedHashMap<>(kept)
         .forEach(
             (collection, entry) ->
                 replacedStep(entry).ifPresent(why -> drop(collection, entry, why)));

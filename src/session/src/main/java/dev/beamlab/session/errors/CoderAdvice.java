@@ -1,5 +1,6 @@
 package dev.beamlab.session.errors;
 
+import dev.beamlab.library.Coders;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.session.view.Types;
@@ -44,6 +45,10 @@ final class CoderAdvice {
               + receiver
               + ".setRowSchema(schema)");
     }
+    Optional<Explanation> ofRecord = type == null ? Optional.empty() : ofRecord(problem, type);
+    if (ofRecord.isPresent()) {
+      return ofRecord.get();
+    }
     Optional<String> coder = type == null ? Optional.empty() : coderSource(collection, type);
     if (type == null || coder.isPresent() || type.hasUnresolvedParameters()) {
       return Explanation.of(
@@ -72,6 +77,15 @@ final class CoderAdvice {
 
   Explanation missingInCreate(String step, Create.Values<?> create) {
     Object first = create.getElements().iterator().next();
+    Optional<Explanation> ofRecord =
+        Optional.ofNullable(first)
+            .flatMap(
+                value ->
+                    ofRecord(
+                        "Step " + step + " has no coder", TypeDescriptor.of(value.getClass())));
+    if (ofRecord.isPresent()) {
+      return ofRecord.get();
+    }
     String type = first == null ? "null" : name(TypeDescriptor.of(first.getClass()));
     return Explanation.of(
         "Unable to infer a coder for the values of step "
@@ -112,9 +126,23 @@ final class CoderAdvice {
                     + textKey(input)));
   }
 
+  /** Why a record has no coder; the library's message names the field and the fix. */
+  private static Optional<Explanation> ofRecord(String problem, TypeDescriptor<?> type) {
+    try {
+      if (type.getRawType().isRecord() && !type.hasUnresolvedParameters()) {
+        Coders.of(type);
+      }
+      return Optional.empty();
+    } catch (IllegalArgumentException why) {
+      return Optional.of(Explanation.of(problem + ".", Causes.message(why)));
+    }
+  }
+
   private static String textKey(Optional<Coder<?>> input) {
-    return input.orElse(null) instanceof KvCoder
-        ? ".apply(MapKeys.into(TypeDescriptors.strings()).via(String::valueOf))"
+    return input.orElse(null) instanceof KvCoder<?, ?> pair
+        ? ".apply(MapElements.into(new TypeDescriptor<KV<String, "
+            + Types.of(pair.getValueCoder())
+            + ">>() {}).via(kv -> KV.of(String.valueOf(kv.getKey()), kv.getValue())))"
         : ".apply(ToString.elements())";
   }
 

@@ -72,6 +72,14 @@ public final class Explainer {
     return coders.missing(collection);
   }
 
+  /** Throws now for an {@code @Element} of the wrong type, which Beam would find only in a run. */
+  public void checkElementType(PInput input, PTransform<?, ?> transform) {
+    DoFn<?, ?> fn = fn(transform);
+    if (fn != null && input instanceof PCollection<?> collection && !collection.hasSchema()) {
+      ParDo.getDoFnSchemaInformation(fn, collection);
+    }
+  }
+
   /** What to throw for a failed {@code apply}: Beam's own exception, unless it is a classic. */
   public RuntimeException applyFailed(
       String name, PInput input, PTransform<?, ?> transform, RuntimeException thrown) {
@@ -240,9 +248,10 @@ public final class Explainer {
   private static Explanation signature(DoFn<?, ?> fn, Causes causes) {
     String name = fn.getClass().isAnonymousClass() ? "this DoFn" : fn.getClass().getSimpleName();
     String complaint = Types.shorten(Causes.message(causes.chain().get(causes.chain().size() - 1)));
+    complaint = complaint.replaceFirst("(must match the DoFn type).*", "$1.");
     return Explanation.of(
         "Beam cannot use the methods of " + name + ".\n  " + complaint,
-        "A DoFn needs one public method of this form:\n"
+        "Fix: give it one method of this form:\n"
             + "  @ProcessElement public void process(@Element "
             + Types.shorten(fn.getInputTypeDescriptor().getType().getTypeName())
             + " element, OutputReceiver<"
@@ -257,7 +266,7 @@ public final class Explainer {
             + name
             + "."
             + (nearest == null ? "" : " Did you mean --" + nearest + "?"),
-        "To add it, declare it and read the arguments with .as(MyOptions.class):\n"
+        "Fix, if it is a new one: declare it, and read the arguments with .as(MyOptions.class):\n"
             + "  public interface MyOptions extends PipelineOptions {"
             + (" String get" + property + "(); void set" + property + "(String value); }"));
   }

@@ -157,7 +157,7 @@ public final class Hooks {
       // A factory may answer differently each time, so its first answer stands.
       if (value != null
           && !current.isAnnotationPresent(Default.InstanceFactory.class)
-          && Member.of(value.getClass(), "isDefault").get(value, Boolean.class)) {
+          && Boolean.TRUE.equals(Member.call(value.getClass(), "isDefault", value))) {
         bound.remove(property);
       }
       return original(beam, args);

@@ -1,5 +1,6 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.engine.FusedFailure;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
@@ -113,6 +114,9 @@ public final class PipelineRuns {
           || ExceptionUtils.indexOfType(e, FileNotFoundException.class) >= 0) {
         Optional<Explainer.Site> site =
             Optional.ofNullable(sites.remove(ExceptionUtils.getRootCause(e)));
+        if (e instanceof FusedFailure fused) {
+          site = Optional.of(Runs.site(fused.failure()));
+        }
         throw explainer.runFailed(steps, site, e, true);
       }
       throw e;

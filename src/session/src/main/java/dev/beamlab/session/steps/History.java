@@ -1,5 +1,6 @@
 package dev.beamlab.session.steps;
 
+import dev.beamlab.library.records.RecordSchemaProvider;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.code.Origin;
 import dev.beamlab.session.overlay.Hierarchy;
@@ -64,6 +65,8 @@ public final class History {
     }
     History history = new History(pipeline);
     hierarchy.note(history);
+    // Found as a service, it would come after a record's @DefaultSchema, which cannot read one.
+    pipeline.getSchemaRegistry().registerSchemaProvider(new RecordSchemaProvider());
     ALL.put(history, CREATED.incrementAndGet());
     return history;
   }
