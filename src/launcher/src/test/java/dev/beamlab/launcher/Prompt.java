@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** A real shell process that a test types into. Starting one takes seconds, so share it. */
 public final class Prompt implements AutoCloseable {
@@ -88,21 +89,36 @@ public final class Prompt implements AutoCloseable {
 
   /** Types lines, and returns all that they print. */
   public String typeWithEcho(String source) {
+    press(source + "\nSystem.out.println(\"" + END + "\");\n");
+    return readUntil(line -> line.endsWith(END));
+  }
+
+  /** Sends keys without waiting. */
+  public void press(String keys) {
     try {
-      keyboard.write(source + "\nSystem.out.println(\"" + END + "\");\n");
+      keyboard.write(keys);
       keyboard.flush();
-      StringBuilder output = new StringBuilder();
-      for (String line = next(output); !line.endsWith(END); line = next(output)) {
-        output.append(line).append('\n');
-      }
-      return output.toString();
-    } catch (IOException | InterruptedException e) {
-      throw new AssertionError(e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  private String next(StringBuilder soFar) throws InterruptedException {
-    String line = lines.poll(5, TimeUnit.MINUTES);
+  /** Waits for a line, and returns those before it. */
+  public String readUntil(Predicate<String> last) {
+    StringBuilder output = new StringBuilder();
+    for (String line = next(output); !last.test(line); line = next(output)) {
+      output.append(line).append('\n');
+    }
+    return output.toString();
+  }
+
+  private String next(StringBuilder soFar) {
+    String line;
+    try {
+      line = lines.poll(2, TimeUnit.MINUTES);
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
     if (line == null || line.equals(CLOSED)) {
       throw new AssertionError("The shell " + (line == null ? "hung" : "ended") + ":\n" + soFar);
     }

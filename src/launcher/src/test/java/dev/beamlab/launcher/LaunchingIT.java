@@ -1,0 +1,134 @@
+package dev.beamlab.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class LaunchingIT {
+  private static final String LOOK =
+      "System.out.println(collect(Pipeline.create().apply(Create.of(1, 2))));";
+
+  private record Ended(int status, String output) {}
+
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @EnumSource
+  void survivesResetAndKeepsTheUsersClassPathFromAPathWithASpace(Prompt.Host host)
+      throws Exception {
+    Path checkout = Files.createDirectory(dir.resolve("my work"));
+    for (String file : List.of("beamlab", "startup.jsh", "pom.xml")) {
+      Files.copy(Prompt.HOME.resolve(file), checkout.resolve(file), COPY_ATTRIBUTES);
+    }
+    Path kit = Path.of("src", "launcher", "target", "kit");
+    Files.createDirectories(checkout.resolve("kernel"));
+    try (Stream<Path> files = Files.walk(Prompt.HOME.resolve(kit))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path copy = checkout.resolve(Prompt.HOME.relativize(file));
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
+      }
+    }
+    Path mine = Files.createDirectories(dir.resolve("mine"));
+    Files.writeString(
+        dir.resolve("Mine.java"), "package mine; public class Mine { public static int n = 7; }");
+    ToolProvider.getSystemJavaCompiler()
+        .run(null, null, null, "-d", mine.toString(), dir.resolve("Mine.java").toString());
+    List<String> command =
+        host.command().stream()
+            .map(word -> word.replace(Prompt.HOME.toString(), checkout.toString()))
+            .toList();
+    try (Prompt prompt = new Prompt(Prompt.process(dir, command))) {
+      if (host == Prompt.Host.STOCK) {
+        assertThat(prompt.greeting()).startsWith("beamlab: Apache Beam 2.").hasLineCount(1);
+      }
+      assertThat(prompt.type("/env --class-path " + mine + "\n" + LOOK)).endsWith("[1, 2]\n");
+      assertThat(prompt.type("/reset\n" + LOOK + "\nSystem.out.println(mine.Mine.n);"))
+          .endsWith("[1, 2]\n7\n");
+    }
+  }
+
+  @Test
+  void aFailedBuildGivesOneMessage() throws Exception {
+    for (String file : List.of("beamlab", "startup.jsh")) {
+      Files.copy(Prompt.HOME.resolve(file), dir.resolve(file));
+    }
+    Files.writeString(dir.resolve("pom.xml"), "not a project");
+    Ended ended = run(List.of(Prompt.jshell(), "--startup", "startup.jsh", "-"));
+    assertThat(ended.status()).isEqualTo(1);
+    assertThat(ended.output())
+        .containsOnlyOnce("beamlab: the build failed")
+        .doesNotContain("does not exist");
+    assertThat(ended.output().lines()).hasSizeLessThan(7);
+  }
+
+  @Test
+  void aScriptMayBreakChainsAcrossLines() throws Exception {
+    Files.writeString(
+        dir.resolve("chain.jsh"),
+        """
+        \uFEFFvar n = Pipeline.create()
+        \t.apply(Create.of("http://a", "é")) // two
+            // count them
+            .apply(Count.globally());
+        System.out.println(collect(n) + " é");
+        """);
+    assertThat(script("chain.jsh")).isEqualTo(new Ended(0, "[2] é\n"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "int x = \"a\";|1|incompatible types",
+        "throw new IllegalStateException(\"no\");|1|IllegalStateException: no",
+        "/open absent.jsh|1|absent.jsh",
+        "void open() {|1|ends inside the snippet that starts on line 2",
+        "System.exit(3);|3|stopped at line 2"
+      })
+  void aScriptStopsAtItsFirstError(String line, int status, String message) throws Exception {
+    Files.write(
+        dir.resolve("bad.jsh"),
+        List.of("System.out.println(\"before\");", line, "System.out.println(\"af\" + \"ter\");"));
+    Ended ended = script("bad.jsh");
+    assertThat(ended.output()).contains("before", message).doesNotContain("after");
+    assertThat(ended.status()).isEqualTo(status);
+  }
+
+  @Test
+  void collectRefusesWhatDoesNotFitAndTheWorkspaceGoesOnExit() throws Exception {
+    ProcessBuilder small = Prompt.process(dir, Prompt.Host.SHELL.command());
+    small.environment().put("BEAMLAB_JAVA_OPTIONS", "-Xmx400m -Djava.io.tmpdir=" + dir);
+    try (Prompt prompt = new Prompt(small)) {
+      prompt.type(
+          "var big = Pipeline.create().apply(GenerateSequence.from(0).to(1_000_000)).apply(MapElements.into(TypeDescriptors.strings()).via(n -> \"x\".repeat(5000) + n));");
+      assertThat(prompt.type("collect(big);")).contains("does not fit", "take(pc, 1000)");
+      assertThat(prompt.type("System.out.println(take(big, 2).size());")).isEqualTo("2\n");
+      prompt.type("cache(Pipeline.create().apply(Create.of(1)));");
+      assertThat(dir).isDirectoryRecursivelyContaining("glob:**/cache*.bin");
+    }
+    assertThat(dir).isEmptyDirectory();
+  }
+
+  private Ended script(String name) throws Exception {
+    return run(List.of(Prompt.HOME.resolve("beamlab").toString(), "run", name));
+  }
+
+  private Ended run(List<String> command) throws Exception {
+    Process process = Prompt.process(dir, command).start();
+    process.getOutputStream().close();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Ended(process.waitFor(), output);
+  }
+}
