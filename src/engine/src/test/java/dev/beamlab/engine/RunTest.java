@@ -198,9 +198,10 @@ class RunTest {
 
     @ProcessElement
     public void process(OutputReceiver<String> out) throws InterruptedException {
+      out.output("once");
+      entered.countDown();
       while (true) {
         out.output("again");
-        entered.countDown();
         if (sleeps) {
           Thread.sleep(Long.MAX_VALUE);
         }

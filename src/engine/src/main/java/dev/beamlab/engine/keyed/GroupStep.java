@@ -13,6 +13,7 @@ import dev.beamlab.engine.store.SpillFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -224,6 +225,13 @@ public final class GroupStep extends WindowedStep {
       }
       file.commit();
       lease.release();
+    }
+
+    @Override
+    protected void close() {
+      Arrays.fill(tables, null);
+      spilled.clear();
+      file = new SpillFile(run.scratch());
     }
 
     /** Gives up everything gathered, and the lease that covers it. */

@@ -20,7 +20,7 @@ public abstract class KeyedStep extends WindowedStep {
   private final Inbox inbox;
   private final boolean timersHold;
   private final List<KeyedState> lanes = new ArrayList<>();
-  private boolean endOffered;
+  private int endsOffered;
 
   /** The watermarks and the processing time that a turn moves to. */
   private record Times(long input, long output, long now) {}
@@ -54,15 +54,16 @@ public abstract class KeyedStep extends WindowedStep {
   protected abstract Bundle startBundle(Worker worker, KeyedState state);
 
   /**
-   * Puts the end of time off by a round if there is other work, so that triggers downstream get to
-   * act on what that work emits before all their windows expire.
+   * Puts the end of time off by a round for elements, and by another for the processing-time timers
+   * that they set, so that steps downstream get to act on what is emitted before all windows
+   * expire.
    */
   @Override
   protected final long admit(Run run, long watermark) throws InterruptedException {
-    if (watermark < END_OF_TIME || endOffered) {
+    if (watermark < END_OF_TIME || ++endsOffered > 2) {
       return watermark;
     }
-    endOffered = true;
+
     if (!run.clock().isScripted() && hasDueTimer(run.clock().now().getMillis() + 1)) {
       // A timer set for this very millisecond is due only in the next.
       Thread.sleep(1);

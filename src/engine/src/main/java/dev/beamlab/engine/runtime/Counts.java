@@ -34,14 +34,6 @@ public final class Counts {
     return total;
   }
 
-  long emitted() {
-    long total = 0;
-    for (Step step : plan.steps()) {
-      total += emitted(step);
-    }
-    return total;
-  }
-
   public long read() {
     long total = 0;
     for (Step step : plan.steps()) {

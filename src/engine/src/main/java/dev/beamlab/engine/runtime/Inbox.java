@@ -86,6 +86,10 @@ public final class Inbox {
       full.lease.release();
     }
 
+    void discard() {
+      delivery = null;
+    }
+
     /** Hands over what was added in this bundle. */
     public void finishBundle() throws IOException {
       if (delivery != null) {
@@ -116,6 +120,10 @@ public final class Inbox {
   /** The watermark hold that the stored elements need. */
   public synchronized long hold() {
     return earliest;
+  }
+
+  public synchronized void clear() {
+    byPart.clear();
   }
 
   /** Removes all that is stored. It counts against the memory allowance until it is closed. */

@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores each element in an inbox: in its key's lane, or, given no key coder, in the only one. */
 public class InboxOperator extends Operator {
+  private final Inbox inbox;
   private final Inbox.Writer writer;
   private final @Nullable Keys keys;
   private final int lanes;
 
   public InboxOperator(Step step, Worker worker, Inbox inbox, @Nullable Coder<Object> keyCoder) {
     super(step, worker);
+    this.inbox = inbox;
     keys = keyCoder == null ? null : new Keys(keyCoder);
     lanes = keyCoder == null ? 1 : worker.run().lanes();
     writer = inbox.writer(worker, lanes);
@@ -32,5 +34,11 @@ public class InboxOperator extends Operator {
   @Override
   protected void finishBundle() throws Exception {
     writer.finishBundle();
+  }
+
+  @Override
+  protected void close() {
+    writer.discard();
+    inbox.clear();
   }
 }

@@ -45,7 +45,10 @@ public final class Output {
       only = null;
     }
     copier = new Copier(edge.coder());
-    nextCheck = worker.run().settings().checks() ? 0 : Long.MAX_VALUE;
+    // What the planner's own grouping emits was checked on its way in, and may be very large.
+    boolean internal =
+        edge.producer.has(Step.Trait.INTERNAL) && !edge.producer.has(Step.Trait.FUSED);
+    nextCheck = worker.run().settings().checks() && !internal ? 0 : Long.MAX_VALUE;
   }
 
   public void emit(@Nullable Object value, Envelope envelope) {

@@ -23,7 +23,8 @@ public final class Run {
   /** How long a stopped run waits for user code that ignores interruption. */
   private static final long GRACE_MILLIS = 2000;
 
-  private static final long LONGEST_IDLE_MILLIS = 16;
+  /** The pause between rounds when no source has a backlog, which also batches a trickle. */
+  private static final long IDLE_MILLIS = 10;
 
   /** The first throwable of a run, with the step and the element that caused it. */
   public record Failure(Step step, boolean hasElement, @Nullable Object element, Throwable cause) {}
@@ -41,11 +42,15 @@ public final class Run {
   private final Queue<Finalizer> finalizers = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unsatisfied = new AtomicInteger();
   private volatile Step current;
-  private volatile @Nullable Failure failure;
+  // Kept as fields, because recording an OutOfMemoryError must not allocate.
+  private @Nullable Step failedStep;
+  private boolean hasFailedElement;
+  private @Nullable Object failedElement;
+  private @Nullable Throwable cause;
   private volatile State outcome = State.RUNNING;
   private volatile long stoppedAt;
   private volatile boolean ended;
-  private boolean busy;
+  private volatile boolean busy;
 
   public Run(Plan plan, PipelineOptions options, Settings settings, Clock clock) {
     this.plan = plan;
@@ -74,15 +79,9 @@ public final class Run {
 
   private void runRounds(Worker worker) {
     try {
-      long idleMillis = 0;
-      long emitted = 0;
       while (!runRound(worker)) {
-        long before = emitted;
-        emitted = counts.emitted();
-        boolean idle = !busy && emitted == before;
-        idleMillis = idle ? Math.min(LONGEST_IDLE_MILLIS, 2 * idleMillis + 1) : 0;
-        if (idle) {
-          Thread.sleep(idleMillis);
+        if (!busy) {
+          Thread.sleep(IDLE_MILLIS);
         }
       }
     } catch (Throwable t) {
@@ -133,7 +132,7 @@ public final class Run {
     } catch (IOException e) {
       fail(current, e);
     }
-    stop(State.DONE, null);
+    stop(State.DONE);
     ended = true;
   }
 
@@ -144,7 +143,7 @@ public final class Run {
     }
   }
 
-  /** Says that the round did something even if no element moved, so the next need not wait. */
+  /** Says that there is more to do at once, so the next round should not wait. */
   public void markBusy() {
     busy = true;
   }
@@ -159,18 +158,28 @@ public final class Run {
   /** Called once by each step that ends the run early; the last of them ends it. */
   public void satisfied() {
     if (unsatisfied.decrementAndGet() == 0) {
-      stop(State.DONE, null);
+      stop(State.DONE);
       throw abort;
     }
   }
 
   public Abort fail(Step step, Throwable thrown) {
-    stop(State.FAILED, new Failure(step, false, null, unwrap(thrown)));
-    return abort;
+    return fail(step, false, null, thrown);
   }
 
   public Abort failOn(Step step, @Nullable Object element, Throwable thrown) {
-    stop(State.FAILED, new Failure(step, true, element, unwrap(thrown)));
+    return fail(step, true, element, thrown);
+  }
+
+  private synchronized Abort fail(
+      Step step, boolean hasElement, @Nullable Object element, Throwable thrown) {
+    if (outcome == State.RUNNING) {
+      failedStep = step;
+      hasFailedElement = hasElement;
+      failedElement = element;
+      cause = thrown;
+      stop(State.FAILED);
+    }
     return abort;
   }
 
@@ -182,13 +191,12 @@ public final class Run {
   }
 
   public void cancel() {
-    stop(State.CANCELLED, null);
+    stop(State.CANCELLED);
   }
 
   /** The first reason to stop is the outcome; what is thrown later only results from it. */
-  private synchronized void stop(State reason, @Nullable Failure cause) {
+  private synchronized void stop(State reason) {
     if (outcome == State.RUNNING) {
-      failure = cause;
       stoppedAt = System.nanoTime();
       outcome = reason;
       crew.dismiss(true);
@@ -214,8 +222,10 @@ public final class Run {
     return state();
   }
 
-  public @Nullable Failure failure() {
-    return failure;
+  public synchronized @Nullable Failure failure() {
+    return failedStep == null || cause == null
+        ? null
+        : new Failure(failedStep, hasFailedElement, failedElement, unwrap(cause));
   }
 
   public List<Step> steps() {

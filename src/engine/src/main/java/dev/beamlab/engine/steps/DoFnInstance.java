@@ -16,7 +16,6 @@ import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.reflect.DoFnInvoker;
-import org.apache.beam.sdk.transforms.reflect.DoFnInvokers;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.util.WindowedValueReceiver;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
   final DoFn<Object, Object> fn;
-  final DoFnInvoker<Object, Object> invoker;
+  final DoFnCalls calls;
   final SideInputs sideInputs;
   final Worker worker;
   private final Step step;
@@ -55,7 +54,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     this.spec = spec;
     this.worker = worker;
     fn = spec.fn().build();
-    invoker = DoFnInvokers.invokerFor(fn);
+    calls = new DoFnCalls(fn, spec.signature(), this);
     sideInputs = new SideInputs(step, spec.views());
     for (int i = 0; i < outputs.size(); i++) {
       Edge edge = outputs.get(i);
@@ -68,14 +67,14 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
   final void setUp() {
     if (!isSetUp) {
       isSetUp = true;
-      invoker.invokeSetup(this);
+      calls.setUp();
     }
   }
 
   final void startBundle() {
     setUp();
-    sideInputs.startBundle();
-    invoker.invokeStartBundle(this);
+    sideInputs.forget();
+    calls.startBundle();
   }
 
   final void moveTo(@Nullable Object element, Envelope around) {
@@ -83,17 +82,19 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     envelope = around;
   }
 
-  final DoFn.ProcessContinuation process(@Nullable Object element, Envelope around) {
+  final void process(@Nullable Object element, Envelope around) {
     moveTo(element, around);
-    return invoker.invokeProcessElement(this);
+    calls.process();
   }
 
   final void finishBundle() {
-    invoker.invokeFinishBundle(this);
+    calls.finishBundle();
   }
 
   final void tearDown() {
-    invoker.invokeTeardown();
+    value = null;
+    sideInputs.forget();
+    calls.tearDown();
   }
 
   final Output outputFor(TupleTag<?> tag) {

@@ -23,7 +23,8 @@ final class SideInputs implements SideInputReader {
     this.views = views;
   }
 
-  void startBundle() {
+  /** Drops what was read, so that the next read sees the latest pane. */
+  void forget() {
     lastReads.clear();
   }
 

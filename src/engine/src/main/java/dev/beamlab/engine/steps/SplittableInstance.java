@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.apache.beam.sdk.fn.splittabledofn.RestrictionTrackers;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.reflect.DoFnInvoker;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
 import org.apache.beam.sdk.transforms.splittabledofn.TimestampObservingWatermarkEstimator;
@@ -33,6 +34,7 @@ final class SplittableInstance extends DoFnInstance
       long hold,
       long resumeAt) {}
 
+  private final DoFnInvoker<Object, Object> invoker = calls.generated();
   private final boolean unbounded;
   private @Nullable Object restriction;
   private @Nullable Object estimatorState;
@@ -75,7 +77,7 @@ final class SplittableInstance extends DoFnInstance
   /** The element's initial restriction, split as the DoFn sees fit. */
   List<Object> split(@Nullable Object element, Envelope envelope) {
     setUp();
-    sideInputs.startBundle();
+    sideInputs.forget();
     moveTo(element, envelope);
     restriction = invoker.invokeGetInitialRestriction(this);
     List<Object> result = new ArrayList<>();
@@ -101,7 +103,7 @@ final class SplittableInstance extends DoFnInstance
             RestrictionTrackers.observe(invoker.invokeNewTracker(this), this),
             invoker.invokeNewWatermarkEstimator(this));
     attempt = call;
-    DoFn.ProcessContinuation continuation = process(work.element, work.envelope);
+    DoFn.ProcessContinuation continuation = invoker.invokeProcessElement(this);
     attempt = null;
     if (continuation.shouldResume()) {
       if (call.refused && call.rest == null) {
@@ -113,6 +115,9 @@ final class SplittableInstance extends DoFnInstance
     call.tracker.checkDone();
     if (call.rest == null) {
       return null;
+    }
+    if (call.claims > 0 && continuation.resumeDelay().getMillis() == 0) {
+      worker.run().markBusy();
     }
     Instant hold = call.restWatermark == null ? work.envelope.timestamp() : call.restWatermark;
     return new Residual(

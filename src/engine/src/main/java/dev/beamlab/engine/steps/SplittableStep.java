@@ -125,6 +125,7 @@ public final class SplittableStep extends Step {
 
     @Override
     protected void close() {
+      super.close();
       if (instance != null) {
         instance.tearDown();
       }

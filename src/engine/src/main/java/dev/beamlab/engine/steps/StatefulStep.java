@@ -57,6 +57,7 @@ public final class StatefulStep extends KeyedStep {
 
     @Override
     protected void close() {
+      super.close();
       if (instance != null) {
         instance.tearDown();
       }

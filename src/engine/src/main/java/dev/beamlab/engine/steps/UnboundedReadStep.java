@@ -173,6 +173,9 @@ public final class UnboundedReadStep extends Step {
           break;
         }
       }
+      if (more) {
+        worker.run().markBusy();
+      }
       quota -= count;
       hasNews |= count > 0;
       long reported = reader.getWatermark().getMillis();

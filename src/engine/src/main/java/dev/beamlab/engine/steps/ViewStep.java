@@ -115,6 +115,12 @@ public final class ViewStep extends Step {
     return END_OF_TIME;
   }
 
+  @Override
+  protected void close() {
+    arrived.clear();
+    panes.clear();
+  }
+
   private void evict() {
     // In floating point, since lateness and lookback may each be all of time.
     double horizon = END_OF_TIME;
