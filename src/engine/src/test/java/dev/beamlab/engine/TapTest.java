@@ -88,6 +88,12 @@ class TapTest {
   }
 
   @Test
+  void firstReadsOnlyWhatItNeedsOfTheLongestSequence() {
+    assertThat(firstThree(numbers(Long.MAX_VALUE).apply(ToString.elements())))
+        .containsExactly("0", "1", "2");
+  }
+
+  @Test
   void firstEndsAnEndlessStream() {
     assertThat(
             firstThree(

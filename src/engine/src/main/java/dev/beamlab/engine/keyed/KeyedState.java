@@ -50,6 +50,7 @@ public final class KeyedState implements StateInternals, TimerInternals {
   private @Nullable Cell last;
   private Instant watermark = BoundedWindow.TIMESTAMP_MIN_VALUE;
   private Instant outputWatermark = BoundedWindow.TIMESTAMP_MIN_VALUE;
+  private Instant synchronizedTime = BoundedWindow.TIMESTAMP_MIN_VALUE;
   private long alarmsMade;
 
   private record Address(Object identity, StateNamespace namespace) {}
@@ -114,6 +115,11 @@ public final class KeyedState implements StateInternals, TimerInternals {
   void setWatermarks(long input, long output) {
     watermark = Instant.ofEpochMilli(input);
     outputWatermark = Instant.ofEpochMilli(output);
+  }
+
+  /** The time at which the turn began, when every step upstream had had its own. */
+  void setSynchronizedTime(long millis) {
+    synchronizedTime = Instant.ofEpochMilli(millis);
   }
 
   static BoundedWindow windowOf(StateNamespace namespace) {
@@ -294,6 +300,11 @@ public final class KeyedState implements StateInternals, TimerInternals {
     return isDue(eventTimers, watermark) || isDue(processingTimers, now);
   }
 
+  boolean hasDueUnsynchronizedTimer(long now) {
+    return isDue(processingTimers, now)
+        && processingTimers.first().data.getDomain() == TimeDomain.PROCESSING_TIME;
+  }
+
   /** Removes the next timer that is due, and selects its key. */
   @Nullable TimerData takeDueTimer(long now) {
     settle();
@@ -342,10 +353,9 @@ public final class KeyedState implements StateInternals, TimerInternals {
     return clock.now();
   }
 
-  /** Every upstream step has had its turn, so none is behind the clock. */
   @Override
   public Instant currentSynchronizedProcessingTime() {
-    return clock.now();
+    return synchronizedTime;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.beamlab.engine.keyed;
 
+
+
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Inbox;
@@ -68,7 +70,14 @@ public abstract class KeyedStep extends WindowedStep {
       // A timer set for this very millisecond is due only in the next.
       Thread.sleep(1);
     }
-    if (inbox.isEmpty() && !hasDueTimer(run.clock().now().getMillis())) {
+    long now = run.clock().now().getMillis();
+    // A synchronized timer set by the last elements would only repeat the final pane as an early
+    // one.
+    boolean hasWork =
+        endsOffered == 1
+            ? !inbox.isEmpty() || hasDueTimer(now)
+            : lanes.stream().anyMatch(lane -> lane.hasDueUnsynchronizedTimer(now));
+    if (!hasWork) {
       return watermark;
     }
     run.markBusy();
@@ -122,10 +131,12 @@ public abstract class KeyedStep extends WindowedStep {
       throws Exception {
     Run run = worker.run();
     KeyedState state = lanes.get(lane);
+    state.setSynchronizedTime(times.now);
     state.setWatermarks(inputWatermark(), outputWatermark());
     Bundle bundle = startBundle(worker, state);
-    // Processing time has passed before these elements came, and before any window expires.
-    fireTimers(worker, state, bundle, times.now);
+    if (times.input < END_OF_TIME) {
+// Processing time has passed before these elements came, and before any window expires.
+fireTimers(worker, state, bundle, times.now); }
     contents.read(
         lane,
         (value, envelope) -> {

@@ -13,12 +13,15 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.beam.sdk.io.BoundedSource;
 import org.apache.beam.sdk.io.FileBasedSource;
+import org.apache.beam.sdk.io.OffsetBasedSource;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.Create;
 
 /** Reads a bounded source, split across the workers. */
 public final class BoundedReadStep extends Step {
   private static final long SMALL_BYTES = 1 << 20;
   private static final long LARGEST_PART_BYTES = 64 << 20;
+  private static final int MOST_PARTS = 1024;
   private static final int LEAST_PART_BYTES = 16;
   private static final int PROGRESS_MASK = (1 << 10) - 1;
 
@@ -33,12 +36,12 @@ public final class BoundedReadStep extends Step {
 
   @Override
   protected long takeTurn(Run run, long watermark) throws Exception {
-    long size = source.getEstimatedSizeBytes(run.options());
+    long size = estimateSize(run.options());
     long parts =
         size > 0 && size < SMALL_BYTES
             ? Math.max(1, Math.min(run.settings().parallelism(), size / LEAST_PART_BYTES))
-            : Math.max(run.lanes(), size / LARGEST_PART_BYTES);
-    long partBytes = size > 0 ? (size + parts - 1) / parts : LARGEST_PART_BYTES;
+            : Math.max(run.lanes(), Math.min(MOST_PARTS, size / LARGEST_PART_BYTES));
+    long partBytes = size > 0 ? (size - 1) / parts + 1 : LARGEST_PART_BYTES;
     List<BoundedSource<?>> splits = new ArrayList<>(source.split(partBytes, run.options()));
     if (source instanceof FileBasedSource) {
       // A glob matches in the directory's order, which is arbitrary. The sort is stable.
@@ -55,6 +58,19 @@ public final class BoundedReadStep extends Step {
     }
     run.execute(this, tasks);
     return END_OF_TIME;
+  }
+
+  private long estimateSize(PipelineOptions options) throws Exception {
+    // Beam's estimate overflows for a very long sequence, which would then be split without end.
+    if (source instanceof OffsetBasedSource<?> range && !(source instanceof FileBasedSource)) {
+      double offsets =
+          (double) Math.min(range.getEndOffset(), range.getMaxEndOffset(options))
+              - range.getStartOffset();
+      if (offsets * range.getBytesPerOffset() >= (double) Long.MAX_VALUE) {
+        return Long.MAX_VALUE;
+      }
+    }
+    return source.getEstimatedSizeBytes(options);
   }
 
   private static String fileOf(BoundedSource<?> split) {
