@@ -31,13 +31,13 @@ public final class Prompt implements AutoCloseable {
     }
   }
 
-  private static final String END = "<<end of output>>";
   private static final String CLOSED = "<<closed>>";
 
   private final Process process;
   private final Writer keyboard;
   private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
   private final String greeting;
+  private int turns;
 
   public Prompt(Host host, Path directory) {
     this(process(directory, host.command()));
@@ -89,8 +89,10 @@ public final class Prompt implements AutoCloseable {
 
   /** Types lines, and returns all that they print. */
   public String typeWithEcho(String source) {
-    press(source + "\nSystem.out.println(\"" + END + "\");\n");
-    return readUntil(line -> line.endsWith(END));
+    // Numbered, because /env and /reload run the earlier ones again.
+    String end = "<<end " + turns++ + ">>";
+    press(source + "\nSystem.out.println(\"" + end + "\");\n");
+    return readUntil(line -> line.endsWith(end));
   }
 
   /** Sends keys without waiting. */
