@@ -2,6 +2,7 @@ package dev.beamlab.bench;
 
 import dev.beamlab.session.Kit;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -34,7 +35,8 @@ public final class LaunchSuite implements Suite {
   @Override
   public void run(Track track) throws Exception {
     String jshell = Path.of(System.getProperty("java.home"), "bin", "jshell").toString();
-    String kit = track.home().resolve("src/launcher/target/kit/beamlab.jar").toString();
+    // The jars as Maven gives them, without the kit's overlay.
+    String kit = track.home().resolve("src/launcher/target/kit/lib") + File.separator + "*";
     String imports = Kit.imports();
     Path all = Files.writeString(track.scratch().resolve("all.jsh"), imports);
     Path beam =

@@ -17,6 +17,7 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 
@@ -25,6 +26,20 @@ import java.util.zip.Deflater;
  * replaced, never rewritten, because a running session has them open.
  */
 public final class Assembly {
+  /** The jars that snippets compile against. The overlay has all of Beam's own classes. */
+  private static final Pattern API =
+      Pattern.compile(
+          "overlay.jar|lib/(beamlab-|beam-model-pipeline|beam-vendor-guava|avro-\\d|protobuf-java"
+              + "|joda-|jackson-|gson|guava|commons-|slf4j-api|junit|hamcrest|threetenbp"
+              + "|checker-|jspecify|jsr305|error_prone|auto-value|google-api-client|google-auth"
+              + "|google-http-client-\\d|google-api-services-(bigquery|dataflow|pubsub|storage)).*");
+
+  /**
+   * The jar that lists the others. The JVM follows its manifest, but javac skips that of a file
+   * with this name, and so saves indexing 60,000 classes at every start.
+   */
+  private static final String HIDDEN = "modules";
+
   private Assembly() {}
 
   /** Takes the kit's directory, the launcher's jar, and a file that holds the rest of the path. */
@@ -59,17 +74,28 @@ public final class Assembly {
             .filter(jar -> jar.toFile().getName().matches("beam-(sdks|runners)-.*"))
             .toList();
     write(kit.resolve(classPath.get(0)), Map.of(), Overlay.of(beam));
+    List<String> hidden = classPath.stream().filter(jar -> !API.matcher(jar).matches()).toList();
+    for (String name : List.of(HIDDEN, "all.jar")) {
+      write(kit.resolve(name), Map.of("Class-Path", String.join(" ", hidden)), Map.of());
+    }
+    classPath.removeAll(hidden);
+    classPath.add(HIDDEN);
     write(
         kit.resolve(KitJar.NAME),
         Map.of(
-            "Class-Path", String.join(" ", classPath),
-            "Main-Class", "dev.beamlab.launcher.Main",
-            "Launcher-Agent-Class", Agent.class.getName(),
-            "Can-Redefine-Classes", "true",
-            "Enable-Native-Access", "ALL-UNNAMED",
-            "Add-Opens", 
-                "jdk.jshell/jdk.jshell jdk.jshell/jdk.internal.shellsupport.doc"
-                    + " jdk.compiler/jdk.internal.shellsupport.doc"),
+            "Class-Path",
+            String.join(" ", classPath),
+            "Main-Class",
+            "dev.beamlab.launcher.Main",
+            "Launcher-Agent-Class",
+            Agent.class.getName(),
+            "Can-Redefine-Classes",
+            "true",
+            "Enable-Native-Access",
+            "ALL-UNNAMED",
+            "Add-Opens",
+            "jdk.jshell/jdk.jshell jdk.jshell/jdk.internal.shellsupport.doc"
+                + " jdk.compiler/jdk.internal.shellsupport.doc"),
         Map.of());
   }
 

@@ -5,6 +5,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.coders.CoderException;
@@ -13,6 +15,7 @@ import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.options.Default;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
 import org.apache.beam.sdk.runners.AppliedPTransform;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.KV;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the methods that {@link Overlay} patches arrive. Each gets Beam's original method and its
- * arguments, the receiver first. With no session running, each is Beam's original.
+ * arguments, the receiver first. With no session running, each behaves as the original.
  */
 public final class Hooks {
   private static volatile @Nullable Interceptor session;
@@ -41,7 +44,7 @@ public final class Hooks {
       throws Throwable {
     Interceptor to = session;
     if (to == null) {
-      return beam.invokeExact(args);
+      return patch == Patch.OPTIONS_REGISTRY ? registerOptions(args) : beam.invokeExact(args);
     }
     return switch (patch) {
       case APPLY ->
@@ -58,6 +61,7 @@ public final class Hooks {
       case DIRECT_ELEMENT -> processElement(to, beam, args);
       case PARDO_OF -> explained(to, args[0], beam, args);
       case OPTIONS_AS -> explained(to, args[1], beam, args);
+      case OPTIONS_REGISTRY -> registerOptions(args);
       case OPTIONS_CALL -> withCurrentDefault(to, beam, args);
       case DECODE -> decode(to, (SerializableCoder<?>) args[0], (InputStream) args[1]);
       case FILE_SYSTEM -> fileSystem(beam, args);
@@ -77,6 +81,21 @@ public final class Hooks {
         yield none;
       }
     };
+  }
+
+  /**
+   * Beam checks each of some fifty option interfaces against all before it, which takes a second.
+   * The first options made check them all together anyway.
+   */
+  private static @Nullable Object registerOptions(Object[] args) {
+    @SuppressWarnings("unchecked") // The field's declared type.
+    Set<Class<?>> known =
+        Member.of(args[0].getClass(), "registeredOptions").get(args[0], Set.class);
+    for (PipelineOptionsRegistrar registrar :
+        ServiceLoader.load(PipelineOptionsRegistrar.class, (ClassLoader) args[1])) {
+      registrar.getPipelineOptions().forEach(known::add);
+    }
+    return null;
   }
 
   private static POutput output(MethodHandle beam, Object[] args) {

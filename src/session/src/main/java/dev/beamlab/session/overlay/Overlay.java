@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -28,9 +27,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TypeAnnotationNode;
 
 /**
  * Makes the copies of Beam's classes that stand first on a session's class path. They differ in
@@ -57,7 +54,7 @@ public final class Overlay {
   private Overlay() {}
 
   /**
-   * Returns the changed classes of these jars, by entry name.
+   * Returns the copies of Beam's classes in these jars, by entry name.
    *
    * @throws IllegalStateException if Beam no longer has a method that is to be patched
    */
@@ -69,10 +66,7 @@ public final class Overlay {
         for (ZipEntry entry : zip.stream().toList()) {
           if (isBeamsOwn(entry.getName()) && !classes.containsKey(entry.getName())) {
             try (InputStream in = zip.getInputStream(entry)) {
-              byte[] changed = overlay.rewrite(in.readAllBytes());
-              if (changed != null) {
-                classes.put(entry.getName(), changed);
-              }
+              classes.put(entry.getName(), overlay.rewrite(in.readAllBytes()));
             }
           }
         }
@@ -90,14 +84,13 @@ public final class Overlay {
             || entry.startsWith("org/apache/beam/runners/"));
   }
 
-  private byte @Nullable [] rewrite(byte[] original) {
+  private byte[] rewrite(byte[] original) {
     ClassNode type = new ClassNode(ASM9);
     new ClassReader(original).accept(type, 0);
-    boolean changed = stripTypeAnnotations(type);
+    stripTypeAnnotations(type);
     if (NOTED.contains(type.name)) {
       type.visitField(
           ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, NOTE, OBJECT.getDescriptor(), null, null);
-      changed = true;
     }
     for (Patch patch : Patch.values()) {
       if (!patch.isIn(type.name)) {
@@ -108,12 +101,8 @@ public final class Overlay {
             && patch.matches(method.name, method.desc, Type.getArgumentCount(method.desc))) {
           divert(type, method, patch);
           missing.remove(patch);
-          changed = true;
         }
       }
-    }
-    if (!changed) {
-      return null;
     }
     ClassWriter writer = new ClassWriter(0);
     type.accept(writer);
@@ -121,23 +110,13 @@ public final class Overlay {
   }
 
   /** Beam reads a schema class's nullable fields from its annotations, so those keep theirs. */
-  private static boolean stripTypeAnnotations(ClassNode type) {
-    if (type.visibleAnnotations != null
-        && type.visibleAnnotations.stream().anyMatch(a -> a.desc.endsWith("/DefaultSchema;"))) {
-      return false;
+  private static void stripTypeAnnotations(ClassNode type) {
+    if (type.visibleAnnotations == null
+        || type.visibleAnnotations.stream().noneMatch(a -> a.desc.endsWith("/DefaultSchema;"))) {
+      type.visibleTypeAnnotations = null;
+      type.fields.forEach(field -> field.visibleTypeAnnotations = null);
+      type.methods.forEach(method -> method.visibleTypeAnnotations = null);
     }
-    boolean changed = clear(type.visibleTypeAnnotations);
-    for (FieldNode field : type.fields) {
-      changed |= clear(field.visibleTypeAnnotations);
-    }
-    for (MethodNode method : type.methods) {
-      changed |= clear(method.visibleTypeAnnotations);
-    }
-    return changed;
-  }
-
-  private static boolean clear(@Nullable List<TypeAnnotationNode> annotations) {
-    return annotations != null && annotations.removeIf(any -> true);
   }
 
   /** Hides {@code method} under another name, and puts a call of the hook in its place. */

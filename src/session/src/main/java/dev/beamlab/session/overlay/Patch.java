@@ -7,6 +7,7 @@ public enum Patch {
   RUN("sdk/Pipeline", "run", 1),
   PARDO_OF("sdk/transforms/ParDo", "of", 1),
   OPTIONS_AS("sdk/options/PipelineOptionsFactory$Builder", "as", 1),
+  OPTIONS_REGISTRY("sdk/options/PipelineOptionsFactory$Cache", "initializeRegistry", 1),
   OPTIONS_CALL("sdk/options/ProxyInvocationHandler", "invoke", 3),
   DECODE("sdk/coders/SerializableCoder", "decode", 1),
   FILE_SYSTEM("sdk/io/FileSystems", "getFileSystemInternal", 1),
