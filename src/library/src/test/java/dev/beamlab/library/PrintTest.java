@@ -67,10 +67,16 @@ class PrintTest {
         .apply("Pairs", Create.of(KV.of("k", 1)))
         .apply(GroupByKey.create())
         .apply("B", Print.elements());
+    pipeline
+        .apply(
+            "Messages",
+            Create.of(com.google.protobuf.Duration.newBuilder().setSeconds(1).setNanos(2).build()))
+        .apply("C", Print.elements());
     pipeline.apply("Words", Create.of("plain")).apply(ParDo.of(new Print.PrintFn<>()));
 
     assertThat(printed())
-        .containsExactlyInAnyOrder("Row[name=owl, tag=[1, 2]]", "KV{k, [1]}", "plain");
+        .containsExactlyInAnyOrder(
+            "Row[name=owl, tag=[1, 2]]", "KV{k, [1]}", "seconds: 1 nanos: 2", "plain");
   }
 
   @Test

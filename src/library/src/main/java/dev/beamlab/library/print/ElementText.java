@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -35,8 +36,11 @@ public final class ElementText {
       }
     } else if (value instanceof Iterable<?> iterable && isPlainSequence(iterable)) {
       iterable.forEach(each -> items.add(of(each)));
+    } else if (value instanceof CharSequence) {
+      return value.toString();
     } else {
-      return String.valueOf(value);
+      // A Protobuf message, for one, puts each field on a line.
+      return String.valueOf(value).lines().map(String::strip).collect(Collectors.joining(" "));
     }
     return items.toString();
   }
