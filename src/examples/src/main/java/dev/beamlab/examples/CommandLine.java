@@ -9,12 +9,19 @@ import org.apache.beam.sdk.options.PipelineOptionsFactory;
 final class CommandLine {
   private CommandLine() {}
 
-  /** Empty after --help. Beam's own answer to it ends the JVM, which may be a session's. */
+  /** Empty after --help. */
   static <T extends PipelineOptions> Optional<T> parse(String[] args, Class<T> type) {
-    if (Stream.of(args).anyMatch(arg -> arg.equals("--help") || arg.startsWith("--help="))) {
+    return printedHelp(args, type)
+        ? Optional.empty()
+        : Optional.of(PipelineOptionsFactory.fromArgs(args).withValidation().as(type));
+  }
+
+  /** Answers --help. Beam's own answer ends the JVM, which may be a session's. */
+  static boolean printedHelp(String[] args, Class<? extends PipelineOptions> type) {
+    boolean asked = Stream.of(args).anyMatch(arg -> arg.matches("--help(=.*)?"));
+    if (asked) {
       PipelineOptionsFactory.printHelp(System.out, type);
-      return Optional.empty();
     }
-    return Optional.of(PipelineOptionsFactory.fromArgs(args).withValidation().as(type));
+    return asked;
   }
 }

@@ -12,6 +12,9 @@ public final class MinimalLineCountArgs {
   private MinimalLineCountArgs() {}
 
   public static void main(String[] args) {
+    if (CommandLine.printedHelp(args, PipelineOptions.class)) {
+      return;
+    }
     PipelineOptions options = PipelineOptionsFactory.fromArgs(args).create();
     Pipeline p = Pipeline.create(options);
     p.apply(TextIO.read().from("LICENSE")).apply(Count.globally()).apply(Print.elements());

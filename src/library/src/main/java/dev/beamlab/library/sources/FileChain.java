@@ -94,6 +94,13 @@ public final class FileChain {
     return new Watched(this, Polling.DEFAULT);
   }
 
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(start);
+    links.forEach(link -> text.append(" -> ").append(link.name).append(" -> ").append(link.to));
+    return text.toString();
+  }
+
   private List<PCollection<String>> split(PCollection<String> arrivals) {
     List<String> inputs = inputs();
     // The last part takes the files that no stage reads, such as the results of the last stage.
