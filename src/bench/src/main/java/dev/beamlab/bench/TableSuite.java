@@ -52,22 +52,26 @@ public final class TableSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    race(track, 10_000, "FusedRunner", Runners::fused, 3, 9);
-    Race.Result small = race(track, MILLION, "FusedRunner", Runners::fused, 1, 3);
-    race(track, MILLION, "Flink", Runners::flink, 0, 1);
-
-    Path file = file(track, 10 * MILLION);
-    Race.Result large =
-        track
-            .race(title(file, 10 * MILLION, "FusedRunner"))
-            .time(OURS, 0, 1, job(Runners::fused, p -> ours(p, file)));
-    Files.delete(file);
+    Race.Result small = alone(track, MILLION, 2, 3);
+    Race.Result large = alone(track, 10 * MILLION, 0, 1);
+    Files.delete(file(track, 10 * MILLION));
     // Linear growth is 10x; the rest allows for caches and the garbage collector.
     track.atMost("Time over a million rows", large.seconds() / small.seconds(), 15);
     track.atMost("Heap over a million rows", (double) large.peakBytes() / small.peakBytes(), 15);
+
+    race(track, 10_000, "FusedRunner", Runners::fused, 3, 9);
+    race(track, MILLION, "FusedRunner", Runners::fused, 1, 3);
+    race(track, MILLION, "Flink", Runners::flink, 0, 1);
   }
 
-  private static Race.Result race(
+  private static Race.Result alone(Track track, int rows, int warmUps, int runs) throws Exception {
+    Path file = file(track, rows);
+    return track
+        .race(title(file, rows, "FusedRunner"))
+        .time(OURS, warmUps, runs, job(Runners::fused, p -> ours(p, file)));
+  }
+
+  private static void race(
       Track track,
       int rows,
       String runner,
@@ -80,10 +84,9 @@ public final class TableSuite implements Suite {
     // Starting a runner for the first time is no part of either reader.
     Path tiny = file(track, 10);
     job(options, p -> ours(p, tiny)).call();
-    Race.Result result = race.time(OURS, warmUps, runs, job(options, p -> ours(p, file)));
+    race.time(OURS, warmUps, runs, job(options, p -> ours(p, file)));
     race.time(BEAMS, warmUps, runs, job(options, p -> beams(p, file)));
     race.faster(OURS, BEAMS, 2);
-    return result;
   }
 
   private static String title(Path file, int rows, String runner) throws IOException {
@@ -100,7 +103,11 @@ public final class TableSuite implements Suite {
   }
 
   private static PCollection<Row> beams(Pipeline p, Path file) {
-    CSVFormat format = CSVFormat.DEFAULT.withHeader(SCHEMA.getFieldNames().toArray(String[]::new));
+    @SuppressWarnings("deprecation") // CsvIO checks the old setting.
+    CSVFormat format =
+        CSVFormat.DEFAULT
+            .withHeader(SCHEMA.getFieldNames().toArray(String[]::new))
+            .withAllowDuplicateHeaderNames(false);
     return p.apply(TextIO.read().from(file.toString()).withSkipHeaderLines(1))
         .apply(CsvIO.parseRows(SCHEMA, format))
         .getOutput();

@@ -40,6 +40,7 @@ class LineCountTest {
     assertThat(String.join("\n", outputOf(LineCount.class, "--help")))
         .contains("--inputFile=<String>", "--output=<String>", "whose lines are counted")
         .contains("Default: gs://apache-beam-samples/shakespeare/kinglear.txt");
-    assertThat(outputOf(MinimalLineCountArgs.class, "--help")).anyMatch(s -> s.contains("--runner"));
+    assertThat(outputOf(MinimalLineCountArgs.class, "--help"))
+        .anyMatch(s -> s.contains("--runner"));
   }
 }

@@ -11,8 +11,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineRunner;
 import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.values.KV;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,6 +97,27 @@ class FileSourcesTest {
     p.apply(Sources.perFile(dir + "/*/day.txt"));
     p.apply(Sources.files(dir + "/east/*"));
     assertThat(options.getExperiments()).containsExactly("mine", "allow_non_updatable_job");
+  }
+
+  /** Known as Dataflow's runner by its name, and runs nothing. */
+  public static final class FakeDataflowRunner extends PipelineRunner<PipelineResult> {
+    public static FakeDataflowRunner fromOptions(PipelineOptions options) {
+      return new FakeDataflowRunner();
+    }
+
+    @Override
+    public PipelineResult run(Pipeline pipeline) {
+      return null;
+    }
+  }
+
+  @Test
+  void aRunOnDataflowGetsTheExperimentWhateverItsOptions() {
+    p.apply(Sources.perFile(dir + "/*/day.txt"));
+    ExperimentalOptions later = PipelineOptionsFactory.as(ExperimentalOptions.class);
+    later.setRunner(FakeDataflowRunner.class);
+    p.run(later);
+    assertThat(later.getExperiments()).containsExactly("allow_non_updatable_job");
   }
 
   @Test
