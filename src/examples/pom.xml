@@ -76,6 +76,11 @@
                   <key>org.slf4j.simpleLogger.log.org.apache.beam.sdk</key>
                   <value>warn</value>
                 </systemProperty>
+                <!-- It warns after each local write that its temporary files are gone. -->
+                <systemProperty>
+                  <key>org.slf4j.simpleLogger.log.org.apache.beam.sdk.io.FileBasedSink</key>
+                  <value>error</value>
+                </systemProperty>
               </systemProperties>
             </configuration>
           </execution>
