@@ -41,7 +41,8 @@ public final class SoakSuite implements Suite {
             Window.<KV<String, Long>>into(FixedWindows.of(Duration.standardMinutes(1)))
                 .triggering(
                     AfterWatermark.pastEndOfWindow()
-                        .withEarlyFirings(AfterPane.elementCountAtLeast(20)))
+                        .withEarlyFirings(AfterPane.elementCountAtLeast(20))
+                        .withLateFirings(AfterPane.elementCountAtLeast(1)))
                 .withAllowedLateness(Duration.standardSeconds(10))
                 .accumulatingFiredPanes())
         .apply(GroupByKey.create());

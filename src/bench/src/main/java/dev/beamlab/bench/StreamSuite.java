@@ -1,7 +1,5 @@
 package dev.beamlab.bench;
 
-
-
 import java.io.IOException;
 import java.util.List;
 import java.util.function.UnaryOperator;

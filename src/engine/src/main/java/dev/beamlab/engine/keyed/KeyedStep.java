@@ -1,7 +1,5 @@
 package dev.beamlab.engine.keyed;
 
-
-
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Inbox;
@@ -135,8 +133,9 @@ public abstract class KeyedStep extends WindowedStep {
     state.setWatermarks(inputWatermark(), outputWatermark());
     Bundle bundle = startBundle(worker, state);
     if (times.input < END_OF_TIME) {
-// Processing time has passed before these elements came, and before any window expires.
-fireTimers(worker, state, bundle, times.now); }
+      // Processing time has passed before these elements came, and before any window expires.
+      fireTimers(worker, state, bundle, times.now);
+    }
     contents.read(
         lane,
         (value, envelope) -> {
