@@ -12,6 +12,8 @@ import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.Runs;
 import dev.beamlab.session.runs.WrittenFiles;
+import dev.beamlab.session.view.Picture;
+import dev.beamlab.session.view.View;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ public final class Session implements AutoCloseable {
   final Looks looks;
   private final Workspace workspace;
   private final Interception interception;
+
+  volatile @Nullable Picture lastPicture;
 
   private Session(Holders holders, Workspace workspace, Screen screen, Snippets snippets) {
     this.holders = holders;
@@ -64,6 +68,18 @@ public final class Session implements AutoCloseable {
 
   static boolean isStarted() {
     return current != null;
+  }
+
+  void display(View view) {
+    remember(view);
+    screen.display(view);
+  }
+
+  /** Keeps a picture for {@code savePicture}. */
+  void remember(View view) {
+    if (view instanceof Picture picture) {
+      lastPicture = picture;
+    }
   }
 
   public Screen screen() {

@@ -34,12 +34,7 @@ public final class Verbs {
 
   /** Shows the first {@code n} elements, reading no more than it must. */
   public static void show(PCollection<?> pc, int n) {
-    if (atLeastZero("show", n) > MOST_ROWS) {
-      throw new SessionError(
-          String.format(Locale.ROOT, "show draws at most %,d rows.", MOST_ROWS),
-          "Use take(pc, n) for a list, or write the elements to a file.");
-    }
-    display(Session.current().looks.preview(given("show", pc), n));
+    Session.current().looks.show(given("show", pc), rows(n));
   }
 
   /** Returns every element. Refuses if they do not fit in memory. */
@@ -212,10 +207,10 @@ public final class Verbs {
   }
 
   private static void display(View view) {
-    Session.current().screen.display(view);
+    Session.current().display(view);
   }
 
-  private static <T> T given(String verb, @Nullable T argument) {
+  static <T> T given(String verb, @Nullable T argument) {
     if (argument == null) {
       throw new SessionError(
           verb + " was given null.",
@@ -225,7 +220,16 @@ public final class Verbs {
     return argument;
   }
 
-  private static int atLeastZero(String verb, int n) {
+  static int rows(int n) {
+    if (atLeastZero("show", n) > MOST_ROWS) {
+      throw new SessionError(
+          String.format(Locale.ROOT, "show draws at most %,d rows.", MOST_ROWS),
+          "Use take(pc, n) for a list, or write the elements to a file.");
+    }
+    return n;
+  }
+
+  static int atLeastZero(String verb, int n) {
     if (n < 0) {
       throw new SessionError(verb + " was given " + n + ".", "Give it zero or more.");
     }

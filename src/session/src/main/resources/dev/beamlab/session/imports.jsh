@@ -37,4 +37,5 @@ import dev.beamlab.library.*;
 import dev.beamlab.library.tables.BadRow;
 import static dev.beamlab.session.SourceVerbs.*;
 import static dev.beamlab.session.Verbs.*;
+import static dev.beamlab.session.ViewVerbs.*;
 import static dev.beamlab.session.CoderVerbs.*;

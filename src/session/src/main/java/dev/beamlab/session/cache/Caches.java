@@ -23,12 +23,12 @@ import org.apache.beam.sdk.values.PCollection;
 
 /** A session's kept collections. Each is checked against all it came from whenever it is used. */
 public final class Caches implements Slice.Shortcuts, AutoCloseable {
-  private record Kept<T>(
-      String name, Spool<T> spool, Slice source, Map<String, String> inputs, FileStamps files) {}
+  private record Kept(
+      String name, Store store, Slice source, Map<String, String> inputs, FileStamps files) {}
 
   private final Holders holders;
   private final Screen screen;
-  private final Map<PCollection<?>, Kept<?>> kept = new LinkedHashMap<>();
+  private final Map<PCollection<?>, Kept> kept = new LinkedHashMap<>();
 
   public Caches(Holders holders, Screen screen) {
     this.holders = holders;
@@ -36,18 +36,18 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
   }
 
   /**
-   * Keeps what {@code fill} puts in {@code spool}, unless it throws. It must report the files that
+   * Keeps what {@code fill} puts in {@code store}, unless it throws. It must report the files that
    * it reads.
    */
-  public synchronized <T> void keep(
-      PCollection<T> collection, String name, Spool<T> spool, Consumer<FileStamps> fill) {
+  public synchronized void keep(
+      PCollection<?> collection, String name, Store store, Consumer<FileStamps> fill) {
     boolean whole = false;
     try {
       Slice source = Slice.of(collection, Slice.Shortcuts.NONE);
       Map<String, String> inputs = fingerprint(source);
       FileStamps files = new FileStamps();
       fill.accept(files);
-      spool.seal();
+      store.seal();
       kept.forEach(
           (other, upstream) -> {
             if (source.collections().contains(other)) {
@@ -55,20 +55,20 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
             }
           });
       remove(collection);
-      kept.put(collection, new Kept<>(name, spool, source, inputs, files));
+      kept.put(collection, new Kept(name, store, source, inputs, files));
       whole = true;
     } finally {
       if (!whole) {
-        spool.close();
+        store.close();
       }
     }
   }
 
   /** Stops keeping a collection, and says whether it was kept. */
   public synchronized boolean remove(PCollection<?> collection) {
-    Kept<?> gone = kept.remove(collection);
+    Kept gone = kept.remove(collection);
     if (gone != null) {
-      gone.spool().close();
+      gone.store().close();
     }
     return gone != null;
   }
@@ -76,7 +76,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
   /** A source of the kept elements, if they are still today's. */
   @Override
   public synchronized Optional<PTransform<?, ?>> apply(PCollection<?> collection) {
-    Kept<?> entry = kept.get(collection);
+    Kept entry = kept.get(collection);
     if (entry == null) {
       return Optional.empty();
     }
@@ -85,7 +85,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
             .or(() -> changedInput(entry))
             .or(() -> entry.files().changed().map(files -> "the files at " + files + " changed"));
     change.ifPresent(why -> drop(collection, entry, why));
-    return change.isPresent() ? Optional.empty() : Optional.of(entry.spool().replay());
+    return change.isPresent() ? Optional.empty() : Optional.of(entry.store().replay());
   }
 
   /** Drops at once each collection that a replaced step led to. */
@@ -101,19 +101,19 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
     List.copyOf(kept.keySet()).forEach(this::remove);
   }
 
-  private void drop(PCollection<?> collection, Kept<?> entry, String why) {
+  private void drop(PCollection<?> collection, Kept entry, String why) {
     remove(collection);
     screen.notice("Dropped the cache of " + entry.name() + ": " + why + ".");
   }
 
-  private static Optional<String> replacedStep(Kept<?> entry) {
+  private static Optional<String> replacedStep(Kept entry) {
     return entry.source().steps().stream()
         .filter(Step::isReplaced)
         .findFirst()
         .map(step -> "step " + step + " was replaced");
   }
 
-  private Optional<String> changedInput(Kept<?> entry) {
+  private Optional<String> changedInput(Kept entry) {
     Map<String, String> now = fingerprint(entry.source());
     return Stream.concat(entry.inputs().keySet().stream(), now.keySet().stream())
         .filter(input -> !Objects.equals(now.get(input), entry.inputs().get(input)))

@@ -25,7 +25,7 @@ import org.apache.beam.sdk.values.WindowedValues;
  * A collection's elements in one file, encoded, so that no later step can change them. The file is
  * not read through a channel, which an interrupt would close for good.
  */
-public final class Spool<T> implements AutoCloseable {
+public final class Spool<T> implements Store {
   private static final int BLOCK_BYTES = 1 << 16;
 
   private record Block(long offset, int length, int elements) {}
@@ -54,7 +54,7 @@ public final class Spool<T> implements AutoCloseable {
     return parts.computeIfAbsent(number, unused -> new Part());
   }
 
-  /** Ends the writing. */
+  @Override
   public void seal() {
     parts.values().forEach(Part::flush);
   }
@@ -68,7 +68,8 @@ public final class Spool<T> implements AutoCloseable {
   }
 
   /** The elements in their order, in pieces that can be read at once. */
-  Replay<T> replay() {
+  @Override
+  public Replay<T> replay() {
     List<Block> blocks = blocks().toList();
     int each = Math.max(1, blocks.size() / (4 * Runtime.getRuntime().availableProcessors()));
     List<Iterable<WindowedValue<T>>> pieces = new ArrayList<>();

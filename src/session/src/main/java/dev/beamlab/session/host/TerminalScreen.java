@@ -1,6 +1,6 @@
 package dev.beamlab.session.host;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.text.TextViews;
@@ -10,6 +10,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalDouble;
 
 /**
@@ -19,12 +20,16 @@ import java.util.OptionalDouble;
  */
 public final class TerminalScreen implements Screen {
   private static final File TERMINAL = new File("/dev/tty");
-  private static final int DEFAULT_WIDTH = 100;
+  private static final Size USUAL_SIZE = new Size(24, 100);
+  private static final int HEADING_LINES = 4;
   private static final String ERASE = "\033[K";
+  private static final String ERASE_BELOW = "\033[J";
+
+  private record Size(int rows, int columns) {}
 
   @Override
   public void display(View view) {
-    System.out.print(TextViews.render(view, width()));
+    System.out.print(TextViews.render(view, size().columns()));
     System.out.flush();
   }
 
@@ -35,7 +40,7 @@ public final class TerminalScreen implements Screen {
 
   @Override
   public Meter meter() {
-    int width = width();
+    int width = size().columns();
     return new Meter() {
       @Override
       public void update(Duration elapsed, long elements, OptionalDouble fraction) {
@@ -50,31 +55,64 @@ public final class TerminalScreen implements Screen {
     };
   }
 
+  /**
+   * Draws below the progress line and puts the cursor back, so that nothing has to be counted to
+   * erase it. Only the last view goes to standard output.
+   */
+  @Override
+  public Live live() {
+    Live lastOnly = Screen.super.live();
+    Size size = size();
+    return new Live() {
+      @Override
+      public void update(View view) {
+        lastOnly.update(view);
+        int width = size.columns() - 1;
+        List<String> lines = TextViews.render(view, width).lines().toList();
+        // The cursor cannot return to a line that has scrolled away.
+        int room = Math.max(1, size.rows() - 2);
+        StringBuilder frame = new StringBuilder();
+        for (int i = 0; i < lines.size(); i++) {
+          if (i < Math.min(HEADING_LINES, room) || lines.size() - i <= room - HEADING_LINES) {
+            frame.append("\r\n").append(Text.cut(lines.get(i), width)).append(ERASE);
+          }
+        }
+        draw(frame + ERASE_BELOW + "\033[" + Math.min(room, lines.size()) + "A\r");
+      }
+
+      @Override
+      public void close() {
+        draw(ERASE_BELOW);
+        lastOnly.close();
+      }
+    };
+  }
+
   private static boolean draw(String text) {
     if (!TERMINAL.exists()) {
       return false;
     }
     try (OutputStream out = new FileOutputStream(TERMINAL, true)) {
-      out.write(text.getBytes(US_ASCII));
+      out.write(text.getBytes(UTF_8));
       return true;
     } catch (IOException noTerminal) {
       return false;
     }
   }
 
-  private static int width() {
-    String columns = System.getenv("COLUMNS");
+  private static Size size() {
+    String size = "24 " + System.getenv("COLUMNS");
     if (draw("")) {
       try {
         Process stty = new ProcessBuilder("stty", "size").redirectInput(TERMINAL).start();
-        columns = new String(stty.getInputStream().readAllBytes(), US_ASCII).strip();
-        columns = columns.substring(columns.indexOf(' ') + 1);
+        size = new String(stty.getInputStream().readAllBytes(), UTF_8).strip();
       } catch (IOException noStty) {
-        return DEFAULT_WIDTH;
+        return USUAL_SIZE;
       }
     }
-    return columns != null && columns.matches("[1-9]\\d{1,3}")
-        ? Integer.parseInt(columns)
-        : DEFAULT_WIDTH;
+    String[] parts = size.split(" ", 2);
+    return size.matches("\\d{1,4} [1-9]\\d{1,3}")
+        ? new Size(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]))
+        : USUAL_SIZE;
   }
 }

@@ -1,7 +1,9 @@
 package dev.beamlab.session.html;
 
 import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Axis;
 import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Preview;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +15,7 @@ final class HtmlTable {
   private static final int MOST_CELLS = 50_000;
 
   private static final int LONG_TEXT = 80;
+  private static final int HISTOGRAM_HEIGHT = 20;
 
   private HtmlTable() {}
 
@@ -21,7 +24,8 @@ final class HtmlTable {
     return Math.min(table.rows().size(), MOST_CELLS / Math.max(1, table.columns().size()));
   }
 
-  static void draw(Markup html, Preview table) {
+  /** {@code histograms} has one for each row, to go in a last column, or is empty. */
+  static void draw(Markup html, Preview table, List<List<Chart.Bar>> histograms) {
     List<Boolean> numeric =
         IntStream.range(0, table.columns().size()).mapToObj(table::isNumeric).toList();
     html.open("div", "class", "bl-table").open("table").open("thead").open("tr");
@@ -33,15 +37,39 @@ final class HtmlTable {
       }
       html.close();
     }
+    if (!histograms.isEmpty()) {
+      html.element("th", "histogram");
+    }
     html.close().close().open("tbody");
-    for (List<Cell> row : table.rows().subList(0, rowsDrawn(table))) {
+    for (int row = 0; row < rowsDrawn(table); row++) {
       html.open("tr");
-      for (int i = 0; i < row.size(); i++) {
-        cell(html, row.get(i), numeric.get(i));
+      for (int i = 0; i < numeric.size(); i++) {
+        cell(html, table.rows().get(row).get(i), numeric.get(i));
+      }
+      if (!histograms.isEmpty()) {
+        histogram(html, histograms.get(row));
       }
       html.close();
     }
     html.close().close().close();
+  }
+
+  /** Made of plain boxes, which a sanitizer lets through where it would drop SVG. */
+  private static void histogram(Markup html, List<Chart.Bar> bars) {
+    Axis axis = Chart.Bar.axis(bars);
+    html.open("td");
+    for (Chart.Bar bar : bars) {
+      long height = (long) Math.ceil(axis.fraction(bar.value()) * HISTOGRAM_HEIGHT);
+      String style =
+          "display:inline-block;vertical-align:bottom;width:7px;margin-right:1px;height:%dpx;"
+              + "border-bottom:%dpx solid %s";
+      html.open("span", "title", bar.label() + ": " + Axis.number(bar.value()))
+          .with(
+              "style",
+              String.format(Locale.ROOT, style, HISTOGRAM_HEIGHT - height, height, Svg.colour(0)))
+          .close();
+    }
+    html.close();
   }
 
   private static void cell(Markup html, Cell cell, boolean numericColumn) {

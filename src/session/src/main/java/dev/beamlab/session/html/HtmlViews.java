@@ -2,12 +2,15 @@ package dev.beamlab.session.html;
 
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.text.TextViews;
+import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Description;
 import dev.beamlab.session.view.Picture;
 import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
 import dev.beamlab.session.view.StepGraph;
+import dev.beamlab.session.view.Timeline;
 import dev.beamlab.session.view.View;
+import dev.beamlab.session.view.Watch;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -27,16 +30,36 @@ public final class HtmlViews {
   public static String render(View view) {
     Markup html = new Markup().open("div", "class", ROOT).include("style", "views.css");
     if (view instanceof Preview preview) {
-      HtmlTable.draw(html, preview);
+      HtmlTable.draw(html, preview, List.of());
       html.element("div", footer(preview), "class", "bl-note").include("script", "table.js");
     } else if (view instanceof Description description) {
       facts(html, description.facts());
-      tables(html, List.of(description.table()));
+      if (!description.columns().isEmpty()) {
+        List<List<Chart.Bar>> histograms =
+            description.columns().stream().map(Description.Statistics::histogram).toList();
+        HtmlTable.draw(
+            html, description.table(), description.hasHistograms() ? histograms : List.of());
+        html.include("script", "table.js");
+      }
+    } else if (view instanceof Watch watch) {
+      HtmlTable.draw(html, watch.table(), List.of());
+      if (HtmlTable.rowsDrawn(watch.table()) < watch.table().rows().size()) {
+        html.element("div", footer(watch.table()), "class", "bl-note");
+      }
+      watch.notes().forEach(note -> html.element("div", note, "class", "bl-note"));
+      html.include("script", "table.js");
     } else if (view instanceof Profile profile) {
       html.element("div", profile.summary(), "class", "bl-note");
-      tables(html, List.of(profile.steps(), profile.hotKeys(), profile.metrics()));
+      for (Preview table : List.of(profile.steps(), profile.hotKeys(), profile.metrics())) {
+        if (!table.rows().isEmpty()) {
+          HtmlTable.draw(html, table, List.of());
+        }
+      }
+      html.include("script", "table.js");
     } else if (view instanceof StepGraph graph && !graph.steps().isEmpty()) {
       picture(html, graph, () -> HtmlGraph.draw(html, graph));
+    } else if (view instanceof Picture picture && !(view instanceof StepGraph)) {
+      picture(html, picture, () -> drawSvg(html, picture));
     } else {
       html.element("pre", text(view));
     }
@@ -46,9 +69,7 @@ public final class HtmlViews {
   /** A picture as the text of an SVG file. */
   public static String svg(Picture picture) {
     Markup markup = new Markup();
-    if (picture instanceof StepGraph graph) {
-      SvgGraph.draw(markup, graph);
-    }
+    drawSvg(markup, picture);
     return markup.finish() + "\n";
   }
 
@@ -60,6 +81,16 @@ public final class HtmlViews {
         .element("progress", "", "max", 100, "value", done, "style", "width:16em;margin-right:1em")
         .text(TextViews.progress(elapsed, elements, fraction))
         .finish();
+  }
+
+  private static void drawSvg(Markup markup, Picture picture) {
+    if (picture instanceof StepGraph graph) {
+      SvgGraph.draw(markup, graph);
+    } else if (picture instanceof Chart chart) {
+      SvgChart.draw(markup, chart);
+    } else if (picture instanceof Timeline timeline) {
+      SvgTimeline.draw(markup, timeline);
+    }
   }
 
   /** Draws a picture beside its text form. Only a page that takes the styles shows the picture. */
@@ -86,13 +117,5 @@ public final class HtmlViews {
     html.open("dl", "class", "bl-facts");
     facts.forEach(fact -> html.element("dt", fact.name()).element("dd", fact.value()));
     html.close();
-  }
-
-  private static void tables(Markup html, List<Preview> tables) {
-    List<Preview> filled = tables.stream().filter(table -> !table.rows().isEmpty()).toList();
-    filled.forEach(table -> HtmlTable.draw(html, table));
-    if (!filled.isEmpty()) {
-      html.include("script", "table.js");
-    }
   }
 }

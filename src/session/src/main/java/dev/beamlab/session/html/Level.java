@@ -56,18 +56,17 @@ final class Level {
     return links.keySet();
   }
 
+  List<Link> linksFrom(int box) {
+    return links().stream().filter(link -> link.from() == box).toList();
+  }
+
   String type(Link link) {
     return Text.safe(String.join("; ", Objects.requireNonNull(links.get(link))));
   }
 
   /** The type on all of a box's links, written once beneath it; empty if they differ. */
   String sharedType(Box box) {
-    List<String> types =
-        links().stream()
-            .filter(link -> link.from() == box.id())
-            .map(this::type)
-            .distinct()
-            .toList();
+    List<String> types = linksFrom(box.id()).stream().map(this::type).distinct().toList();
     return types.isEmpty() ? Text.safe(box.output()) : types.size() == 1 ? types.get(0) : "";
   }
 

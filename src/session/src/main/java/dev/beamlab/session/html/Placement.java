@@ -137,18 +137,19 @@ final class Placement {
       Size wanted = Objects.requireNonNull(sizes.get(box));
       ElkNode node = ElkGraphUtil.createNode(graph);
       node.setDimensions(wanted.width(), wanted.height() + TAIL);
-      node.setProperty(LayeredOptions.PORT_CONSTRAINTS, PortConstraints.FIXED_POS);
-      addPort(node, PortSide.SOUTH, 0.5);
-      addPort(node, PortSide.NORTH, 0.5);
-      addPort(node, PortSide.NORTH, 0.75);
+      node.setProperty(LayeredOptions.PORT_CONSTRAINTS, PortConstraints.FIXED_SIDE);
+      addPort(node, PortSide.SOUTH);
       nodes.put(box.id(), node);
     }
+    Map<List<Object>, ElkPort> entries = new HashMap<>();
     for (Level.Link link : level.links()) {
-      ElkEdge edge =
-          ElkGraphUtil.createSimpleEdge(
-              node(link.from()).getPorts().get(0),
-              node(link.to()).getPorts().get(link.side() ? 2 : 1));
-      edges.put(link, edge);
+      // Lines that meet at a port look joined, which misleads if one of them also branches.
+      boolean branches = level.linksFrom(link.from()).size() > 1;
+      ElkPort entry =
+          entries.computeIfAbsent(
+              List.of(link.to(), link.side(), branches ? link.from() : -1),
+              key -> addPort(node(link.to()), PortSide.NORTH));
+      edges.put(link, ElkGraphUtil.createSimpleEdge(node(link.from()).getPorts().get(0), entry));
     }
     for (Box box : level.boxes()) {
       if (level.sharedType(box).isEmpty()) {
@@ -178,10 +179,10 @@ final class Placement {
     }
   }
 
-  private static void addPort(ElkNode node, PortSide side, double across) {
+  private static ElkPort addPort(ElkNode node, PortSide side) {
     ElkPort port = ElkGraphUtil.createPort(node);
     port.setProperty(LayeredOptions.PORT_SIDE, side);
-    port.setLocation(node.getWidth() * across, side == PortSide.SOUTH ? node.getHeight() : 0);
+    return port;
   }
 
   /** Puts each box in the first row with room that lies below all it reads from. */
@@ -211,7 +212,7 @@ final class Placement {
     Area area = new Area(whole.left(), whole.top(), whole.right(), whole.bottom() - TAIL);
     int x = area.middle();
     String type = level.sharedType(box);
-    List<Level.Link> out = level.links().stream().filter(link -> link.from() == box.id()).toList();
+    List<Level.Link> out = level.linksFrom(box.id());
     boolean dashed = !out.isEmpty() && out.stream().allMatch(Level.Link::side);
     int labelTop = area.bottom() + STALK;
     if (!type.isEmpty()) {
@@ -221,7 +222,7 @@ final class Placement {
     }
     if (level.hasInlet(box)) {
       boolean side = level.hasOnlySideInlet(box);
-      int at = side ? (x + area.right()) / 2 : x;
+      int at = node(box.id()).getPorts().size() > 1 ? area.right() - 8 : x;
       lines.add(new Line(new Area(at, area.top() - INLET + 2, at, area.top()), side, true));
     }
     Line stalk = new Line(new Area(x, area.bottom(), x, labelTop), false, false);

@@ -35,6 +35,19 @@ final class Svg {
     return COLOURS.get(index % COLOURS.size());
   }
 
+  /** About how wide the widest of these texts is drawn. */
+  static int widest(List<String> texts) {
+    return (int) Math.ceil(7.5 * texts.stream().mapToInt(Text::width).max().orElse(0));
+  }
+
+  static String fit(String text, int letters) {
+    return Text.cut(Text.safe(text), letters);
+  }
+
+  void heading(String text) {
+    write(2, 16, Anchor.START, fit(text, 90), "font-size", 14, "font-weight", 600);
+  }
+
   void end() {
     out.close();
   }

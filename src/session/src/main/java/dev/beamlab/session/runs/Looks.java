@@ -3,6 +3,7 @@ package dev.beamlab.session.runs;
 import dev.beamlab.engine.Tap;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.cache.Spool;
+import dev.beamlab.session.charts.Charting;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
@@ -11,24 +12,24 @@ import dev.beamlab.session.view.Description;
 import dev.beamlab.session.view.Layout;
 import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
+import dev.beamlab.session.view.View;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.commons.io.FileUtils;
 
-/** The ways to look at a collection. Each gives a value and draws nothing. */
+/** The ways to look at a collection. Those at a stream are left to {@link Watches}. */
 public final class Looks {
-  private static final Duration STREAM_LIMIT = Duration.ofSeconds(10);
   private static final Duration SLOW = Duration.ofSeconds(2);
 
   private final Runs runs;
@@ -46,7 +47,20 @@ public final class Looks {
     this.directory = directory;
   }
 
-  public <T> Preview preview(PCollection<T> collection, int rows) {
+  /** Made on demand, so that a session with no streams never loads it. */
+  public Watches watches() {
+    return new Watches(runs, holders, screen, caches);
+  }
+
+  public void show(PCollection<?> collection, int rows) {
+    if (isBounded(collection)) {
+      screen.display(preview(collection, rows));
+    } else {
+      watches().show(collection, OptionalInt.of(rows), limit(collection));
+    }
+  }
+
+  private <T> Preview preview(PCollection<T> collection, int rows) {
     runs.check(collection);
     List<WindowedValue<T>> first = new ArrayList<>();
     Set<String> patterns = ConcurrentHashMap.newKeySet();
@@ -64,14 +78,24 @@ public final class Looks {
   }
 
   public <T> List<T> take(PCollection<T> collection, int count) {
+    if (!isBounded(collection)) {
+      return watches().take("take", collection, count, limit(collection));
+    }
     runs.check(collection);
     Gathering<T> first = new Gathering<>("take");
     return gather(collection, first, Tap.first(count, first.part(0)));
   }
 
   public <T> List<T> collect(PCollection<T> collection) {
+    if (!isBounded(collection)) {
+      if (!watches().ends(collection)) {
+        throw new SessionError(
+            "collect needs a collection that ends, and this one is a stream.",
+            "Give it a limit: take(pc, n), or take(pc, Duration.standardSeconds(30)).");
+      }
+      return watches().take("collect", collection, Long.MAX_VALUE, Runs.NO_LIMIT);
+    }
     runs.check(collection);
-    requireEnd("collect", collection);
     Gathering<T> all = new Gathering<>("collect");
     return gather(collection, all, Tap.all(all::part));
   }
@@ -79,10 +103,24 @@ public final class Looks {
   public <T> Description describe(PCollection<T> collection) {
     runs.check(collection);
     Survey<T> survey = new Survey<>(collection);
-    if (isBounded(collection)) {
+    boolean ends = isBounded(collection) || watches().ends(collection);
+    if (ends) {
       look(collection, Tap.all(survey::part));
     }
-    return survey.description();
+    return survey.description(ends);
+  }
+
+  /** The words are a kind of chart, or column names, or both, or nothing. */
+  public <T> View chart(PCollection<T> collection, List<String> words) {
+    runs.check(collection);
+    Charting<T> charting = new Charting<>(collection.getCoder(), words);
+    Tap<T> tap = Tap.all(part -> charting);
+    if (isBounded(collection)) {
+      look(collection, tap);
+    } else {
+      watches().feed(collection, tap, limit(collection), charting::isEmpty);
+    }
+    return charting.view();
   }
 
   public <T> Profile profile(PCollection<T> collection) {
@@ -94,7 +132,11 @@ public final class Looks {
 
   public <T> void cache(PCollection<T> collection) {
     runs.check(collection);
-    requireEnd("cache", collection);
+    if (!isBounded(collection)) {
+      throw new SessionError(
+          "cache needs a collection that ends, and this one is a stream.",
+          "Record it for a while: cache(pc, Duration.standardSeconds(30)).");
+    }
     suggestedCache = true;
     String name = holders.nameOf(collection).orElse("step " + Runs.stepOf(collection));
     Spool<T> spool = new Spool<>(collection, directory);
@@ -121,10 +163,8 @@ public final class Looks {
   }
 
   private <T> void look(PCollection<T> collection, Tap<T> tap) {
-    Runs.Outcome outcome = runs.look(collection, tap, Runs.looking(), limit(collection));
-    if (outcome.result().getState() == PipelineResult.State.CANCELLED) {
-      screen.notice("Stopped watching the stream after " + STREAM_LIMIT.toSeconds() + " s.");
-    } else if (!suggestedCache && isBounded(collection) && outcome.time().compareTo(SLOW) > 0) {
+    Runs.Outcome outcome = runs.look(collection, tap, Runs.looking(), Runs.NO_LIMIT);
+    if (!suggestedCache && isBounded(collection) && outcome.time().compareTo(SLOW) > 0) {
       suggestedCache = true;
       screen.notice(
           String.format(
@@ -143,16 +183,8 @@ public final class Looks {
     }
   }
 
-  private static void requireEnd(String verb, PCollection<?> collection) {
-    if (!isBounded(collection)) {
-      throw new SessionError(
-          verb + " needs a collection that ends, and this one is a stream.",
-          "Use take(pc, n) or show(pc).");
-    }
-  }
-
-  private static Duration limit(PCollection<?> collection) {
-    return isBounded(collection) ? Runs.NO_LIMIT : STREAM_LIMIT;
+  private Duration limit(PCollection<?> collection) {
+    return isBounded(collection) ? Runs.NO_LIMIT : watches().usualLimit(collection);
   }
 
   private static boolean isBounded(PCollection<?> collection) {

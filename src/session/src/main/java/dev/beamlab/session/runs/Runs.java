@@ -18,9 +18,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.FileSystems;
+import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,9 @@ public final class Runs {
 
   /** A run that ended well, or was cancelled at its time limit. */
   record Outcome(FusedResult result, List<Step> steps, Duration time) {}
+
+  /** Asked ten times a second, with the time so far, whether to cancel a run. */
+  interface Enough extends BiPredicate<FusedResult, Duration> {}
 
   private final Holders holders;
   private final Screen screen;
@@ -63,7 +68,8 @@ public final class Runs {
     steps.forEach(readiness::requireCurrent);
     readiness.requireCoders();
     Outcome outcome =
-        execute(Slice.of(history, steps, caches), () -> {}, FusedRunner.create(), NO_LIMIT);
+        execute(
+            Slice.of(history, steps, this::kept), () -> {}, FusedRunner.create(), after(NO_LIMIT));
     if (outcome.steps().stream().noneMatch(Step::writesFiles)) {
       screen.notice("Done.");
     }
@@ -99,10 +105,32 @@ public final class Runs {
   /** Feeds a checked collection to a tap, for at most {@code limit}. */
   <T> Outcome look(PCollection<T> collection, Tap<T> tap, FusedRunner runner, Duration limit) {
     return execute(
-        Slice.of(collection, caches), () -> collection.apply("Look", tap), runner, limit);
+        Slice.of(collection, this::kept),
+        () -> collection.apply("Look", tap),
+        runner,
+        after(limit));
   }
 
-  private Outcome execute(Slice slice, Runnable extend, FusedRunner runner, Duration limit) {
+  /** Runs a checked collection with the taps that {@code attach} applies, until it is enough. */
+  Outcome watch(PCollection<?> collection, Runnable attach, Enough enough) {
+    return execute(Slice.of(collection, this::kept), attach, looking(), enough);
+  }
+
+  /** What stands in for a collection. A recording must never pass for the live stream. */
+  private Optional<PTransform<?, ?>> kept(PCollection<?> collection) {
+    Optional<PTransform<?, ?>> source = caches.apply(collection);
+    if (source.isPresent() && collection.isBounded() == PCollection.IsBounded.UNBOUNDED) {
+      String name = holders.nameOf(collection).orElse("step " + stepOf(collection));
+      screen.notice("Replaying the recording of " + name + ".");
+    }
+    return source;
+  }
+
+  private static Enough after(Duration limit) {
+    return (result, time) -> time.compareTo(limit) >= 0;
+  }
+
+  private Outcome execute(Slice slice, Runnable extend, FusedRunner runner, Enough enough) {
     long start = System.nanoTime();
     Pipeline pipeline = slice.pipeline();
     FusedResult result = null;
@@ -116,7 +144,7 @@ public final class Runs {
                 new Hierarchy(pipeline).validate();
                 return runner.start(pipeline);
               });
-      await(result, start, limit);
+      await(result, start, enough);
       return new Outcome(result, slice.steps(), since(start));
     } catch (SessionError explained) {
       throw explained;
@@ -136,10 +164,10 @@ public final class Runs {
     }
   }
 
-  private void await(FusedResult result, long start, Duration limit) {
+  private void await(FusedResult result, long start, Enough enough) {
     Screen.@Nullable Meter meter = null;
     try {
-      while (result.waitUntilFinish(POLL) == null && since(start).compareTo(limit) < 0) {
+      while (result.waitUntilFinish(POLL) == null && !enough.test(result, since(start))) {
         if (since(start).compareTo(QUIET_TIME) >= 0) {
           meter = meter == null ? screen.meter() : meter;
           Progress progress = result.progress();

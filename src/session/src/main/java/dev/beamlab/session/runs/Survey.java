@@ -43,7 +43,8 @@ final class Survey<T> {
         workers.computeIfAbsent(Thread.currentThread(), thread -> new Worker()).accept(element);
   }
 
-  Description description() {
+  /** {@code surveyed} is false for an endless stream, whose elements were not read. */
+  Description description(boolean surveyed) {
     Map<String, Tally> columns = new LinkedHashMap<>();
     for (Worker worker : workers.values()) {
       worker.columns.forEach(
@@ -53,8 +54,10 @@ final class Survey<T> {
     List<Description.Statistics> statistics = new ArrayList<>();
     columns.forEach((name, tally) -> statistics.add(tally.statistics(name, elements)));
 
-    List<Fact> facts = Cards.facts(collection, "no: a stream, so it has no statistics");
-    if (collection.isBounded() == PCollection.IsBounded.BOUNDED) {
+    List<Fact> facts =
+        Cards.facts(
+            collection, surveyed ? "no: a stream" : "no: a stream, so it has no statistics");
+    if (surveyed) {
       facts.add(new Fact("elements", String.format(Locale.ROOT, "%,d", elements)));
     }
     return new Description(facts, statistics);

@@ -1,12 +1,18 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.session.charts.Bins;
+import dev.beamlab.session.charts.Measure;
 import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Description.Statistics;
 import dev.beamlab.session.view.Layout;
 import dev.beamlab.session.view.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +22,19 @@ final class Tally {
   /** Distinct values are counted exactly up to here, and beyond it to about 1.5%. */
   private static final int SKETCH = 4096;
 
+  private static final int MOST_CATEGORIES = 1000;
+  private static final int BARS = 12;
+
+  /** Fewer values than this have no shape to speak of. */
+  private static final int LEAST_FOR_HISTOGRAM = 30;
+
   /** The smallest hashes seen: how densely they lie tells how many there are in all. */
   private final TreeSet<Long> smallest = new TreeSet<>();
 
+  /** Of the values that have no place on an axis; null once there are too many. */
+  private @Nullable Map<String, Long> frequencies = new HashMap<>();
+
+  private @Nullable Bins bins;
   private long threshold = Long.MAX_VALUE;
   private @Nullable Object sample;
   private boolean mixed;
@@ -38,6 +54,13 @@ final class Tally {
     }
     bound(value);
     sketch(hash(value));
+    double position = Measure.of(value);
+    if (Double.isFinite(position)) {
+      bins = bins == null ? new Bins(Measure.isTime(value)) : bins;
+      bins.add(position, 0);
+    } else if (frequencies != null && !(value instanceof Number)) {
+      addCategory(Values.text(value), 1);
+    }
   }
 
   void add(Tally other) {
@@ -50,6 +73,16 @@ final class Tally {
       }
     }
     other.smallest.forEach(this::sketch);
+    if (bins == null || other.bins == null) {
+      bins = bins == null ? other.bins : bins;
+    } else if (!mixed) {
+      bins.add(other.bins);
+    }
+    if (other.frequencies == null) {
+      frequencies = null;
+    } else {
+      other.frequencies.forEach(this::addCategory);
+    }
   }
 
   Statistics statistics(String name, long elements) {
@@ -68,7 +101,29 @@ final class Tally {
         exact,
         ranged ? Cell.of(min) : Cell.BLANK,
         ranged ? Cell.of(max) : Cell.BLANK,
-        sample instanceof Number && !mixed ? mean() : Cell.BLANK);
+        sample instanceof Number && !mixed ? mean() : Cell.BLANK,
+        count < LEAST_FOR_HISTOGRAM || mixed ? List.of() : histogram(name));
+  }
+
+  private List<Chart.Bar> histogram(String name) {
+    if (bins != null) {
+      return bins.histogram(name, BARS, "").bars();
+    } else if (frequencies == null || frequencies.size() == count) {
+      return List.of();
+    }
+    return frequencies.entrySet().stream()
+        .sorted(
+            Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
+        .limit(BARS)
+        .map(entry -> new Chart.Bar(entry.getKey(), entry.getValue().doubleValue()))
+        .toList();
+  }
+
+  private void addCategory(String text, long times) {
+    if (frequencies != null) {
+      frequencies.merge(text, times, Long::sum);
+      frequencies = frequencies.size() > MOST_CATEGORIES ? null : frequencies;
+    }
   }
 
   private Cell mean() {

@@ -1,5 +1,7 @@
 package dev.beamlab.session.text;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import org.jline.utils.WCWidth;
 
@@ -51,6 +53,20 @@ public final class Text {
       used += width(text.codePointAt(end));
     }
     return text.substring(0, end) + ELLIPSIS;
+  }
+
+  /** The text in lines that fit, broken at spaces; no lines for no text. */
+  public static List<String> wrap(String text, int columns) {
+    List<String> lines = new ArrayList<>();
+    for (String word : text.isEmpty() ? new String[0] : text.split(" ", -1)) {
+      int last = lines.size() - 1;
+      if (last >= 0 && width(lines.get(last)) + 1 + width(word) <= columns) {
+        lines.set(last, lines.get(last) + " " + word);
+      } else {
+        lines.add(word);
+      }
+    }
+    return lines;
   }
 
   public static String padRight(String text, int columns) {

@@ -1,11 +1,15 @@
 package dev.beamlab.session.text;
 
+import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Description;
 import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
 import dev.beamlab.session.view.Prose;
 import dev.beamlab.session.view.StepGraph;
+import dev.beamlab.session.view.Timeline;
 import dev.beamlab.session.view.View;
+import dev.beamlab.session.view.Watch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +31,7 @@ public final class TextViews {
       for (Description.Fact fact : description.facts()) {
         lines.add(Text.padRight(fact.name(), 11) + Text.safe(fact.value()));
       }
-      addTable(lines, description.table(), width);
+      addTable(lines, withHistograms(description), width);
     } else if (view instanceof Profile profile) {
       lines.add(profile.summary());
       for (Preview table : List.of(profile.steps(), profile.hotKeys(), profile.metrics())) {
@@ -35,6 +39,13 @@ public final class TextViews {
       }
     } else if (view instanceof StepGraph graph) {
       lines.addAll(TextGraph.lines(graph, width));
+    } else if (view instanceof Watch watch) {
+      lines.addAll(TextTable.lines(watch.table(), width));
+      watch.notes().forEach(note -> lines.addAll(Text.wrap(Text.safe(note), width)));
+    } else if (view instanceof Chart chart) {
+      lines.addAll(TextChart.lines(chart, width));
+    } else if (view instanceof Timeline timeline) {
+      lines.addAll(TextTimeline.lines(timeline, width));
     } else if (view instanceof Prose prose) {
       lines.add(Text.safeLines(prose.text().stripTrailing()));
     }
@@ -50,6 +61,22 @@ public final class TextViews {
         elements,
         elements * 1000 / Math.max(1, elapsed.toMillis()),
         elapsed.toSeconds());
+  }
+
+  private static Preview withHistograms(Description description) {
+    Preview table = description.table();
+    if (!description.hasHistograms()) {
+      return table;
+    }
+    List<Preview.Column> columns = new ArrayList<>(table.columns());
+    columns.add(new Preview.Column("histogram", ""));
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Description.Statistics statistics : description.columns()) {
+      List<Cell> row = new ArrayList<>(table.rows().get(rows.size()));
+      row.add(Cell.of(TextChart.spark(statistics.histogram())));
+      rows.add(row);
+    }
+    return new Preview(columns, rows, false);
   }
 
   private static void addTable(List<String> lines, Preview table, int width) {

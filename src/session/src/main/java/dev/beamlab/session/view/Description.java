@@ -16,6 +16,7 @@ public record Description(List<Fact> facts, List<Statistics> columns) implements
    *
    * @param count the values that are not null
    * @param exact false when {@code distinct} is an estimate
+   * @param histogram ranges of numbers or times, or the commonest values; may be empty
    */
   public record Statistics(
       String name,
@@ -26,7 +27,12 @@ public record Description(List<Fact> facts, List<Statistics> columns) implements
       boolean exact,
       Cell min,
       Cell max,
-      Cell mean) {}
+      Cell mean,
+      List<Chart.Bar> histogram) {}
+
+  public boolean hasHistograms() {
+    return columns.stream().anyMatch(column -> !column.histogram().isEmpty());
+  }
 
   /** The statistics, a row for each column. */
   public Preview table() {

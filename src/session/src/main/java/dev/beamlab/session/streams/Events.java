@@ -1,0 +1,161 @@
+package dev.beamlab.session.streams;
+
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.CannotProvideCoderException;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.schemas.NoSuchSchemaException;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.testing.TestStream;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TimestampedValue;
+import org.joda.time.Duration;
+import org.joda.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scripted stream: Beam's {@link TestStream} in fewer words. Things happen in the order written,
+ * and at the end the watermark goes to the end of time.
+ *
+ * <pre>{@code
+ * p.apply(events().at("12:00:10", "owl").watermark("12:01").at("12:00:50", "late owl"))
+ * }</pre>
+ *
+ * <p>A time is a time of day on 1970-01-01, such as "12:00" or "12:00:05.250", or a whole one, such
+ * as "2027-01-03T12:00", in UTC unless it has an offset. The output is unbounded and in the global
+ * window.
+ */
+@SuppressWarnings("serial") // Serializable only by inheritance.
+public final class Events<T> extends PTransform<PBegin, PCollection<T>> {
+  /** A script with no elements yet. The first decide its type. */
+  public static final class Start {
+    /** Starts with elements that have this event time. */
+    @SafeVarargs
+    public final <T> Events<T> at(String time, T first, T... more) {
+      return new Events<T>(List.of(), first, null, Long.MIN_VALUE).at(time, first, more);
+    }
+  }
+
+  private final transient List<UnaryOperator<TestStream.Builder<T>>> script;
+  private final transient T example;
+  private final transient @Nullable Coder<T> coder;
+  private final long watermark;
+
+  private Events(
+      List<UnaryOperator<TestStream.Builder<T>>> script,
+      T example,
+      @Nullable Coder<T> coder,
+      long watermark) {
+    super("Events");
+    this.script = script;
+    this.example = example;
+    this.coder = coder;
+    this.watermark = watermark;
+  }
+
+  /** Elements with this event time arrive together. */
+  @SafeVarargs
+  @SuppressWarnings("unchecked") // The array holds only what its type says.
+  public final Events<T> at(String time, T first, T... more) {
+    Instant instant = parse(time);
+    TimestampedValue<T>[] rest = (TimestampedValue<T>[]) new TimestampedValue<?>[more.length];
+    for (int i = 0; i < more.length; i++) {
+      rest[i] = TimestampedValue.of(more[i], instant);
+    }
+    return then(stream -> stream.addElements(TimestampedValue.of(first, instant), rest), watermark);
+  }
+
+  /** The watermark moves on to this time. */
+  public Events<T> watermark(String time) {
+    Instant instant = parse(time);
+    if (instant.getMillis() < watermark) {
+      throw new IllegalArgumentException(
+          "The watermark cannot go back to " + time + ". For late data, go back with at(...).");
+    }
+    return then(stream -> stream.advanceWatermarkTo(instant), instant.getMillis());
+  }
+
+  /** Processing time moves on by this much, with no real wait. */
+  public Events<T> pause(Duration duration) {
+    if (duration.getMillis() <= 0) {
+      throw new IllegalArgumentException("A pause must be longer than zero, not " + duration);
+    }
+    return then(stream -> stream.advanceProcessingTime(duration), watermark);
+  }
+
+  /** Uses this coder, instead of the one that suits the first element. */
+  public Events<T> withCoder(Coder<T> chosen) {
+    return new Events<>(script, example, chosen, watermark);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The coder was found from a value of type T.
+  public PCollection<T> expand(PBegin input) {
+    TestStream.Builder<T> stream =
+        TestStream.create(coder != null ? coder : (Coder<T>) coderOf(example, input.getPipeline()));
+    for (UnaryOperator<TestStream.Builder<T>> step : script) {
+      stream = step.apply(stream);
+    }
+    return input.apply(stream.advanceWatermarkToInfinity());
+  }
+
+  private Events<T> then(UnaryOperator<TestStream.Builder<T>> step, long newWatermark) {
+    List<UnaryOperator<TestStream.Builder<T>>> longer = new ArrayList<>(script);
+    longer.add(step);
+    return new Events<>(longer, example, coder, newWatermark);
+  }
+
+  private static Coder<?> coderOf(@Nullable Object value, Pipeline pipeline) {
+    String remedy = " Name one with withCoder(...).";
+    if (value == null) {
+      throw new IllegalArgumentException("A null does not tell which coder to use." + remedy);
+    } else if (value instanceof KV<?, ?> pair) {
+      return KvCoder.of(coderOf(pair.getKey(), pipeline), coderOf(pair.getValue(), pipeline));
+    } else if (value instanceof Row row) {
+      return SchemaCoder.of(row.getSchema());
+    }
+    try {
+      return pipeline.getSchemaRegistry().getSchemaCoder(value.getClass());
+    } catch (NoSuchSchemaException noSchema) {
+      try {
+        return pipeline.getCoderRegistry().getCoder(value.getClass());
+      } catch (CannotProvideCoderException e) {
+        throw new IllegalArgumentException(
+            "There is no coder for " + value.getClass().getSimpleName() + "." + remedy, e);
+      }
+    }
+  }
+
+  private static Instant parse(String time) {
+    try {
+      if (!time.contains("T")) {
+        String padded = time.indexOf(':') == 1 ? "0" + time : time;
+        return new Instant(LocalTime.parse(padded).toNanoOfDay() / 1_000_000);
+      }
+      Object parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              time, OffsetDateTime::from, LocalDateTime::from);
+      OffsetDateTime whole =
+          parsed instanceof LocalDateTime local
+              ? local.atOffset(ZoneOffset.UTC)
+              : (OffsetDateTime) parsed;
+      return new Instant(whole.toInstant().toEpochMilli());
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException(
+          "\"" + time + "\" is not a time. Write \"12:00\", \"12:00:05\" or \"2027-01-03T12:00\".");
+    }
+  }
+}
