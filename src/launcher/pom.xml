@@ -44,6 +44,12 @@
       <version>4.13.2</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.zeromq</groupId>
+      <artifactId>jeromq</artifactId>
+      <version>0.6.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -80,6 +86,20 @@
                 <argument>${project.build.directory}/kit</argument>
                 <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
                 <argument>${project.build.directory}/classpath.txt</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jupyter</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.beamlab.launcher.jupyter.KitFiles</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/kit/beamlab.jar</argument>
+                <argument>${project.basedir}/../../kernel/target/jupyter</argument>
               </arguments>
             </configuration>
           </execution>

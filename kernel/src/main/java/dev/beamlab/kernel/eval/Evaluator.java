@@ -173,7 +173,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
       return text(Holders.valueOf(findClass(className).getDeclaredField(name)));
     } catch (ReflectiveOperationException e) {
       throw new InternalException(e.toString());
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException | Error e) {
       return "<toString threw " + e.getClass().getSimpleName() + ">";
     }
   }

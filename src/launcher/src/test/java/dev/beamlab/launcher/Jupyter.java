@@ -1,0 +1,53 @@
+package dev.beamlab.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beamlab.kernel.client.Exchange;
+import dev.beamlab.kernel.client.KernelClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A real kernel process, used as JupyterLab uses it. Starting one takes seconds, so share it. */
+final class Jupyter implements AutoCloseable {
+  final KernelClient client;
+
+  Jupyter(Path directory, String javaOptions) throws IOException {
+    ProcessBuilder kernel =
+        Prompt.process(
+            directory,
+            List.of(Prompt.HOME.resolve("beamlab").toString(), "kernel", "{connection_file}"));
+    kernel.environment().put("BEAMLAB_JAVA_OPTIONS", javaOptions);
+    client = new KernelClient(kernel.redirectOutput(directory.resolve("kernel.log").toFile()));
+  }
+
+  /** Runs code that must succeed, and returns all that it shows. */
+  String run(String code) {
+    return ended("ok", client.run(code));
+  }
+
+  /** The same, as the cell with this id. */
+  String cell(String id, String code) {
+    return ended("ok", client.finish(client.start(code, Map.of(), Map.of("cellId", id))));
+  }
+
+  /** Runs code that must fail, and returns all that it shows, with "cell N" for each cell. */
+  String fail(String code) {
+    return ended("error", client.run(code)).replaceAll("cell \\d+", "cell N");
+  }
+
+  Exchange start(String code) {
+    return client.start(code, Map.of(), Map.of());
+  }
+
+  @Override
+  public void close() throws IOException {
+    client.close();
+  }
+
+  private static String ended(String status, Exchange exchange) {
+    assertThat(exchange.status()).as(exchange.text()).isEqualTo(status);
+    return exchange.text();
+  }
+}
