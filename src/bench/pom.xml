@@ -35,6 +35,16 @@
       <artifactId>beam-sdks-java-io-csv</artifactId>
       <version>${beam.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-kernel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.zeromq</groupId>
+      <artifactId>jeromq</artifactId>
+      <version>0.6.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,150 @@
+// Uses `./beamlab lab` in Chromium as a person would. Each test goes on from the one before.
+const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const path = require('node:path');
+const { after, before, test } = require('node:test');
+const { chromium } = require('playwright-core');
+
+const home = path.resolve(__dirname, '../..');
+let lab, browser, page, address;
+
+/** Starts the lab on a copy of the notebooks, and gives the address that it prints. */
+function startLab() {
+  fs.cpSync(path.join(home, 'notebooks'), 'notebooks', { recursive: true });
+  lab = spawn(path.join(home, 'beamlab'), [
+    'lab',
+    '--no-browser',
+    `--ServerApp.root_dir=${path.resolve('notebooks')}`,
+    // These would go to the network.
+    '--LabApp.extension_manager=readonly',
+    '--LabApp.news_url=None',
+    '--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate',
+  ]);
+  return new Promise((resolve, reject) => {
+    let log = '';
+    lab.stderr.on('data', (text) => {
+      const found = (log += text).match(/http:\/\/127\.0\.0\.1:\d+\/lab\?token=\w+(?=\s)/);
+      if (found) resolve(new URL(found[0]));
+    });
+    lab.on('exit', () => reject(new Error(`The lab ended:\n${log}`)));
+  });
+}
+
+const cells = () => page.locator('.jp-Notebook .jp-CodeCell');
+const output = (cell) => cell.locator('.jp-OutputArea');
+const idle = () => page.getByText('Java (beamlab) | Idle').waitFor();
+
+/** Types into the notebook's last cell, in place of what it holds. */
+async function type(code) {
+  const cell = cells().nth((await cells().count()) - 1);
+  await cell.locator('.cm-content').click();
+  await page.keyboard.press('Control+a');
+  await page.keyboard.insertText(code);
+  return cell;
+}
+
+/** Runs code in the last cell, and waits for its output to show some text. */
+async function run(code, expected) {
+  const cell = await type(code);
+  await page.keyboard.press('Control+Enter');
+  await output(cell).getByText(expected).first().waitFor();
+  return cell;
+}
+
+async function screenshot(name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+}
+
+before(async () => {
+  address = await startLab();
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  page = await browser.newPage({ viewport: { width: 1200, height: 2400 } });
+  page.setDefaultTimeout(60_000);
+  await page.goto(`${address.origin}/lab/tree/welcome.ipynb${address.search}`);
+  await idle();
+});
+
+after(async () => {
+  await browser?.close();
+  if (lab.exitCode === null) {
+    lab.kill();
+    await once(lab, 'exit');
+  }
+});
+
+test('the server wants its token', async () => {
+  assert.equal((await fetch(`${address.origin}/api/kernels`)).status, 403);
+});
+
+test('the welcome notebook runs', async () => {
+  await page.getByRole('menuitem', { name: 'Run', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Run All Cells', exact: true }).click();
+  await output(cells().last()).getByText('lastError()').waitFor();
+  assert.match(await cells().first().locator('.beamlab table').innerText(), /heron\s+lake\s+4/);
+  await screenshot('welcome');
+});
+
+test('a cell that runs again replaces its steps', async () => {
+  const code = (n) => `show(sightings.apply(Sample.any(${n})));`;
+  await run(code(1), '1 row');
+  await run(code(2), 'Replaced step');
+});
+
+test('a composite opens in place', async () => {
+  const composite = page.locator('details.bl-composite[data-step="Add up"]').first();
+  const part = composite.locator(':scope > :not(summary) .bl-name').first();
+  assert.equal(await part.isVisible(), false);
+  await composite.locator('> summary').click();
+  await part.waitFor();
+  await screenshot('composite');
+});
+
+test('markup in data, step names and errors is inert', async () => {
+  const markup = '<img id=owned src=x onerror=window.owned=1><script>window.owned=1</script>';
+  const cell = await run(
+    `var q = Pipeline.create();
+     var marked = q.apply("${markup}", Create.of("${markup}"));
+     show(marked); describe(marked); graph(q);
+     throw new IOException("${markup}");`,
+    'IOException',
+  );
+  assert.ok((await cell.locator('.beamlab table').first().innerText()).includes(markup));
+  assert.equal(await page.locator('#owned, .jp-OutputArea img').count(), 0);
+  assert.equal(await page.evaluate(() => window.owned), undefined);
+  await screenshot('markup');
+});
+
+test('the stop button ends a run, removes its progress bar and keeps the variables', async () => {
+  const cell = await run(
+    'collect(p.apply(GenerateSequence.from(0).to(Long.MAX_VALUE)).apply(Filter.by(n -> n < 0)))',
+    /\/s/,
+  );
+  await screenshot('progress');
+  await page.locator('[data-command="notebook:interrupt-kernel"]').first().click();
+  await output(cell).getByText('Stopped.').waitFor();
+  assert.doesNotMatch(await output(cell).innerText(), /\/s/);
+  await screenshot('stopped');
+  await run('collect(sightings).size() + " kept"', '4 kept');
+});
+
+test('a million lines leave the page usable', async () => {
+  await run('for (int i = 0; i < 1_000_000; i++) System.out.println(i);', 'more lines were printed');
+  await run('"still " + "usable"', 'still usable');
+});
+
+test('Tab completes, and Shift-Tab shows Javadoc', async () => {
+  const cell = await type('Count.perEl');
+  await page.keyboard.press('Tab');
+  await page.getByText('perElement').first().waitFor();
+  await type('Count.perElement(');
+  await page.keyboard.press('Shift+Tab');
+  await page.locator('.jp-Tooltip').getByText('number of occurrences').waitFor();
+  await screenshot('javadoc');
+  await page.keyboard.press('Escape');
+  assert.equal(await cell.locator('.cm-content').innerText(), 'Count.perElement(');
+});
