@@ -121,7 +121,10 @@ test('markup in data, step names and errors is inert', async () => {
 
 test('the stop button ends a run, removes its progress bar and keeps the variables', async () => {
   const cell = await run(
-    'collect(p.apply(GenerateSequence.from(0).to(Long.MAX_VALUE)).apply(Filter.by(n -> n < 0)))',
+    `collect(p.apply(GenerateSequence.from(0).to(100_000)).apply(Filter.by(n -> {
+       java.util.concurrent.locks.LockSupport.parkNanos(5_000_000);
+       return false;
+     })))`,
     /\/s/,
   );
   await screenshot('progress');

@@ -146,8 +146,8 @@ public final class Assistant {
     String earlier =
         snippets.subList(0, snippets.size() - 1).stream()
             .filter(text -> !IMPORT.matcher(text).find())
-            .collect(Collectors.joining());
-    return List.of("{" + earlier + last, last);
+            .collect(Collectors.joining("\n", "{", "\n"));
+    return List.of(earlier + last, last);
   }
 
   private Statements statements(String cell) {

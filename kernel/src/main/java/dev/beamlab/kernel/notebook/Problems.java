@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,8 +51,14 @@ final class Problems {
       return Optional.of(new CellError("CompileError", unusable(unresolved.getSnippet())));
     } else if (event.exception() instanceof EvalException thrown) {
       Evaluator.Failure failure = evaluator.failure();
-      String text =
-          FailureText.of(failure.explanation(), thrown.getStackTrace(), shell, this::place);
+      // A snippet that is still running, as a magic's is, has no place yet.
+      Set<String> placed =
+          places.keySet().stream().map(each -> "#" + each.id()).collect(Collectors.toSet());
+      StackTraceElement[] frames =
+          Stream.of(thrown.getStackTrace())
+              .filter(frame -> placed.contains(frame.getFileName()))
+              .toArray(StackTraceElement[]::new);
+      String text = FailureText.of(failure.explanation(), frames, shell, this::place);
       return Optional.of(new CellError(failure.kind(), text, failure.exit()));
     } else if (event.status() == Snippet.Status.REJECTED) {
       return Optional.of(new CellError("CompileError", rejected(snippet, typed, cell)));
@@ -115,8 +123,7 @@ final class Problems {
   }
 
   private String place(Snippet snippet, int line) {
-    Passage typed = places.get(snippet);
-    return typed == null ? "this cell" : typed.place(line);
+    return Objects.requireNonNull(places.get(snippet)).place(line);
   }
 
   /** The location that javac gives for a bare name is the snippet's hidden class. */

@@ -15,7 +15,7 @@ record Statements(List<Passage> snippets, Completeness ending) {
   static Statements of(Passage java, SourceCodeAnalysis analysis) {
     List<Passage> snippets = new ArrayList<>();
     Completeness ending = Completeness.EMPTY;
-    for (Passage rest = java; !rest.text().isBlank(); ) {
+    for (Passage rest = atCode(java); !rest.text().isEmpty(); ) {
       CompletionInfo next = analysis.analyzeCompletion(rest.text());
       if (next.completeness() == Completeness.EMPTY) {
         break;
@@ -27,8 +27,13 @@ record Statements(List<Passage> snippets, Completeness ending) {
       if (!source.strip().equals(";")) {
         snippets.add(rest.at(0, source));
       }
-      rest = rest.from(length);
+      rest = atCode(rest.from(length));
     }
     return new Statements(snippets, ending);
+  }
+
+  /** JShell miscounts the lines of a snippet that starts with a line break. */
+  private static Passage atCode(Passage passage) {
+    return passage.from(passage.text().length() - passage.text().stripLeading().length());
   }
 }

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,9 +68,7 @@ class JupyterCommandsIT {
   void labSetsUpJupyterOnceWithTheFirstToolThatWorks() throws Exception {
     Path bin = Files.createDirectory(directory.resolve("bin"));
     for (String tool : List.of("dirname", "find", "head", "ls", "cksum", "cut", "mv", "touch", "mkdir", "cp")) {
-      Path real =
-          Stream.of("/usr/bin", "/bin").map(in -> Path.of(in, tool)).filter(Files::exists).findFirst().orElseThrow();
-      Files.createSymbolicLink(bin.resolve(tool), real);
+      script(bin.resolve(tool), "PATH=/usr/bin:/bin exec " + tool + " \"$@\"");
     }
     Map<String, String> environment = Map.of("PATH", bin.toString(), "XDG_CACHE_HOME", directory.toString());
     assertThat(beamlab(environment, "lab").output()).contains("nor is uv, python3 or micromamba");

@@ -212,8 +212,8 @@ class KernelIT {
         "{ printf(\"go\"); Thread.sleep(1_000_000); }",
         "{ printf(\"go\"); System.in.read(); }",
         "{ printf(\"go\"); new Semaphore(0).acquireUninterruptibly(); }",
-        "collect(Pipeline.create().apply(GenerateSequence.from(0).to(Long.MAX_VALUE))"
-            + ".apply(Filter.by(n -> n == 0 && System.out.printf(\"go\") == null)))",
+        "collect(Pipeline.create().apply(GenerateSequence.from(0).to(1_000_000_000))"
+            + ".apply(Filter.by(n -> { if (n == 0) printf(\"go\"); while (n >= 0) {} return true; })))",
         "var endless = Pipeline.create();"
             + "endless.apply(GenerateSequence.from(0)).apply(Filter.by(n -> n == 0 && System.out.printf(\"go\") == null));"
             + "endless.run().waitUntilFinish()"
@@ -231,8 +231,8 @@ class KernelIT {
   void progressIsDrawnInPlaceAndThenRemoved() {
     Exchange cell =
         kernel.start(
-            "collect(Pipeline.create().apply(GenerateSequence.from(0).to(Long.MAX_VALUE))"
-                + ".apply(Filter.by(n -> n < 0)))");
+            "collect(Pipeline.create().apply(GenerateSequence.from(0).to(1_000_000))"
+                + ".apply(Filter.by(n -> { java.util.concurrent.locks.LockSupport.parkNanos(10_000_000); return false; })))");
     client.await(() -> !cell.all("update_display_data").isEmpty() || cell.isDone());
     client.ask("control", "interrupt_request", Map.of());
     List<JsonNode> updates = client.finish(cell).all("update_display_data");
@@ -309,7 +309,7 @@ class KernelIT {
   @Test
   void showsBeamsJavadocAndOurs() {
     assertThat(javadoc("Count.perEl|ement()")).contains("Count.", "counts the number of occurrences");
-    assertThat(javadoc("GroupByKey|")).contains("representing a multimap");
+    assertThat(javadoc("GroupByKey|")).contains("groups the values by key and windows");
     assertThat(javadoc("FixedWindows.of(Duration.standardHours(1)|")).contains("half-open intervals");
     assertThat(javadoc("int n = 1;\ncollect(|")).contains("Returns every element");
     assertThat(javadoc("Joins|.inner")).contains("Joins").hasSizeGreaterThan(200);

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -140,6 +142,10 @@ class KernelLibrariesIT {
           <dependencies>%s</dependencies>
         </project>"""
             .formatted(artifact, dependencies));
+    for (String file : List.of(artifact + "-1.jar", artifact + "-1.pom")) {
+      String sum = DigestUtils.sha1Hex(Files.readAllBytes(folder.resolve(file)));
+      Files.writeString(folder.resolve(file + ".sha1"), sum);
+    }
   }
 
   /** Writes a jar of one public class, which provides these services. */

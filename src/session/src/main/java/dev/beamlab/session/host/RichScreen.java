@@ -51,6 +51,20 @@ public abstract class RichScreen implements Screen {
     };
   }
 
+  @Override
+  public final Live live() {
+    Slot slot = new Slot();
+    return new Live() {
+      @Override
+      public void update(View view) {
+        slot.draw(Drawing.of(view));
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
   /** A place in the output that appears when it is first drawn. */
   private final class Slot {
     private @Nullable String id;
