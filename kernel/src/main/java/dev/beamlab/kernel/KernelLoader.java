@@ -40,7 +40,9 @@ public final class KernelLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith(ROOT) || name.startsWith(ROOT + "eval.") || name.startsWith(ROOT + "api.")) {
+    if (!name.startsWith(ROOT)
+        || name.startsWith(ROOT + "eval.")
+        || name.startsWith(ROOT + "api.")) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {

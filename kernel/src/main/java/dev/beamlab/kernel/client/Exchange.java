@@ -27,7 +27,10 @@ public final class Exchange {
 
   /** The content of each message of a type. */
   public List<JsonNode> all(String type) {
-    return messages.stream().filter(each -> each.type().equals(type)).map(Message::content).toList();
+    return messages.stream()
+        .filter(each -> each.type().equals(type))
+        .map(Message::content)
+        .toList();
   }
 
   public JsonNode reply() {

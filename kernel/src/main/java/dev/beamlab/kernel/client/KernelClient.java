@@ -46,7 +46,15 @@ public final class KernelClient implements AutoCloseable {
   public KernelClient(ProcessBuilder kernel) throws IOException {
     Map<String, Object> connection =
         new HashMap<>(
-            Map.of("transport", "tcp", "ip", "127.0.0.1", "key", key, "signature_scheme", "hmac-sha256"));
+            Map.of(
+                "transport",
+                "tcp",
+                "ip",
+                "127.0.0.1",
+                "key",
+                key,
+                "signature_scheme",
+                "hmac-sha256"));
     List<ServerSocket> held = new ArrayList<>();
     for (String name : List.of("shell", "control", "stdin", "iopub", "hb")) {
       held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
@@ -111,22 +119,33 @@ public final class KernelClient implements AutoCloseable {
     return exchange;
   }
 
-  public Exchange send(String channel, String type, Map<String, ?> content, Map<String, ?> metadata) {
+  public Exchange send(
+      String channel, String type, Map<String, ?> content, Map<String, ?> metadata) {
     return send(channel, type, content, metadata, key);
   }
 
   /** The same, signed with a key of the caller's choice. */
   public Exchange send(
-      String channel, String type, Map<String, ?> content, Map<String, ?> metadata, String signWith) {
+      String channel,
+      String type,
+      Map<String, ?> content,
+      Map<String, ?> metadata,
+      String signWith) {
     String id = UUID.randomUUID().toString();
     Map<String, String> header =
         Map.of(
-            "msg_id", id,
-            "msg_type", type,
-            "session", "client",
-            "username", "client",
-            "date", Instant.now().toString(),
-            "version", "5.3");
+            "msg_id",
+            id,
+            "msg_type",
+            type,
+            "session",
+            "client",
+            "username",
+            "client",
+            "date",
+            Instant.now().toString(),
+            "version",
+            "5.3");
     ZMQ.Socket socket = Objects.requireNonNull(sockets.get(channel));
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
@@ -172,7 +191,8 @@ public final class KernelClient implements AutoCloseable {
   }
 
   private void connect(String name, String address) {
-    ZMQ.Socket socket = context.createSocket(name.equals("iopub") ? SocketType.SUB : SocketType.DEALER);
+    ZMQ.Socket socket =
+        context.createSocket(name.equals("iopub") ? SocketType.SUB : SocketType.DEALER);
     if (name.equals("iopub")) {
       socket.subscribe("");
     }

@@ -251,8 +251,9 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   }
 
   /**
-   * When a variable is declared again, steps that stay in a pipeline must keep the lambdas they were
-   * built with. When it is only compiled again, for a change to what it uses, it keeps its value.
+   * When a variable is declared again, steps that stay in a pipeline must keep the lambdas they
+   * were built with. When it is only compiled again, for a change to what it uses, it keeps its
+   * value.
    */
   private synchronized boolean canChangeInPlace(String className, byte[] bytes) {
     String outer = Holders.holderOf(className);

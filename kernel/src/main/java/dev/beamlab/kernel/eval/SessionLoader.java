@@ -1,13 +1,10 @@
 package dev.beamlab.kernel.eval;
 
-import java.io.ByteArrayInputStream;
+import dev.beamlab.session.code.MemoryUrl;
 import java.io.File;
-import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.net.URLConnection;
-import java.net.URLStreamHandler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,14 +109,7 @@ final class SessionLoader extends URLClassLoader {
   @Override
   public @Nullable URL findResource(String name) {
     byte[] bytes = compiled.get(name);
-    if (bytes == null) {
-      return super.findResource(name);
-    }
-    try {
-      return new URL("jshell", "", -1, "/" + name, serving(bytes));
-    } catch (MalformedURLException e) {
-      throw new IllegalStateException(e);
-    }
+    return bytes == null ? super.findResource(name) : MemoryUrl.of(name, bytes);
   }
 
   private static URL url(File entry) {
@@ -128,23 +118,6 @@ final class SessionLoader extends URLClassLoader {
     } catch (MalformedURLException e) {
       throw new IllegalArgumentException(entry + " cannot be on a class path", e);
     }
-  }
-
-  private static URLStreamHandler serving(byte[] bytes) {
-    return new URLStreamHandler() {
-      @Override
-      protected URLConnection openConnection(URL url) {
-        return new URLConnection(url) {
-          @Override
-          public void connect() {}
-
-          @Override
-          public InputStream getInputStream() {
-            return new ByteArrayInputStream(bytes);
-          }
-        };
-      }
-    };
   }
 
   private static String resource(String className) {

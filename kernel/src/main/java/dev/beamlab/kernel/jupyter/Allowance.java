@@ -2,7 +2,9 @@ package dev.beamlab.kernel.jupyter;
 
 import java.util.Locale;
 
-/** How much one cell may print before a browser would suffer. Keeps the end of what it holds back. */
+/**
+ * How much one cell may print before a browser would suffer. Keeps the end of what it holds back.
+ */
 final class Allowance {
   static final String NOTE =
       "\n[Output cut short: a cell shows up to 10,000 lines or 1,000,000 characters."

@@ -24,7 +24,11 @@ final class CellOutlet implements Outlet {
   private volatile @Nullable DisplayData result;
 
   CellOutlet(
-      Message<?> message, ExecuteRequest request, int count, Publisher publisher, Keyboard keyboard) {
+      Message<?> message,
+      ExecuteRequest request,
+      int count,
+      Publisher publisher,
+      Keyboard keyboard) {
     this.message = message;
     this.request = request;
     this.count = count;
@@ -85,7 +89,8 @@ final class CellOutlet implements Outlet {
     value()
         .ifPresent(
             data ->
-                publish(MessageType.PUBLISH_EXECUTION_RESULT, new PublishExecuteResult(count, data)));
+                publish(
+                    MessageType.PUBLISH_EXECUTION_RESULT, new PublishExecuteResult(count, data)));
   }
 
   void publish(MessageType<?> type, Object content) {

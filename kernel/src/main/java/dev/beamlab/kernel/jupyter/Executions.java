@@ -36,7 +36,8 @@ final class Executions {
     outlet.publish(MessageType.PUBLISH_EXECUTE_INPUT, new PublishExecuteInput(code, count));
     String id = message.getNonNullMetadata().get("cellId") instanceof String given ? given : "";
     Optional<CellError> error =
-        notebook.run(numbered ? "cell " + count : "the code", id.isEmpty() ? null : id, code, outlet);
+        notebook.run(
+            numbered ? "cell " + count : "the code", id.isEmpty() ? null : id, code, outlet);
     outlet.end();
     if (numbered) {
       Optional<Object> text = outlet.value().map(data -> data.getData(MIMEType.TEXT_PLAIN));
@@ -50,7 +51,8 @@ final class Executions {
       Map<String, Object> values = new HashMap<>();
       Objects.requireNonNullElse(request.getUserExpr(), Map.<String, String>of())
           .forEach((name, expression) -> values.put(name, value(notebook, message, expression)));
-      reply = new HashMap<>(Map.of("status", "ok", "payload", List.of(), "user_expressions", values));
+      reply =
+          new HashMap<>(Map.of("status", "ok", "payload", List.of(), "user_expressions", values));
     }
     reply.put("execution_count", count);
     return reply;

@@ -72,7 +72,8 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     }
     if (Objects.requireNonNullElse(connection.getKey(), "").isEmpty()
         && !InetAddress.getByName(connection.getIp()).isLoopbackAddress()) {
-      throw new IOException("with no key, anyone who reaches " + connection.getIp() + " could run code.");
+      throw new IOException(
+          "with no key, anyone who reaches " + connection.getIp() + " could run code.");
     }
     return connection;
   }

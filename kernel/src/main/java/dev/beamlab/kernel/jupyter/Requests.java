@@ -32,7 +32,10 @@ final class Requests {
   private final Executions executions;
 
   Requests(
-      CompletableFuture<Notebook> notebook, Publisher publisher, Keyboard keyboard, Runnable shutDown) {
+      CompletableFuture<Notebook> notebook,
+      Publisher publisher,
+      Keyboard keyboard,
+      Runnable shutDown) {
     this.notebook = notebook;
     this.publisher = publisher;
     this.shutDown = shutDown;
@@ -88,7 +91,8 @@ final class Requests {
         reply = content.get();
       } catch (RuntimeException | Error e) {
         CellError fault =
-            new CellError(e.getClass().getSimpleName(), "The kernel failed: " + e, OptionalInt.empty());
+            new CellError(
+                e.getClass().getSimpleName(), "The kernel failed: " + e, OptionalInt.empty());
         if (request instanceof ExecuteRequest) {
           publisher.publish(message, MessageType.PUBLISH_ERROR, Answers.error(fault));
         }

@@ -63,7 +63,8 @@ public final class ClassPath {
       return jar.stream().map(ZipEntry::getName).toList();
     } catch (ZipException e) {
       // One unreadable entry would make the compiler refuse every later cell.
-      throw new SessionError(entry + " is not a jar: " + e.getMessage() + ".", "Nothing was added.");
+      throw new SessionError(
+          entry + " is not a jar: " + e.getMessage() + ".", "Nothing was added.");
     }
   }
 

@@ -42,7 +42,11 @@ final class MavenResolver implements AutoCloseable {
    * @param hasBeam whether any of the jars is a part of Beam
    */
   record Found(
-      List<Path> jars, List<Path> named, List<Path> sources, boolean hasBeam, List<String> notices) {}
+      List<Path> jars,
+      List<Path> named,
+      List<Path> sources,
+      boolean hasBeam,
+      List<String> notices) {}
 
   private static final String BEAM = "org.apache.beam";
   private static final String BEAM_VERSION = ReleaseInfo.getReleaseInfo().getSdkVersion();
@@ -107,7 +111,9 @@ final class MavenResolver implements AutoCloseable {
         maven.repositorySystem().newResolutionRepositories(session, model.getRepositories());
     return resolve(
         new CollectRequest(
-            model.getDependencies().stream().filter(each -> kept.contains(each.getScope())).toList(),
+            model.getDependencies().stream()
+                .filter(each -> kept.contains(each.getScope()))
+                .toList(),
             model.getManagedDependencies(),
             Stream.concat(declared.stream(), repositories.stream()).distinct().toList()));
   }
@@ -177,7 +183,8 @@ final class MavenResolver implements AutoCloseable {
     } catch (ArtifactResolutionException some) {
       results = some.getResults();
     }
-    return paths(results.stream().filter(ArtifactResult::isResolved).map(ArtifactResult::getArtifact));
+    return paths(
+        results.stream().filter(ArtifactResult::isResolved).map(ArtifactResult::getArtifact));
   }
 
   /** A session has one Beam, whichever version is asked for. */

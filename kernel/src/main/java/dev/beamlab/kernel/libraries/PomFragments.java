@@ -23,7 +23,8 @@ final class PomFragments {
     }
     Xpp3Dom project = new Xpp3Dom("project");
     try {
-      for (Xpp3Dom piece : Xpp3DomBuilder.build(new StringReader("<p>" + xml + "</p>")).getChildren()) {
+      for (Xpp3Dom piece :
+          Xpp3DomBuilder.build(new StringReader("<p>" + xml + "</p>")).getChildren()) {
         String list = LISTS.get(piece.getName());
         if (list != null) {
           child(project, list).addChild(piece);

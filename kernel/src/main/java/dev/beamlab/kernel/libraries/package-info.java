@@ -1,4 +1,6 @@
-/** Adds jars and Maven artifacts to a running session. May use the evaluator and Maven's resolver. */
+/**
+ * Adds jars and Maven artifacts to a running session. May use the evaluator and Maven's resolver.
+ */
 @NullMarked
 package dev.beamlab.kernel.libraries;
 

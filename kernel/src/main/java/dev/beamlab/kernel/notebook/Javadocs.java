@@ -21,7 +21,8 @@ import jdk.jshell.SourceCodeAnalysis.Documentation;
  * other than the JDK's.
  */
 final class Javadocs {
-  private static final int WIDTH = 90;
+  /** What fits JupyterLab's tooltip. */
+  private static final int WIDTH = 76;
 
   private final JShell shell;
   private final Path kitSources;
@@ -62,9 +63,10 @@ final class Javadocs {
               formatter,
               "formatJavadoc",
               formatter.getConstructor(int.class, boolean.class).newInstance(WIDTH, false),
-              Types.shorten(found.signature().replaceAll("@[\\w.]+ ", "")),
+              Types.shorten(found.signature().replaceAll("@[\\w.]+ ", "")) + "\n",
               Objects.requireNonNullElse(found.javadoc(), ""));
-      return String.valueOf(page).strip();
+      // It leaves a space after each piece of code.
+      return String.valueOf(page).replaceAll("(?<=[\\w>)]) ([.,;]|'s)(?=\\s)", "$1").strip();
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("This JDK has no Javadoc formatter.", e);
     }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Carries out magics, and the other calls that cells make to their notebook. */
 final class Magics implements NotebookVerbs.Host {
   static final List<String> LINE_NAMES =
-      List.of("maven", "mavenRepo", "loadFromPOM", "jars", "classpath", "load", "time", "type", "vars");
+      List.of(
+          "maven", "mavenRepo", "loadFromPOM", "jars", "classpath", "load", "time", "type", "vars");
   static final List<String> CELL_NAMES = List.of("loadFromPOM", "time");
 
   private static final int LONGEST_VALUE = 80;
@@ -190,7 +191,8 @@ final class Magics implements NotebookVerbs.Host {
 
   private static List<String> words(Magic magic, String example) {
     if (magic.words().isEmpty()) {
-      throw new SessionError(magic + " needs an argument.", "For example: " + magic + " " + example);
+      throw new SessionError(
+          magic + " needs an argument.", "For example: " + magic + " " + example);
     }
     return magic.words();
   }

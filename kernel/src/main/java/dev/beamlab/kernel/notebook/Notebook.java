@@ -84,7 +84,8 @@ public final class Notebook implements AutoCloseable {
       return error;
     } catch (StackOverflowError | OutOfMemoryError | InternalError e) {
       return Optional.of(
-          new CellError(e.getClass().getSimpleName(), "The compiler gave up on " + name + ": " + e));
+          new CellError(
+              e.getClass().getSimpleName(), "The compiler gave up on " + name + ": " + e));
     } finally {
       running = null;
     }

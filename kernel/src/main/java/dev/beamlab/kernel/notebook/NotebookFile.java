@@ -43,7 +43,8 @@ final class NotebookFile {
       if (cell.path("cell_type").asText().equals("code")
           && !source.isBlank()
           && !tags.contains("skip-execution")) {
-        cells.add(new Cell("cell " + (cells.size() + 1), source, tags.contains("raises-exception")));
+        cells.add(
+            new Cell("cell " + (cells.size() + 1), source, tags.contains("raises-exception")));
       }
     }
     return cells;

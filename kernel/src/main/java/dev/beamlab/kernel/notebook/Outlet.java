@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.util.Optional;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
 
-/** Where one run of a cell shows its output and asks for input. Any thread may call, at any time. */
+/**
+ * Where one run of a cell shows its output and asks for input. Any thread may call, at any time.
+ */
 public interface Outlet {
   /** What code printed. An outlet may cut a flood short. */
   void print(String text, boolean error);

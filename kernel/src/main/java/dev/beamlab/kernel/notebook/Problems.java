@@ -79,7 +79,9 @@ final class Problems {
             + declaration.name()
             + " cannot be used until ";
     return missing.isEmpty()
-        ? start + "this is mended: " + errors(declaration).map(Problems::message).findFirst().orElse("")
+        ? start
+            + "this is mended: "
+            + errors(declaration).map(Problems::message).findFirst().orElse("")
         : start + "these are declared: " + missing + imports(missing);
   }
 
@@ -117,7 +119,10 @@ final class Problems {
       return "";
     }
     String imports =
-        classes.named(unknown.group(1)).limit(3).map(name -> "\n  import " + name + ";")
+        classes
+            .named(unknown.group(1))
+            .limit(3)
+            .map(name -> "\n  import " + name + ";")
             .collect(Collectors.joining());
     return imports.isEmpty() ? "" : "\nPerhaps it needs:" + imports;
   }

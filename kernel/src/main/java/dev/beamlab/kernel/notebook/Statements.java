@@ -21,8 +21,7 @@ record Statements(List<Passage> snippets, Completeness ending) {
         break;
       }
       ending = next.completeness();
-      int length =
-          rest.text().length() - (ending.isComplete() ? next.remaining().length() : 0);
+      int length = rest.text().length() - (ending.isComplete() ? next.remaining().length() : 0);
       String source = ending.isComplete() ? next.source() : rest.text();
       if (!source.strip().equals(";")) {
         snippets.add(rest.at(0, source));

@@ -1,4 +1,7 @@
-/** Runs cells, and completes and documents their code. May use the evaluator, the libraries package and jjava's renderers, but no sockets. */
+/**
+ * Runs cells, and completes and documents their code. May use the evaluator, the libraries package
+ * and jjava's renderers, but no sockets.
+ */
 @NullMarked
 package dev.beamlab.kernel.notebook;
 

@@ -51,7 +51,9 @@ public final class Main implements Callable<Integer> {
     return new Shell(KitJar.path()).open();
   }
 
-  @Command(description = "Runs a .jsh script or an .ipynb notebook; stops at the first error with a non-zero exit.")
+  @Command(
+      description =
+          "Runs a .jsh script or an .ipynb notebook; stops at the first error with a non-zero exit.")
   int run(@Parameters(paramLabel = "FILE") Path file) throws Exception {
     if (!Files.isReadable(file) || Files.isDirectory(file)) {
       System.err.println("Cannot read " + file.toAbsolutePath() + ": it is not a readable file.");
@@ -72,7 +74,10 @@ public final class Main implements Callable<Integer> {
 
   @Command(name = "install-kernel", description = "Installs the Jupyter kernel for this user.")
   int installKernel(
-      @Option(names = "--prefix", paramLabel = "DIR", description = "Into DIR/share/jupyter instead.")
+      @Option(
+              names = "--prefix",
+              paramLabel = "DIR",
+              description = "Into DIR/share/jupyter instead.")
           @Nullable Path prefix) {
     return new KernelSpec(home()).install(prefix);
   }

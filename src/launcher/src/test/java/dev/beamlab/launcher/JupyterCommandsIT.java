@@ -26,7 +26,8 @@ class JupyterCommandsIT {
   void installsAKernelspecThatStartsThisCheckout() throws Exception {
     assertThat(beamlab(Map.of(), "install-kernel", "--prefix", "my env").status()).isZero();
     JsonNode spec =
-        JSON.readTree(directory.resolve("my env/share/jupyter/kernels/beamlab/kernel.json").toFile());
+        JSON.readTree(
+            directory.resolve("my env/share/jupyter/kernels/beamlab/kernel.json").toFile());
     assertThat(spec.path("argv"))
         .map(JsonNode::asText)
         .containsExactly(Prompt.HOME.toRealPath() + "/beamlab", "kernel", "{connection_file}");
@@ -67,21 +68,33 @@ class JupyterCommandsIT {
   @Test
   void labSetsUpJupyterOnceWithTheFirstToolThatWorks() throws Exception {
     Path bin = Files.createDirectory(directory.resolve("bin"));
-    for (String tool : List.of("dirname", "find", "head", "ls", "cksum", "cut", "mv", "touch", "mkdir", "cp")) {
+    for (String tool :
+        List.of("dirname", "find", "head", "ls", "cksum", "cut", "mv", "touch", "mkdir", "cp")) {
       script(bin.resolve(tool), "PATH=/usr/bin:/bin exec " + tool + " \"$@\"");
     }
-    Map<String, String> environment = Map.of("PATH", bin.toString(), "XDG_CACHE_HOME", directory.toString());
+    Map<String, String> environment =
+        Map.of("PATH", bin.toString(), "XDG_CACHE_HOME", directory.toString());
     assertThat(beamlab(environment, "lab").output()).contains("nor is uv, python3 or micromamba");
 
-    Path lab = script(directory.resolve("fake-lab"), "pwd; echo \"$@\"; ls \"${JUPYTER_PATH%%:*}\"/kernels");
+    Path lab =
+        script(
+            directory.resolve("fake-lab"), "pwd; echo \"$@\"; ls \"${JUPYTER_PATH%%:*}\"/kernels");
     script(bin.resolve("uv"), "exit 1");
-    script(bin.resolve("micromamba"), "mkdir -p \"$4/bin\"; cp '" + lab + "' \"$4/bin/jupyter-lab\"");
+    script(
+        bin.resolve("micromamba"), "mkdir -p \"$4/bin\"; cp '" + lab + "' \"$4/bin/jupyter-lab\"");
     Ended first = beamlab(environment, "lab", "--no-browser", "--port=8999");
     assertThat(first.output())
-        .containsSubsequence("with uv", "with micromamba", "/notebooks\n", "--ip=127.0.0.1", "--no-browser --port=8999\nbeamlab\n")
+        .containsSubsequence(
+            "with uv",
+            "with micromamba",
+            "/notebooks\n",
+            "--ip=127.0.0.1",
+            "--no-browser --port=8999\nbeamlab\n")
         .doesNotContainIgnoringCase("token");
     assertThat(first.status()).isZero();
-    assertThat(beamlab(environment, "lab").output()).doesNotContain("Setting up").endsWith("beamlab\n");
+    assertThat(beamlab(environment, "lab").output())
+        .doesNotContain("Setting up")
+        .endsWith("beamlab\n");
   }
 
   private static Map<String, ?> code(String source, String... tags) {

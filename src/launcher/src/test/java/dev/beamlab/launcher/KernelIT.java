@@ -48,7 +48,8 @@ class KernelIT {
 
   @Test
   void showsOnlyTheLastExpressionOfACell() {
-    Exchange cell = client.run("int a = 6; a + 1;\nint twice(int n) { return 2 * n; }\ntwice(a) // done");
+    Exchange cell =
+        client.run("int a = 6; a + 1;\nint twice(int n) { return 2 * n; }\ntwice(a) // done");
     assertThat(cell.messages())
         .extracting(Exchange.Message::type)
         .containsSubsequence("status", "execute_input", "execute_result", "status");
@@ -86,7 +87,8 @@ class KernelIT {
   void keepsCausesAndNamesTheCellOfEachFrame() {
     int defined =
         client
-            .run("// a helper\nvoid boom() {\n  throw new IllegalStateException(\"outer\", new IOException(\"inner\"));\n}")
+            .run(
+                "// a helper\nvoid boom() {\n  throw new IllegalStateException(\"outer\", new IOException(\"inner\"));\n}")
             .reply()
             .path("execution_count")
             .asInt();
@@ -191,9 +193,12 @@ class KernelIT {
   void printsKeepTheirOrderAndComeInBatches() {
     Exchange cell = client.run("for (int i = 0; i < 5000; i++) System.out.println(\"é\" + i);");
     assertThat(cell.text())
-        .isEqualTo(IntStream.range(0, 5000).mapToObj(i -> "é" + i + "\n").collect(Collectors.joining()));
+        .isEqualTo(
+            IntStream.range(0, 5000).mapToObj(i -> "é" + i + "\n").collect(Collectors.joining()));
     assertThat(cell.all("stream")).hasSizeLessThan(250);
-    assertThat(kernel.run("printf(\"a\"); System.err.print(\"b\"); display(\"c\"); System.out.close(); printf(\"d\");"))
+    assertThat(
+            kernel.run(
+                "printf(\"a\"); System.err.print(\"b\"); display(\"c\"); System.out.close(); printf(\"d\");"))
         .isEqualTo("abcd");
   }
 
@@ -201,7 +206,9 @@ class KernelIT {
   void cutsAMillionLinesShort() {
     String shown = kernel.run("for (int i = 1; i <= 1_000_000; i++) System.out.println(i);");
     assertThat(shown.lines().count()).isLessThan(10_100);
-    assertThat(shown).contains("\n10000\n", "Output cut short", "990,000 more").endsWith("\n1000000\n");
+    assertThat(shown)
+        .contains("\n10000\n", "Output cut short", "990,000 more")
+        .endsWith("\n1000000\n");
     assertThat(kernel.run("printf(\"next\")")).isEqualTo("next");
   }
 
@@ -222,7 +229,9 @@ class KernelIT {
     Exchange cell = kernel.start(code + "; printf(\"not run\");");
     client.await(() -> cell.text().contains("go") || cell.isDone());
     assertThat(client.ask("control", "interrupt_request", Map.of()).status()).isEqualTo("ok");
-    assertThat(client.finish(cell).reply().path("ename").asText()).as(cell.text()).isEqualTo("Interrupted");
+    assertThat(client.finish(cell).reply().path("ename").asText())
+        .as(cell.text())
+        .isEqualTo("Interrupted");
     assertThat(cell.text()).doesNotContain("not run");
     assertThat(kernel.run("kept")).isEqualTo("still here");
   }
@@ -237,7 +246,8 @@ class KernelIT {
     client.ask("control", "interrupt_request", Map.of());
     List<JsonNode> updates = client.finish(cell).all("update_display_data");
     assertThat(cell.all("display_data")).hasSize(1);
-    assertThat(updates.get(0).path("transient")).isEqualTo(cell.all("display_data").get(0).path("transient"));
+    assertThat(updates.get(0).path("transient"))
+        .isEqualTo(cell.all("display_data").get(0).path("transient"));
     assertThat(updates.get(0).at("/data/text~1plain").asText()).contains("/s");
     assertThat(updates.get(updates.size() - 1).path("data")).isEmpty();
   }
@@ -248,11 +258,16 @@ class KernelIT {
         .startsWith("StackOverflowError");
     assertThat(kernel.fail("System.exit(3)")).contains("System.exit(3)");
     assertThat(kernel.fail("Runtime.getRuntime().halt(4)")).contains("exit(4)");
-    assertThat(kernel.run("class Bad { public String toString() { throw new AssertionError(\"no\"); } }\nvar bad = new Bad();"))
+    assertThat(
+            kernel.run(
+                "class Bad { public String toString() { throw new AssertionError(\"no\"); } }\nvar bad = new Bad();"))
         .isEmpty();
-    assertThat(kernel.fail("bad")).contains("AssertionError: no", "at Bad.toString, cell N, line 1");
+    assertThat(kernel.fail("bad"))
+        .contains("AssertionError: no", "at Bad.toString, cell N, line 1");
     assertThat(kernel.run("%vars")).contains("<toString threw AssertionError>");
-    assertThat(kernel.fail("var hoard = new ArrayList<long[]>(); while (true) hoard.add(new long[100_000]);"))
+    assertThat(
+            kernel.fail(
+                "var hoard = new ArrayList<long[]>(); while (true) hoard.add(new long[100_000]);"))
         .contains("OutOfMemoryError");
     assertThat(kernel.run("hoard.clear(); kept")).isEqualTo("still here");
   }
@@ -270,8 +285,11 @@ class KernelIT {
   void aSilentRequestShowsNothingAndIsNotCounted() {
     int count = client.run("1").reply().path("execution_count").asInt();
     Map<String, ?> settings = Map.of("silent", true, "user_expressions", Map.of("it", "quiet + 1"));
-    Exchange silent = client.finish(client.start("int quiet = 4; printf(\"x\"); 5", settings, Map.of()));
-    assertThat(silent.messages()).extracting(Exchange.Message::type).containsOnly("status", "execute_reply");
+    Exchange silent =
+        client.finish(client.start("int quiet = 4; printf(\"x\"); 5", settings, Map.of()));
+    assertThat(silent.messages())
+        .extracting(Exchange.Message::type)
+        .containsOnly("status", "execute_reply");
     assertThat(silent.reply().at("/user_expressions/it/data/text~1plain").asText()).isEqualTo("5");
     assertThat(silent.reply().path("execution_count").asInt()).isEqualTo(count);
   }
@@ -286,7 +304,8 @@ class KernelIT {
 
   @Test
   void readsStandardInput() {
-    Exchange cell = kernel.start("printf(\"Name? \"); \"Hello, \" + new Scanner(System.in).nextLine()");
+    Exchange cell =
+        kernel.start("printf(\"Name? \"); \"Hello, \" + new Scanner(System.in).nextLine()");
     client.await(() -> !cell.all("input_request").isEmpty());
     client.send("stdin", "input_reply", Map.of("value", "Zoë"), Map.of());
     assertThat(client.finish(cell).text()).isEqualTo("Name? Hello, Zoë");
@@ -297,7 +316,8 @@ class KernelIT {
   @Test
   void completesNamesImportedOrNot() {
     assertThat(completed("Count.perEl")).containsExactly("Count.perElement");
-    assertThat(completed("var fresh = \"🦉\";\nfresh.isBl")).containsExactly("var fresh = \"🦉\";\nfresh.isBlank");
+    assertThat(completed("var fresh = \"🦉\";\nfresh.isBl"))
+        .containsExactly("var fresh = \"🦉\";\nfresh.isBlank");
     assertThat(completed("show(kept.isBl")).containsExactly("show(kept.isBlank");
     assertThat(completed("PubsubI")).startsWith("org.apache.beam.sdk.io.gcp.pubsub.PubsubIO");
     assertThat(completed("MapElem")).containsExactly("MapElements");
@@ -308,9 +328,11 @@ class KernelIT {
 
   @Test
   void showsBeamsJavadocAndOurs() {
-    assertThat(javadoc("Count.perEl|ement()")).contains("Count.", "counts the number of occurrences");
+    assertThat(javadoc("Count.perEl|ement()"))
+        .contains("Count.", "counts the number of occurrences");
     assertThat(javadoc("GroupByKey|")).contains("groups the values by key and windows");
-    assertThat(javadoc("FixedWindows.of(Duration.standardHours(1)|")).contains("half-open intervals");
+    assertThat(javadoc("FixedWindows.of(Duration.standardHours(1)|"))
+        .contains("half-open intervals");
     assertThat(javadoc("int n = 1;\ncollect(|")).contains("Returns every element");
     assertThat(javadoc("Joins|.inner")).contains("Joins").hasSizeGreaterThan(200);
     assertThat(javadoc("nothingAtAll|")).isEmpty();
@@ -318,7 +340,8 @@ class KernelIT {
 
   @Test
   void tellsWhetherCodeIsComplete() {
-    assertThat(List.of("1 + 1", "%vars", "int a = 1; for (;;) {", "var s = \"\"\"\n%x", "int a = );"))
+    assertThat(
+            List.of("1 + 1", "%vars", "int a = 1; for (;;) {", "var s = \"\"\"\n%x", "int a = );"))
         .map(code -> client.ask("shell", "is_complete_request", Map.of("code", code)).status())
         .containsExactly("complete", "complete", "incomplete", "incomplete", "invalid");
   }
@@ -339,27 +362,38 @@ class KernelIT {
             var id = display("<i>3</i>", "text/html");
             updateDisplay(id, "*2*", "text/markdown");
             display(new java.awt.image.BufferedImage(1, 1, 1));""");
-    assertThat(cell.all("display_data").get(0).at("/data/text~1html").asText()).isEqualTo("<i>3</i>");
+    assertThat(cell.all("display_data").get(0).at("/data/text~1html").asText())
+        .isEqualTo("<i>3</i>");
     assertThat(cell.all("display_data").get(1).at("/data/image~1png").asText()).startsWith("iVBOR");
     assertThat(cell.all("update_display_data").get(0).at("/transient/display_id").asText())
         .isEqualTo(kernel.run("id"));
     assertThat(cell.all("execute_result")).isEmpty();
-    assertThat(client.run("render(\"*a*\", \"text/markdown\")").all("execute_result").get(0).path("data").has("text/markdown"))
+    assertThat(
+            client
+                .run("render(\"*a*\", \"text/markdown\")")
+                .all("execute_result")
+                .get(0)
+                .path("data")
+                .has("text/markdown"))
         .isTrue();
     assertThat(kernel.run("(int) eval(\"1 + 2\") + 3")).isEqualTo("6");
   }
 
   @Test
   void leavesJavasOwnPercentSignsAlone() {
-    assertThat(kernel.run("var n = 4;\nvar text = \"\"\"\n%time x\n\"\"\"; /*\n%vars */\ntext + 7\n  %n"))
+    assertThat(
+            kernel.run(
+                "var n = 4;\nvar text = \"\"\"\n%time x\n\"\"\"; /*\n%vars */\ntext + 7\n  %n"))
         .isEqualTo("%time x\n3");
     assertThat(kernel.fail("%nonsense")).startsWith("There is no magic %nonsense.");
   }
 
   @Test
   void timesAndTypesAndListsVariables() {
-    assertThat(kernel.run("%time var timed = 6 * 7\n%time timed")).matches("(Time: .* ms, .*\n){2}42");
-    assertThat(kernel.fail("%%time\nint ok = 1;\nint no = ok / 0;")).contains("at cell N, line 3:   int no");
+    assertThat(kernel.run("%time var timed = 6 * 7\n%time timed"))
+        .matches("(Time: .* ms, .*\n){2}42");
+    assertThat(kernel.fail("%%time\nint ok = 1;\nint no = ok / 0;"))
+        .contains("at cell N, line 3:   int no");
     assertThat(kernel.run("%type Pipeline.create().apply(Create.of(1)).apply(Count.perElement())"))
         .isEqualTo("PCollection<KV<Integer,Long>>\n");
     assertThat(kernel.run("%vars")).containsPattern("(?m)^timed +int = 42$").doesNotContain("$");
@@ -367,7 +401,9 @@ class KernelIT {
 
   @Test
   void loadsScripts() throws IOException {
-    Files.writeString(directory.resolve("two words.jsh"), "int loaded = 5;\nint half(int n) {\n  return 2 / n;\n}");
+    Files.writeString(
+        directory.resolve("two words.jsh"),
+        "int loaded = 5;\nint half(int n) {\n  return 2 / n;\n}");
     assertThat(kernel.run("%load \"two words\"\nloaded")).isEqualTo("5");
     assertThat(kernel.fail("half(0)")).contains("at half, two words.jsh, line 3:   return 2 / n;");
     assertThat(kernel.fail("%load absent.jsh")).startsWith("There is no file");
@@ -378,7 +414,8 @@ class KernelIT {
     int end = code.codePointCount(0, code.length());
     JsonNode reply =
         client.ask("shell", "complete_request", Map.of("code", code, "cursor_pos", end)).reply();
-    String before = code.substring(0, code.offsetByCodePoints(0, reply.path("cursor_start").asInt()));
+    String before =
+        code.substring(0, code.offsetByCodePoints(0, reply.path("cursor_start").asInt()));
     List<String> results = new ArrayList<>();
     reply.path("matches").forEach(match -> results.add(before + match.asText()));
     return results;

@@ -22,7 +22,8 @@ class KernelLibrariesIT {
 
   @BeforeAll
   static void start() throws IOException {
-    // Maven's settings and local repository are under user.home; the mirror keeps it off the network.
+    // Maven's settings and local repository are under user.home; the mirror keeps it off the
+    // network.
     Files.writeString(
         Files.createDirectories(directory.resolve(".m2")).resolve("settings.xml"),
         """
@@ -44,7 +45,8 @@ class KernelLibrariesIT {
     publish(
         "private",
         "nest-io",
-        dependency("org.apache.beam", "beam-sdks-java-core", "2.70.0") + dependency("test", "twig", "1"),
+        dependency("org.apache.beam", "beam-sdks-java-core", "2.70.0")
+            + dependency("test", "twig", "1"),
         """
         package nest;
         import java.util.List;
@@ -71,12 +73,21 @@ class KernelLibrariesIT {
         "org.apache.beam.sdk.io.FileSystemRegistrar");
     publish("central", "twig", "", "package twig; public class Twig { public static int N = 7; }");
 
-    assertThat(kernel.fail("%maven test:nest-io:1")).contains("Nothing was added", "nest-io", "%mavenRepo");
-    assertThat(kernel.run("%mavenRepo mine " + directory.resolve("private").toUri() + "\n%maven test:nest-io:1\ntwig.Twig.N"))
+    assertThat(kernel.fail("%maven test:nest-io:1"))
+        .contains("Nothing was added", "nest-io", "%mavenRepo");
+    assertThat(
+            kernel.run(
+                "%mavenRepo mine "
+                    + directory.resolve("private").toUri()
+                    + "\n%maven test:nest-io:1\ntwig.Twig.N"))
         .isEqualTo("Added 2 jars.\n7");
-    assertThat(kernel.run("PipelineOptionsFactory.fromArgs(\"--eggs=3\").create().as(nest.Nest.Options.class).getEggs()"))
+    assertThat(
+            kernel.run(
+                "PipelineOptionsFactory.fromArgs(\"--eggs=3\").create().as(nest.Nest.Options.class).getEggs()"))
         .isEqualTo("3");
-    assertThat(kernel.run("p.apply(Create.of(new nest.Nest.Egg())).getCoder().getClass().getSimpleName()"))
+    assertThat(
+            kernel.run(
+                "p.apply(Create.of(new nest.Nest.Egg())).getCoder().getClass().getSimpleName()"))
         .isEqualTo("EggCoder");
     assertThat(kernel.run("collect(p.apply(Create.of(2))); nest.Nest.asked > 0")).isEqualTo("true");
   }
@@ -97,7 +108,8 @@ class KernelLibrariesIT {
                     + directory.resolve("elsewhere").toUri()
                     + "</url></repository>\n"
                     + dependency("test", "moss", "${v}")
-                    + dependency("test", "absent", "1").replace("</version>", "</version><scope>test</scope>")))
+                    + dependency("test", "absent", "1")
+                        .replace("</version>", "</version><scope>test</scope>")))
         .isEqualTo("Added 1 jar.\n");
     assertThat(kernel.run("moss.Moss.class")).isEqualTo("class moss.Moss");
     assertThat(kernel.fail("%%loadFromPOM\n<dependency>")).contains("not well-formed");
@@ -106,18 +118,22 @@ class KernelLibrariesIT {
 
   @Test
   void theUsersJarsWinOverTheKernelsAndTheKits() throws IOException {
-    assertThat(kernel.fail("Class.forName(\"org.zeromq.ZMQ\")")).startsWith("ClassNotFoundException");
-    String mine = "package %s; public class %s { public static String mine() { return \"mine\"; } }";
+    assertThat(kernel.fail("Class.forName(\"org.zeromq.ZMQ\")"))
+        .startsWith("ClassNotFoundException");
+    String mine =
+        "package %s; public class %s { public static String mine() { return \"mine\"; } }";
     jar(directory.resolve("lib/zmq.jar"), mine.formatted("org.zeromq", "ZMQ"));
     jar(directory.resolve("lib/gson.jar"), mine.formatted("com.google.gson", "Gson"));
     assertThat(kernel.run("List<String> added = %jars lib/*.jar\nadded.size()")).isEqualTo("2");
-    assertThat(kernel.run("org.zeromq.ZMQ.mine() + com.google.gson.Gson.mine()")).isEqualTo("minemine");
+    assertThat(kernel.run("org.zeromq.ZMQ.mine() + com.google.gson.Gson.mine()"))
+        .isEqualTo("minemine");
   }
 
   @Test
   void addsADirectoryOfClassesAndRefusesWhatIsNoJar() throws IOException {
     Path classes = compile("package leaf; public class Leaf {}");
-    assertThat(kernel.run("%classpath " + classes + "\nleaf.Leaf.class")).isEqualTo("class leaf.Leaf");
+    assertThat(kernel.run("%classpath " + classes + "\nleaf.Leaf.class"))
+        .isEqualTo("class leaf.Leaf");
     Files.writeString(directory.resolve("notes.jar"), "not a zip");
     assertThat(kernel.fail("%jars notes.jar")).contains("notes.jar is not a jar");
     assertThat(kernel.fail("%jars nowhere/*.jar")).startsWith("No file matches nowhere/*.jar.");
@@ -175,6 +191,7 @@ class KernelLibrariesIT {
   }
 
   private static void tool(String name, String... arguments) {
-    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments)).isZero();
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
   }
 }

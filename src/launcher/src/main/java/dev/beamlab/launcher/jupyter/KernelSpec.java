@@ -32,7 +32,8 @@ public record KernelSpec(Path home) {
 
   /** Writes it into one of Jupyter's data directories, and returns where. */
   Path write(Path data) throws IOException {
-    Path directory = Files.createDirectories(data.toAbsolutePath().resolve("kernels").resolve(NAME));
+    Path directory =
+        Files.createDirectories(data.toAbsolutePath().resolve("kernels").resolve(NAME));
     Map<String, Object> spec =
         Map.of(
             "argv", List.of(home.resolve("beamlab").toString(), COMMAND, "{connection_file}"),

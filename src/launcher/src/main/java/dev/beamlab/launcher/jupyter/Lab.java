@@ -40,7 +40,8 @@ public record Lab(Path home) {
     new KernelSpec(home).write(data);
     jupyter
         .environment()
-        .merge("JUPYTER_PATH", data.toString(), (others, ours) -> ours + File.pathSeparator + others);
+        .merge(
+            "JUPYTER_PATH", data.toString(), (others, ours) -> ours + File.pathSeparator + others);
     Process process = jupyter.inheritIO().start();
     Runnable end =
         () -> {
@@ -57,7 +58,8 @@ public record Lab(Path home) {
     if (theirs.isPresent()) {
       return theirs.get().toAbsolutePath();
     }
-    Path cache = KernelSpec.setting("XDG_CACHE_HOME").orElse(KernelSpec.userHome().resolve(".cache"));
+    Path cache =
+        KernelSpec.setting("XDG_CACHE_HOME").orElse(KernelSpec.userHome().resolve(".cache"));
     return new PrivateJupyter(Files.createDirectories(cache.resolve("beamlab"))).program();
   }
 }

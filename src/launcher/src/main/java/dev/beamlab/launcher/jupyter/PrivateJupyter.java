@@ -28,7 +28,8 @@ final class PrivateJupyter {
   }
 
   static Optional<Path> onPath(String program) {
-    return Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
+    return Stream.of(
+            Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
         .filter(directory -> !directory.isEmpty())
         .map(directory -> Path.of(directory, program))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
@@ -71,7 +72,15 @@ final class PrivateJupyter {
                 new Way(
                     "micromamba",
                     List.of(
-                        List.of("micromamba", "create", "-y", "-p", root, "-c", "conda-forge", PACKAGE))))
+                        List.of(
+                            "micromamba",
+                            "create",
+                            "-y",
+                            "-p",
+                            root,
+                            "-c",
+                            "conda-forge",
+                            PACKAGE))))
             .filter(way -> onPath(way.program()).isPresent())
             .toList();
     if (ways.isEmpty()) {

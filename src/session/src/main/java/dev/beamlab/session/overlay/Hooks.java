@@ -62,7 +62,7 @@ public final class Hooks {
       case PARDO_OF -> explained(to, args[0], beam, args);
       case OPTIONS_AS -> explained(to, args[1], beam, args);
       case OPTIONS_REGISTRY -> registerOptions(args);
-      case OPTIONS_CALL -> withCurrentDefault(to, beam, args);
+      case OPTIONS_CALL -> withCurrentDefault(beam, args);
       case DECODE -> decode(to, (SerializableCoder<?>) args[0], (InputStream) args[1]);
       case FILE_SYSTEM -> fileSystem(beam, args);
       case MATCH, MATCH_OR_FAIL -> {
@@ -159,10 +159,11 @@ public final class Hooks {
    * A proxy keeps the annotations that its interface had when it was made, and an options object
    * keeps the first default it read. Both are out of date once the interface is edited in place.
    */
-  private static Object withCurrentDefault(Interceptor to, MethodHandle beam, Object[] args)
+  private static Object withCurrentDefault(MethodHandle beam, Object[] args)
       throws ReflectiveOperationException {
     Method called = (Method) args[2];
-    if (called.getDeclaringClass().getClassLoader() != to.loader()
+    // In a stock kernel one loader holds both Beam and the session's classes.
+    if (!called.getDeclaringClass().getName().startsWith("REPL.")
         || called.getParameterCount() > 0) {
       return original(beam, args);
     }
