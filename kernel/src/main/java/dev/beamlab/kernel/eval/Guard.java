@@ -1,14 +1,17 @@
 package dev.beamlab.kernel.eval;
 
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -57,6 +60,11 @@ public final class Guard {
     exit(status);
   }
 
+  /** Whether this is how an interrupt unwinds session code. */
+  public static boolean isStop(Throwable thrown) {
+    return thrown instanceof Stop;
+  }
+
   static void stopping(boolean now) {
     stopping = now;
   }
@@ -80,6 +88,10 @@ public final class Guard {
             && call.owner.equals("java/lang/System")
             && call.name.equals("exit")) {
           call.owner = SELF;
+        } else if (instruction instanceof InvokeDynamicInsnNode reference) {
+          Arrays.asList(reference.bsmArgs)
+              .replaceAll(
+                  target -> exitIn("java/lang/System").equals(target) ? exitIn(SELF) : target);
         } else if (instruction instanceof MethodInsnNode call
             && call.owner.equals("java/lang/Runtime")
             && (call.name.equals("exit") || call.name.equals("halt"))) {
@@ -97,6 +109,10 @@ public final class Guard {
     ClassWriter writer = new ClassWriter(0);
     type.accept(writer);
     return writer.toByteArray();
+  }
+
+  private static Handle exitIn(String owner) {
+    return new Handle(Opcodes.H_INVOKESTATIC, owner, "exit", "(I)V", false);
   }
 
   private static MethodInsnNode callCheck() {

@@ -12,8 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -43,6 +41,7 @@ public final class ClassPath {
   private final JShell shell;
   private final Evaluator evaluator;
   private final Set<Path> added = new LinkedHashSet<>();
+  private boolean revealed;
 
   public ClassPath(Path kit, JShell shell, Evaluator evaluator) {
     this.kit = kit;
@@ -72,10 +71,24 @@ public final class ClassPath {
     return Stream.concat(kitJars().stream(), added.stream()).toList();
   }
 
+  /**
+   * For a quick start the compiler sees only the kit's usual jars. This shows it the rest, and says
+   * whether that is news.
+   */
+  public boolean reveal() {
+    if (revealed) {
+      return false;
+    }
+    revealed = true;
+    Object compiler = compiler();
+    Member.call(
+        compiler.getClass(), "addToClasspath", compiler, kit.resolveSibling("all.jar").toString());
+    return true;
+  }
+
   List<Path> kitJars() {
-    try (JarFile jar = new JarFile(kit.toFile())) {
-      String list = jar.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
-      return Stream.of(list.split(" ")).map(name -> Path.of(kit.toUri().resolve(name))).toList();
+    try (Stream<Path> jars = Files.list(kit.resolveSibling("lib"))) {
+      return jars.sorted().toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -100,10 +113,11 @@ public final class ClassPath {
         hidden.add(entry);
       }
     }
+    reveal();
     if (!leading.isEmpty()) {
       evaluator.prefer(leading);
       // JShell can only append to the compiler's path.
-      Object compiler = Member.of(JShell.class, "taskFactory").get(shell, Object.class);
+      Object compiler = compiler();
       Member path = Member.of(compiler.getClass(), "classpath");
       path.set(compiler, join(leading) + File.pathSeparator + path.get(compiler, String.class));
     }
@@ -112,6 +126,10 @@ public final class ClassPath {
       shell.addToClasspath(join(fresh));
     }
     return hidden;
+  }
+
+  private Object compiler() {
+    return Member.of(JShell.class, "taskFactory").get(shell, Object.class);
   }
 
   private static boolean isInKit(String file) {

@@ -35,6 +35,7 @@ public final class Notebook implements AutoCloseable {
   private final Displays displays;
   private final Evaluator evaluator;
   private final JShell shell;
+  private final ClassPath classPath;
   private final Assistant assistant;
   private final Problems problems;
   private final Magics magics;
@@ -58,13 +59,15 @@ public final class Notebook implements AutoCloseable {
     made.set(shell);
     shell.addToClasspath(workspace.classes().toString());
     importAll();
-    ClassPath classPath = new ClassPath(kit, shell, evaluator);
+    classPath = new ClassPath(kit, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
     Libraries libraries = new Libraries(classPath, screen);
     assistant = new Assistant(shell, classes, new Javadocs(shell, kit, libraries));
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
     magics.install();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, thrown) -> problems.uncaught(thread, thrown).ifPresent(System.err::println));
   }
 
   /**
@@ -139,7 +142,7 @@ public final class Notebook implements AutoCloseable {
       }
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
       List<CellError> errors = new ArrayList<>();
-      for (SnippetEvent event : shell.eval(snippets.get(i).text())) {
+      for (SnippetEvent event : eval(snippets.get(i).text())) {
         if (event.causeSnippet() == null) {
           problems.of(event, snippets.get(i), source).ifPresent(errors::add);
         } else if (event.snippet() instanceof VarSnippet && event.isSignatureChange()) {
@@ -154,6 +157,12 @@ public final class Notebook implements AutoCloseable {
       }
     }
     return Optional.empty();
+  }
+
+  private List<SnippetEvent> eval(String snippet) {
+    List<SnippetEvent> events = shell.eval(snippet);
+    boolean again = events.stream().anyMatch(problems::mayLackAJar) && classPath.reveal();
+    return again ? shell.eval(snippet) : events;
   }
 
   /** Says what the cell has left behind that the user would not expect. */

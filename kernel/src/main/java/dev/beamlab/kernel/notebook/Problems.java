@@ -2,6 +2,8 @@ package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.kernel.eval.FailureText;
+import dev.beamlab.kernel.eval.Guard;
+import dev.beamlab.session.Session;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.text.Text;
 import java.util.ArrayList;
@@ -66,6 +68,25 @@ final class Problems {
       return Optional.of(new CellError("CompileError", unusable(variable)));
     }
     return Optional.empty();
+  }
+
+  /** Whether a snippet was refused, and so not run, for want of a package or a class file. */
+  boolean mayLackAJar(SnippetEvent event) {
+    return event.status() == Snippet.Status.REJECTED
+        && (event.snippet().kind() == Snippet.Kind.IMPORT
+            || errors(event.snippet())
+                .anyMatch(error -> error.getCode().matches(".*(doesnt.exist|cant.access).*")));
+  }
+
+  /** What to say when a thread dies; nothing if an interrupt ended it. */
+  Optional<String> uncaught(Thread thread, Throwable thrown) {
+    return Guard.isStop(thrown)
+        ? Optional.empty()
+        : Optional.of(
+            "Thread \""
+                + Text.safe(thread.getName())
+                + "\" failed: "
+                + Session.current().explain(thrown).render(List.of()));
   }
 
   /** Why a declaration that JShell has kept cannot be used yet. */

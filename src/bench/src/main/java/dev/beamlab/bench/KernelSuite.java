@@ -198,8 +198,11 @@ public final class KernelSuite implements Suite {
           <modelVersion>4.0.0</modelVersion>
           <groupId>peer</groupId><artifactId>peer</artifactId><version>1</version>
           <dependencies><dependency>
+            <groupId>org.apache.beam</groupId><artifactId>beam-sdks-java-core</artifactId>
+            <version>%1$s</version>
+          </dependency><dependency>
             <groupId>org.apache.beam</groupId><artifactId>beam-runners-direct-java</artifactId>
-            <version>%s</version>
+            <version>%1$s</version>
           </dependency></dependencies>
         </project>"""
             .formatted(ReleaseInfo.getReleaseInfo().getSdkVersion()));

@@ -76,6 +76,11 @@ class KernelIT {
   }
 
   @Test
+  void compilesAgainstEveryJarOfTheKit() {
+    assertThat(kernel.run("import io.grpc.Status;\nStatus.OK.getCode()")).isEqualTo("OK");
+  }
+
+  @Test
   void namesADeclarationThatCannotBeUsedYet() {
     assertThat(kernel.run("int early() { return late(); }\nint late() { return 1; }")).isEmpty();
     assertThat(kernel.run("\nint lonely() { return absent(); }"))
@@ -257,6 +262,7 @@ class KernelIT {
     assertThat(kernel.fail("int deep(int n) { return deep(n + 1) + 1; } deep(0)"))
         .startsWith("StackOverflowError");
     assertThat(kernel.fail("System.exit(3)")).contains("System.exit(3)");
+    assertThat(kernel.fail("IntStream.of(5).forEach(System::exit)")).contains("System.exit(5)");
     assertThat(kernel.fail("Runtime.getRuntime().halt(4)")).contains("exit(4)");
     assertThat(
             kernel.run(
