@@ -10,6 +10,7 @@ import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.overlay.Member;
 import dev.beamlab.session.text.Text;
 import java.io.BufferedReader;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -125,7 +126,7 @@ public final class Shell {
     // The tool keeps its JShell to itself, and only that knows the source of each snippet.
     JShell shell = Member.of(env.getClass(), "this$0").get(env, JShell.class);
     state = shell;
-    Evaluator evaluator = new Evaluator(() -> shell, workspace, new TerminalScreen(), env.userIn());
+    Evaluator evaluator = new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
     List<String> options = env.extraRemoteVMOptions();
     String classPath = options.get(options.indexOf("--class-path") + 1);
@@ -143,6 +144,18 @@ public final class Shell {
       throw new IllegalStateException(e);
     }
     return evaluator;
+  }
+
+  /** Asked for many bytes, the tool's stream from the terminal would wait for all of them. */
+  private InputStream userInput(ExecutionEnv env) {
+    return mode != Mode.TERMINAL
+        ? env.userIn()
+        : new FilterInputStream(env.userIn()) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            return super.read(into, offset, Math.min(length, 1));
+          }
+        };
   }
 
   private Path environment() {
