@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -27,6 +29,11 @@ abstract class InEveryHost {
     prompt = PROMPTS.computeIfAbsent(host, unused -> new Prompt(host, scratch));
     dir = Files.createTempDirectory(scratch, "test");
     type("var p = Pipeline.create(); String dir = \"" + dir + "/\";");
+  }
+
+  @AfterEach
+  void removeTheDirectory() throws IOException {
+    FileUtils.deleteDirectory(dir.toFile());
   }
 
   String type(String source) {

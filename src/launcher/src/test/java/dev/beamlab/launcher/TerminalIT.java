@@ -63,9 +63,11 @@ class TerminalIT {
       assertThat(prompt.type("System.out.println(\"kept \" + (slow != null));"))
           .contains("kept true");
 
-      prompt.press("System.out.println(\"who\" + 1); var name = new Scanner(System.in).nextLine();\n");
+      prompt.press(
+          "System.out.println(\"who\" + 1); var name = new Scanner(System.in).nextLine();\n");
       prompt.readUntil(line -> line.contains("who1"));
-      assertThat(prompt.typeWithEcho("owl")).contains("name ==> \"owl\"");
+      prompt.press("owl\n");
+      prompt.readUntil(line -> line.contains("name ==> \"owl\""));
       prompt.press("/exit\n");
     }
   }

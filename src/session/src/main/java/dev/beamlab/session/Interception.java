@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.fs.ResourceId;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
@@ -74,8 +75,9 @@ record Interception(
   }
 
   @Override
-  public PipelineResult run(Pipeline pipeline, Supplier<PipelineResult> beam) {
-    return pipelineRuns.run(pipeline, beam);
+  public PipelineResult run(
+      Pipeline pipeline, PipelineOptions options, Supplier<PipelineResult> beam) {
+    return pipelineRuns.run(pipeline, options, beam);
   }
 
   @Override

@@ -126,7 +126,8 @@ public final class Shell {
     // The tool keeps its JShell to itself, and only that knows the source of each snippet.
     JShell shell = Member.of(env.getClass(), "this$0").get(env, JShell.class);
     state = shell;
-    Evaluator evaluator = new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
+    Evaluator evaluator =
+        new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
     List<String> options = env.extraRemoteVMOptions();
     String classPath = options.get(options.indexOf("--class-path") + 1);

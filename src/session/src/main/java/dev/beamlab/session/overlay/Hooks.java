@@ -14,6 +14,7 @@ import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.options.Default;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
 import org.apache.beam.sdk.runners.AppliedPTransform;
@@ -55,7 +56,11 @@ public final class Hooks {
               (PInput) args[1],
               (PTransform<?, ?>) args[2],
               () -> output(beam, args));
-      case RUN -> to.run((Pipeline) args[0], () -> (PipelineResult) original(beam, args));
+      case RUN ->
+          to.run(
+              (Pipeline) args[0],
+              (PipelineOptions) args[1],
+              () -> (PipelineResult) original(beam, args));
       case DIRECT_WAIT ->
           to.await((PipelineResult) args[0], () -> (PipelineResult.State) original(beam, args));
       case DIRECT_ELEMENT -> processElement(to, beam, args);

@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.fs.ResourceId;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
@@ -20,7 +21,7 @@ public interface Interceptor {
       @Nullable String name, PInput input, PTransform<?, ?> transform, Supplier<POutput> beam);
 
   /** Surrounds {@code Pipeline.run}. */
-  PipelineResult run(Pipeline pipeline, Supplier<PipelineResult> beam);
+  PipelineResult run(Pipeline pipeline, PipelineOptions options, Supplier<PipelineResult> beam);
 
   /** Surrounds a wait for a DirectRunner job. */
   PipelineResult.@Nullable State await(

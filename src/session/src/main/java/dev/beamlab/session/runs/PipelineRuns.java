@@ -23,6 +23,7 @@ import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -48,12 +49,14 @@ public final class PipelineRuns {
     this.written = written;
   }
 
-  public PipelineResult run(Pipeline pipeline, Supplier<PipelineResult> beam) {
+  public PipelineResult run(
+      Pipeline pipeline, PipelineOptions options, Supplier<PipelineResult> beam) {
     History history = History.of(pipeline);
     if (!history.isBetweenSteps()) {
       return beam.get();
     }
     Slice slice = Slice.of(history, runnable(history), Slice.Shortcuts.NONE);
+    DataflowJobs.prepare(slice.steps(), options);
     PipelineResult job = reported(slice.steps(), () -> slice.open(true, beam));
     running.put(job, slice.steps());
     return job;
