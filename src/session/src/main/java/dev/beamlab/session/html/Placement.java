@@ -4,7 +4,6 @@ import dev.beamlab.session.text.Text;
 import dev.beamlab.session.view.StepGraph.Box;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,8 +87,8 @@ final class Placement {
   Placement(Level level, Function<Box, Optional<Size>> opened) {
     this.level = level;
     Size closed = closedSize();
-    Map<Box, Size> sizes = new IdentityHashMap<>();
-    level.boxes().forEach(box -> sizes.put(box, opened.apply(box).orElse(closed)));
+    Map<Integer, Size> sizes = new HashMap<>();
+    level.boxes().forEach(box -> sizes.put(box.id(), opened.apply(box).orElse(closed)));
     ElkNode graph = layOut(sizes, false);
     if (graph.getWidth() > WIDEST && level.boxes().size() > ABREAST) {
       graph = layOut(sizes, true);
@@ -123,7 +122,7 @@ final class Placement {
     return new Size(Math.min(300, width) / 4 * 4, HEADER + (notes ? NOTE : 0));
   }
 
-  private ElkNode layOut(Map<Box, Size> sizes, boolean folded) {
+  private ElkNode layOut(Map<Integer, Size> sizes, boolean folded) {
     ElkNode graph = ElkGraphUtil.createGraph();
     graph.setProperty(LayeredOptions.DIRECTION, Direction.DOWN);
     graph.setProperty(LayeredOptions.PADDING, new ElkPadding(PADDING));
@@ -134,7 +133,7 @@ final class Placement {
     graph.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 12.0);
     graph.setProperty(LayeredOptions.SPACING_COMPONENT_COMPONENT, 28.0);
     for (Box box : level.boxes()) {
-      Size wanted = Objects.requireNonNull(sizes.get(box));
+      Size wanted = Objects.requireNonNull(sizes.get(box.id()));
       ElkNode node = ElkGraphUtil.createNode(graph);
       node.setDimensions(wanted.width(), wanted.height() + TAIL);
       node.setProperty(LayeredOptions.PORT_CONSTRAINTS, PortConstraints.FIXED_SIDE);

@@ -32,7 +32,7 @@ final class SvgChart {
     svg = start(markup, chart, BOTTOM + 48);
     List<Axis.Tick> ticks = y.ticks(6);
     left = 20 + Svg.widest(ticks.stream().map(Axis.Tick::label).toList());
-    right = WIDTH - 36 - legend;
+    right = WIDTH - 36 - legend * 4 / 3;
     for (Axis.Tick tick : ticks) {
       svg.rule(left, up(tick.value()), right, up(tick.value()));
       svg.small(left - 8, up(tick.value()) + 4, Anchor.END, tick.label());
