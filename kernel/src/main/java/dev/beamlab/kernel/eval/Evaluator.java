@@ -65,6 +65,8 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   private @Nullable Failure failure;
   private volatile @Nullable Cell cell;
   private boolean refusing;
+  private int declaring;
+  private long declaringAfter = -1;
 
   /**
    * @param shell gives the JShell that will use this, once there is one
@@ -142,8 +144,25 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   }
 
   @Override
+  public void load(ClassBytecodes[] classes)
+      throws ClassInstallException, NotImplementedException, EngineTerminationException {
+    noteDeclaration(classes);
+    super.load(classes);
+  }
+
+  /** JShell installs a new snippet's classes first, and those of its dependents after them. */
+  private synchronized void noteDeclaration(ClassBytecodes[] classes) {
+    long snippets = shell.get().snippets().count();
+    if (snippets != declaringAfter) {
+      declaringAfter = snippets;
+      declaring = Holders.key(classes[0].name());
+    }
+  }
+
+  @Override
   public void redefine(ClassBytecodes[] classes)
       throws ClassInstallException, NotImplementedException, EngineTerminationException {
+    noteDeclaration(classes);
     // On a refusal jshell compiles the snippet again, into a new class.
     ClassInstallException refusal =
         new ClassInstallException("new shape", new boolean[classes.length]);
@@ -261,6 +280,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     return before != null
         && Shape.same(before, bytes)
         && !(holdersOfSteps.contains(outer)
+            && Holders.key(outer) == declaring
             && !Shape.sameButForGenerations(before, bytes)
             && Shape.holdsFunctions(Objects.requireNonNull(loader.bytes(outer))));
   }

@@ -54,6 +54,21 @@ class ClassicErrorsIT extends InEveryHost {
   }
 
   @Test
+  void erasedTagType() {
+    type(
+        """
+        var even = new TupleTag<Integer>() {};
+        var odd = new TupleTag<Integer>();
+        class Split extends DoFn<Integer, Integer> { @ProcessElement public void process(ProcessContext c) { c.output(odd, 1); } }
+        var parts = p.apply(Create.of(1)).apply(ParDo.of(new Split()).withOutputTags(even, TupleTagList.of(odd)));
+        """);
+    String fix = fixIn(type("show(parts.get(odd))"));
+    assertThat(fix).isEqualTo("parts.get(odd).setCoder(VarIntCoder.of())");
+    type(fix);
+    assertThat(sorted("parts.get(odd)")).isEqualTo("[1]");
+  }
+
+  @Test
   void groupingAnUnwindowedStream() {
     type("var ticks = p.apply(GenerateSequence.from(0));");
     String error = type("ticks.apply(\"Tally\", Count.perElement());");

@@ -159,6 +159,13 @@ class ExploringIT extends InEveryHost {
   }
 
   @Test
+  void aCollectionSurvivesANewTypeForAVariableThatItsLambdaReads() {
+    type("int mark = 1;\nvar suffixed = words.apply(" + map("s + mark") + ");");
+    type("long mark = 5;");
+    assertThat(sorted("suffixed")).isEqualTo("[finch5, owl5]");
+  }
+
+  @Test
   void whatIsLeftOnAnOldDefinitionIsNamed() {
     String fn =
         "class Pad extends DoFn<String, String> { %s @ProcessElement public void process(@Element String s, OutputReceiver<String> out) { out.output(s + n); } }";

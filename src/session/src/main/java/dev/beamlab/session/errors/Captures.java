@@ -87,7 +87,7 @@ final class Captures {
       advice =
           "Fix: ask for the options where you use them:\n"
               + "  @ProcessElement public void process(PipelineOptions options, ...)";
-    } else if (field == null || field.isSynthetic()) {
+    } else if (field == null || field.getName().contains("$")) {
       advice = "Fix: make " + type + " implement Serializable, or create it inside the function.";
     } else {
       String declared = Types.shorten(field.getGenericType().getTypeName());

@@ -86,6 +86,9 @@ record Causes(List<Throwable> chain) {
   }
 
   private static String describe(Throwable thrown) {
+    if (thrown.getClass().getSimpleName().equals("SPIResolutionException")) {
+      return "This code uses something that is not declared yet.";
+    }
     String message = Text.cut(message(thrown).replace("\n", "\n    "), LONGEST_MESSAGE);
     return thrown.getClass().getSimpleName() + (message.isEmpty() ? "" : ": " + message);
   }

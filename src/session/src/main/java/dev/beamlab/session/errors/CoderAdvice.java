@@ -9,6 +9,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
@@ -18,7 +19,9 @@ import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
 /** Explains Beam's complaints about coders, each with a fix that can be pasted. */
@@ -31,7 +34,7 @@ final class CoderAdvice {
 
   Explanation missing(PCollection<?> collection) {
     String step = Step.Producer.of(collection).map(made -> made.step().toString()).orElse("it");
-    Optional<String> variable = holders.nameOf(collection);
+    Optional<String> variable = holders.nameOf(collection).or(() -> inTuple(collection));
     String subject =
         variable.map(name -> name + ", from step ").orElse("the output of step ") + step;
     String receiver = variable.orElse("apply(" + step + ", ...)");
@@ -146,12 +149,35 @@ final class CoderAdvice {
         : ".apply(ToString.elements())";
   }
 
-  /** The type that the compiler saw, which Beam could not. */
+  /** "outputs.get(tag)", if variables hold both. */
+  private Optional<String> inTuple(PCollection<?> collection) {
+    for (Field variable : holders.variables()) {
+      if (Holders.valueOf(variable) instanceof PCollectionTuple tuple
+          && tuple.getAll().containsValue(collection)) {
+        return tagOf(collection)
+            .flatMap(holders::nameOf)
+            .map(tag -> variable.getName() + ".get(" + tag + ")");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<TupleTag<?>> tagOf(PCollection<?> collection) {
+    return Step.Producer.of(collection).stream()
+        .flatMap(made -> made.node().getOutputs().entrySet().stream())
+        .filter(output -> output.getValue().equals(collection))
+        .<TupleTag<?>>map(Map.Entry::getKey)
+        .findAny();
+  }
+
+  /** The type that the compiler saw for the collection or its tag, which Beam could not. */
   private Optional<TypeDescriptor<?>> declaredType(PCollection<?> collection) {
+    Object tag = tagOf(collection).map(Object.class::cast).orElse(collection);
     return holders.variables().stream()
-        .filter(variable -> Holders.valueOf(variable) == collection)
+        .filter(
+            variable -> Holders.valueOf(variable) == collection || Holders.valueOf(variable) == tag)
         .map(Field::getGenericType)
-        .filter(type -> type instanceof ParameterizedType p && p.getRawType() == PCollection.class)
+        .filter(ParameterizedType.class::isInstance)
         .<TypeDescriptor<?>>map(
             type -> TypeDescriptor.of(((ParameterizedType) type).getActualTypeArguments()[0]))
         .findAny();

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.POutput;
@@ -26,6 +27,9 @@ public final class Briefs {
               + ">"
               + (collection.isBounded() == PCollection.IsBounded.BOUNDED ? "" : ", unbounded")
               + (Types.hasCoder(collection) ? "" : ", with no coder yet"));
+    } else if (value != null && value.getClass().getEnclosingClass() == PAssert.class) {
+      // Its hashCode throws, and so its toString does.
+      return Optional.of("PAssert");
     } else if (value instanceof PCollectionView) {
       return Optional.of("PCollectionView");
     } else if (value instanceof POutput) {
