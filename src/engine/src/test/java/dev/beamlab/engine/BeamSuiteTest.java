@@ -43,8 +43,9 @@ class BeamSuiteTest {
   private static final List<String> UNLOADABLE =
       List.of("GroupByEncryptedKeyTest", "GbekTests", "JsonSchemaConversionTest");
 
-  /** Expects three files because DirectRunner gives each of three lines its own thread. */
-  private static final String DIRECT_RUNNER_DETAIL = "testWriteUnboundedWithCustomBatchParameters";
+  /** Expects three files, which needs each of three lines to be sharded by its own thread. */
+  private static final String THREAD_DEPENDENT =
+      "testWriteUnboundedWithCustomBatchParameters(org.apache.beam.sdk.io.TextIOWriteTest)";
 
   @BeforeAll
   static void chooseRunner() {
@@ -114,7 +115,7 @@ class BeamSuiteTest {
 
   private static void run(Class<?> type, Description test) {
     Assumptions.assumeFalse(
-        RUNNER_NAME.equals("FusedRunner") && test.getMethodName().equals(DIRECT_RUNNER_DETAIL));
+        RUNNER_NAME.equals("FusedRunner") && test.getDisplayName().equals(THREAD_DEPENDENT));
     // With this set, TestPipeline also fails a test whose assertions never ran.
     MetricsEnvironment.setMetricsSupported(true);
     Result result =

@@ -30,6 +30,7 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.Filter;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.ToString;
 import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.util.IllegalMutationException;
 import org.apache.beam.sdk.values.PCollection;
@@ -138,6 +139,13 @@ class ChecksTest {
     assertThat(nothing.step()).startsWith("Word/");
     assertThat(nothing.hasElement()).isTrue();
     assertThat(nothing.cause()).hasMessageContaining("null String");
+  }
+
+  @Test
+  void acceptsWhatBeamsOwnCodersChangeByDesign() {
+    PCollection<String> broken =
+        numbers(1).apply(MapElements.into(strings()).via(n -> "half \ud83e"));
+    assertThat(collect(broken.apply(ToString.elements()))).containsExactly("half ?");
   }
 
   @Test

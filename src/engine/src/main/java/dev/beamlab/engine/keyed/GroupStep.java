@@ -79,7 +79,7 @@ public final class GroupStep extends WindowedStep {
   @Override
   protected long takeTurn(Run run, long watermark) {
     BoundedWindow earliest = earliestWindow();
-    if (earliest != null && earliest.maxTimestamp().getMillis() < watermark) {
+    if (earliest != null && isDue(earliest, watermark)) {
       List<Lane> lanes = new ArrayList<>();
       for (int i = 0; i < run.lanes(); i++) {
         lanes.add(new Lane());
@@ -104,6 +104,10 @@ public final class GroupStep extends WindowedStep {
     }
     setEarliestWaiting(earliest);
     return END_OF_TIME;
+  }
+
+  private static boolean isDue(BoundedWindow window, long watermark) {
+    return watermark >= END_OF_TIME || window.maxTimestamp().getMillis() < watermark;
   }
 
   private @Nullable BoundedWindow earliestWindow() {
@@ -290,7 +294,7 @@ public final class GroupStep extends WindowedStep {
     }
 
     private void fire(Group group, long watermark, Output output) throws IOException {
-      if (watermark < END_OF_TIME && group.window.maxTimestamp().getMillis() >= watermark) {
+      if (!isDue(group.window, watermark)) {
         keep(group);
         elements += group.count;
         fold.grown += fold.weigh(group.accumulator);

@@ -1,7 +1,6 @@
 package dev.beamlab.engine.runtime;
 
 import dev.beamlab.engine.store.ByteSource;
-import dev.beamlab.engine.store.Keys;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -9,9 +8,11 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderException;
+import org.apache.beam.sdk.coders.DelegateCoder;
 import org.apache.beam.sdk.coders.IterableLikeCoder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.NullableCoder;
+import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
 
@@ -76,12 +77,18 @@ final class RoundTrip {
       }
       return false;
     }
-    // Beam's own types drop detail by design, such as a matched file's modification time.
-    boolean beams =
-        Keys.isPlain(coder) || value.getClass().getName().startsWith("org.apache.beam.");
-    return !beams
+    // Many of Beam's coders change values by design: they drop a time zone, or narrow a JSON
+    // number.
+    boolean exact =
+        coder instanceof SerializableCoder || coder instanceof DelegateCoder || !isBeams(coder);
+    return exact
+        && !isBeams(value)
         && value.getClass() == decoded.getClass()
         && decoded.equals(again)
         && !value.equals(decoded);
+  }
+
+  private static boolean isBeams(Object object) {
+    return object.getClass().getName().startsWith("org.apache.beam.");
   }
 }

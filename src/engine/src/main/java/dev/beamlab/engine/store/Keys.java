@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * grouping. For one thread.
  */
 public final class Keys {
-  // SchemaCoder claims to be consistent with equals whatever the class, so the claim is not used.
+  // Coders of immutable values that compare as their bytes do. SchemaCoder claims to be consistent
+  // with equals whatever the class, so that claim is not used.
   private static final Set<Class<?>> PLAIN_CODERS =
       Set.of(
           StringUtf8Coder.class,
@@ -35,12 +36,7 @@ public final class Keys {
 
   public Keys(Coder<Object> coder) {
     this.coder = coder;
-    this.plain = isPlain(coder);
-  }
-
-  /** Whether this is one of Beam's coders of immutable values that compare as their bytes do. */
-  public static boolean isPlain(Coder<?> coder) {
-    return PLAIN_CODERS.contains(coder.getClass());
+    this.plain = PLAIN_CODERS.contains(coder.getClass());
   }
 
   public Object identify(@Nullable Object key) throws IOException {
