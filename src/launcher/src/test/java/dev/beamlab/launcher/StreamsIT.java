@@ -117,26 +117,29 @@ class StreamsIT {
 
   @Test
   void noLookAcknowledgesAMessage() {
-    shell.type(
-        """
-        var pubsub = localPubsub();
-        var kept = Pipeline.create().apply(Sources.subscriptions(pubsub.subscription("kept"))).get("kept");
-        """);
-    String second = "Duration.standardSeconds(1)";
-    shell.type("pubsub.publish(\"kept\", \"first\");");
-    assertThat(shell.type("show(kept, 1);")).contains("first");
-    shell.type("pubsub.publish(\"kept\", \"second\");");
-    assertThat(shell.type("show(kept, " + second + ");")).contains("second");
-    shell.type("pubsub.publish(\"kept\", \"third\");");
-    assertThat(shell.type("cache(kept, " + second + "); uncache(kept);")).contains("Recorded");
+    String seen =
+        shell.type(
+            """
+            var pubsub = localPubsub();
+            PCollection<String> holding(String name) {
+              String subscription = pubsub.subscription(name);
+              pubsub.publish(name, name + " message");
+              return Pipeline.create().apply(Sources.subscriptions(subscription)).get(name);
+            }
+            var counted = holding("counted");
+            var timed = holding("timed");
+            show(counted, 1, Duration.standardMinutes(1));
+            var early = new ArrayList<String>();
+            for (int i = 0; i < 30 && early.isEmpty(); i++) early.addAll(take(timed, Duration.standardSeconds(1)));
+            System.out.println(early);
+            """);
+    assertThat(seen).contains("counted message", "[timed message]");
     // Only a message that was never acknowledged comes again once its deadline has passed.
     String again =
         """
-        var again = new TreeSet<String>();
-        for (int i = 0; i < 6 && again.size() < 3; i++) again.addAll(take(kept, 3 - again.size(), Duration.standardSeconds(5)));
-        System.out.println(again);
+        for (var pc : List.of(counted, timed)) System.out.println(take(pc, 1, Duration.standardSeconds(40)));
         """;
-    assertThat(shell.type(again)).endsWith("[first, second, third]\n");
+    assertThat(shell.type(again)).isEqualTo("[counted message]\n[timed message]\n");
   }
 
   @Test

@@ -22,7 +22,7 @@ record Choice(Kind kind, Column x, @Nullable Column y, @Nullable Column series) 
   }
 
   /** What a column holds. */
-  enum Type {
+  enum Content {
     NUMBER,
     TIME,
     CATEGORY,
@@ -31,9 +31,9 @@ record Choice(Kind kind, Column x, @Nullable Column y, @Nullable Column series) 
   }
 
   /** A column, as far as the first elements tell. */
-  record Column(String name, Type type, boolean whole, long distinct) {
+  record Column(String name, Content type, boolean whole, long distinct) {
     boolean isTime() {
-      return type == Type.TIME;
+      return type == Content.TIME;
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.beamlab.session.charts;
 
 import dev.beamlab.session.charts.Choice.Column;
+import dev.beamlab.session.charts.Choice.Content;
 import dev.beamlab.session.charts.Choice.Kind;
-import dev.beamlab.session.charts.Choice.Type;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.view.Cell;
 import dev.beamlab.session.view.Values;
@@ -54,10 +54,10 @@ final class Chooser {
           FORMS);
     }
     if (kind != Kind.BAR) {
-      require(used.get(0), "numbers or times", Type.NUMBER, Type.TIME);
+      require(used.get(0), "numbers or times", Content.NUMBER, Content.TIME);
     }
     if (used.size() > 1) {
-      require(used.get(1), "numbers", Type.NUMBER);
+      require(used.get(1), "numbers", Content.NUMBER);
     }
     return new Choice(
         kind,
@@ -67,10 +67,10 @@ final class Chooser {
   }
 
   private Kind kindForAll() {
-    List<Column> numbers = of(Type.NUMBER);
-    boolean categories = !of(Type.CATEGORY).isEmpty();
+    List<Column> numbers = of(Content.NUMBER);
+    boolean categories = !of(Content.CATEGORY).isEmpty();
     if (numbers.isEmpty()) {
-      return categories || of(Type.TIME).isEmpty() ? Kind.BAR : Kind.HISTOGRAM;
+      return categories || of(Content.TIME).isEmpty() ? Kind.BAR : Kind.HISTOGRAM;
     } else if (!times().isEmpty()) {
       return Kind.LINE;
     } else if (numbers.size() == 1) {
@@ -82,25 +82,25 @@ final class Chooser {
   }
 
   private static Kind kindFor(List<Column> named) {
-    Type first = named.get(0).type();
-    if (first == Type.CATEGORY || first == Type.NESTED) {
+    Content first = named.get(0).type();
+    if (first == Content.CATEGORY || first == Content.NESTED) {
       return Kind.BAR;
     }
-    return named.size() == 1 ? Kind.HISTOGRAM : first == Type.TIME ? Kind.LINE : Kind.SCATTER;
+    return named.size() == 1 ? Kind.HISTOGRAM : first == Content.TIME ? Kind.LINE : Kind.SCATTER;
   }
 
   private List<Column> columnsFor(Kind kind) {
-    List<Column> numbers = of(Type.NUMBER);
+    List<Column> numbers = of(Content.NUMBER);
     List<Column> candidates =
         switch (kind) {
-          case BAR -> join(of(Type.CATEGORY), times(), numbers, of(Type.NESTED));
+          case BAR -> join(of(Content.CATEGORY), times(), numbers, of(Content.NESTED));
           case LINE -> join(times(), numbers);
           case SCATTER -> numbers.size() > 1 ? numbers : join(times(), numbers);
           case HISTOGRAM ->
               join(
                   numbers.stream().filter(column -> !column.name().equals("key")).toList(),
                   numbers,
-                  of(Type.TIME));
+                  of(Content.TIME));
         };
     List<Column> used = new ArrayList<>(candidates.stream().limit(1).toList());
     List<Column> others = numbers.stream().filter(column -> !used.contains(column)).toList();
@@ -110,7 +110,7 @@ final class Chooser {
       used.add(others.get(0));
       // Where each x has one y, a category that varies describes the points and splits no lines.
       boolean oneLine = kind == Kind.LINE && used.get(0).distinct() == rows;
-      of(Type.CATEGORY).stream()
+      of(Content.CATEGORY).stream()
           .filter(column -> !oneLine || column.distinct() == 1)
           .filter(column -> column.distinct() <= Traces.MOST_SERIES && column.distinct() < rows)
           .limit(1)
@@ -133,8 +133,8 @@ final class Chooser {
     return column;
   }
 
-  private static void require(Column column, String what, Type... types) {
-    if (column.type() != Type.UNKNOWN && !List.of(types).contains(column.type())) {
+  private static void require(Column column, String what, Content... types) {
+    if (column.type() != Content.UNKNOWN && !List.of(types).contains(column.type())) {
       throw new SessionError("Column \"" + column.name() + "\" does not hold " + what + ".", FORMS);
     }
   }
@@ -145,10 +145,10 @@ final class Chooser {
 
   /** One window, or one timestamp, makes no axis. */
   private List<Column> times() {
-    return of(Type.TIME).stream().filter(column -> column.distinct() > 1).toList();
+    return of(Content.TIME).stream().filter(column -> column.distinct() > 1).toList();
   }
 
-  private List<Column> of(Type type) {
+  private List<Column> of(Content type) {
     return columns.values().stream().filter(column -> column.type() == type).toList();
   }
 
@@ -160,20 +160,20 @@ final class Chooser {
   private static Column column(String name, List<Map<String, @Nullable Object>> sample) {
     List<Object> values =
         sample.stream().map(row -> Values.unwrap(row.get(name))).filter(Objects::nonNull).toList();
-    List<Type> types = values.stream().map(Chooser::type).distinct().toList();
+    List<Content> types = values.stream().map(Chooser::type).distinct().toList();
     return new Column(
         name,
-        types.isEmpty() ? Type.UNKNOWN : types.size() == 1 ? types.get(0) : Type.CATEGORY,
+        types.isEmpty() ? Content.UNKNOWN : types.size() == 1 ? types.get(0) : Content.CATEGORY,
         values.stream().allMatch(value -> Measure.of(value) % 1 == 0),
         values.stream().map(Values::text).distinct().count());
   }
 
-  private static Type type(Object value) {
+  private static Content type(Object value) {
     if (value instanceof Number) {
-      return Type.NUMBER;
+      return Content.NUMBER;
     } else if (Measure.isTime(value)) {
-      return Type.TIME;
+      return Content.TIME;
     }
-    return Cell.of(value).kind() == Cell.Kind.NESTED ? Type.NESTED : Type.CATEGORY;
+    return Cell.of(value).kind() == Cell.Kind.NESTED ? Content.NESTED : Content.CATEGORY;
   }
 }

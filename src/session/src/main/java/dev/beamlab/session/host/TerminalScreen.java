@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Prints results to standard output. The width and the progress line come from the controlling
@@ -27,6 +29,12 @@ public final class TerminalScreen implements Screen {
 
   private record Size(int rows, int columns) {}
 
+  /** Whether a progress line or a live view lies under the cursor, where a print would land. */
+  private final AtomicBoolean drawn = new AtomicBoolean();
+
+  /** The live view, for the progress line to draw again after a print has erased it. */
+  private volatile String liveFrame = "";
+
   @Override
   public void display(View view) {
     System.out.print(TextViews.render(view, size().columns()));
@@ -41,15 +49,17 @@ public final class TerminalScreen implements Screen {
   @Override
   public Meter meter() {
     int width = size().columns();
+    Optional<PrintGuard> guard = guardPrints();
     return new Meter() {
       @Override
       public void update(Duration elapsed, long elements, OptionalDouble fraction) {
         String line = TextViews.progress(elapsed, elements, fraction) + " (Ctrl-C stops)";
-        draw(ERASE + Text.cut(line, width - 1) + "\r");
+        drawForNow(ERASE + Text.cut(line, width - 1) + "\r" + (drawn.get() ? "" : liveFrame));
       }
 
       @Override
       public void close() {
+        guard.ifPresent(PrintGuard::close);
         draw(ERASE);
       }
     };
@@ -63,6 +73,7 @@ public final class TerminalScreen implements Screen {
   public Live live() {
     Live lastOnly = Screen.super.live();
     Size size = size();
+    Optional<PrintGuard> guard = guardPrints();
     return new Live() {
       @Override
       public void update(View view) {
@@ -77,15 +88,33 @@ public final class TerminalScreen implements Screen {
             frame.append("\r\n").append(Text.cut(lines.get(i), width)).append(ERASE);
           }
         }
-        draw(frame + ERASE_BELOW + "\033[" + Math.min(room, lines.size()) + "A\r");
+        liveFrame = frame + ERASE_BELOW + "\033[" + Math.min(room, lines.size()) + "A\r";
+        drawForNow(liveFrame);
       }
 
       @Override
       public void close() {
-        draw(ERASE_BELOW);
+        guard.ifPresent(PrintGuard::close);
+        liveFrame = "";
+        erase();
         lastOnly.close();
       }
     };
+  }
+
+  private Optional<PrintGuard> guardPrints() {
+    return draw("") ? Optional.of(new PrintGuard(this::erase)) : Optional.empty();
+  }
+
+  private void drawForNow(String text) {
+    draw(text);
+    drawn.set(true);
+  }
+
+  private void erase() {
+    if (drawn.getAndSet(false)) {
+      draw(ERASE_BELOW);
+    }
   }
 
   private static boolean draw(String text) {

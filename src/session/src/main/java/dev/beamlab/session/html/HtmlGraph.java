@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 
@@ -23,7 +24,7 @@ final class HtmlGraph {
   private static final class Tracks {
     private final List<Integer> lines = new ArrayList<>();
 
-    Tracks(TreeSet<Integer> used, TreeSet<Integer> growing) {
+    Tracks(Set<Integer> used, Set<Integer> growing) {
       lines.addAll(used);
       lines.addAll(growing);
       Collections.sort(lines);

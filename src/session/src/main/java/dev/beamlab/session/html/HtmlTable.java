@@ -61,13 +61,15 @@ final class HtmlTable {
     for (Chart.Bar bar : bars) {
       long height = (long) Math.ceil(axis.fraction(bar.value()) * HISTOGRAM_HEIGHT);
       String style =
-          "display:inline-block;vertical-align:bottom;width:7px;margin-right:1px;height:%dpx;"
-              + "border-bottom:%dpx solid %s";
-      html.open("span", "title", bar.label() + ": " + Axis.number(bar.value()))
-          .with(
-              "style",
-              String.format(Locale.ROOT, style, HISTOGRAM_HEIGHT - height, height, Svg.colour(0)))
-          .close();
+          String.format(
+              Locale.ROOT,
+              "display:inline-block;vertical-align:bottom;width:7px;margin-right:1px;height:%dpx;"
+                  + "border-bottom:%dpx solid %s",
+              HISTOGRAM_HEIGHT - height,
+              height,
+              Svg.colour(0));
+      html.element(
+          "span", "", "title", bar.label() + ": " + Axis.number(bar.value()), "style", style);
     }
     html.close();
   }

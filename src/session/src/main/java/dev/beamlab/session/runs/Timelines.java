@@ -83,7 +83,7 @@ final class Timelines {
   /** A step with several inputs goes by the slowest. */
   private synchronized void time(int input, Instant watermark, Instant now) {
     watermarks[input] = watermark.getMillis();
-    chronicle.time(new Instant(Arrays.stream(watermarks).min().orElseThrow()), now);
+    chronicle.time(Instant.ofEpochMilli(Arrays.stream(watermarks).min().orElseThrow()), now);
   }
 
   /**

@@ -143,7 +143,7 @@ public final class Events<T> extends PTransform<PBegin, PCollection<T>> {
     try {
       if (!time.contains("T")) {
         String padded = time.indexOf(':') == 1 ? "0" + time : time;
-        return new Instant(LocalTime.parse(padded).toNanoOfDay() / 1_000_000);
+        return Instant.ofEpochMilli(LocalTime.parse(padded).toNanoOfDay() / 1_000_000);
       }
       Object parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
@@ -152,7 +152,7 @@ public final class Events<T> extends PTransform<PBegin, PCollection<T>> {
           parsed instanceof LocalDateTime local
               ? local.atOffset(ZoneOffset.UTC)
               : (OffsetDateTime) parsed;
-      return new Instant(whole.toInstant().toEpochMilli());
+      return Instant.ofEpochMilli(whole.toInstant().toEpochMilli());
     } catch (DateTimeParseException e) {
       throw new IllegalArgumentException(
           "\"" + time + "\" is not a time. Write \"12:00\", \"12:00:05\" or \"2027-01-03T12:00\".");

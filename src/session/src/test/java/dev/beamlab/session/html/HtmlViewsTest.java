@@ -145,7 +145,7 @@ class HtmlViewsTest {
             .matcher(HtmlViews.render(graph(false)))
             .results()
             .flatMap(sheet -> Pattern.compile("}").splitAsStream(sheet.group(1)));
-    assertThat(rules).isNotEmpty().allMatch(rule -> rule.matches("(div)?\\.beamlab[ {].*"));
+    assertThat(rules).isNotEmpty().allMatch(rule -> rule.matches("(div)?\\.beamlab[ >{].*"));
   }
 
   @Test

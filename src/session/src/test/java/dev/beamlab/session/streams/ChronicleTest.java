@@ -16,8 +16,10 @@ class ChronicleTest {
 
   private void arrive(long time, long windowStart) {
     IntervalWindow window =
-        new IntervalWindow(new Instant(windowStart), new Instant(windowStart + 2000));
-    chronicle.input(WindowedValues.of("owl", new Instant(time), window, PaneInfo.NO_FIRING));
+        new IntervalWindow(
+            Instant.ofEpochMilli(windowStart), Instant.ofEpochMilli(windowStart + 2000));
+    chronicle.input(
+        WindowedValues.of("owl", Instant.ofEpochMilli(time), window, PaneInfo.NO_FIRING));
   }
 
   private List<Timeline.Row> rows() {
@@ -28,7 +30,7 @@ class ChronicleTest {
   void anElementInTwoWindowsIsDrawnOnceUnlessOneDropsIt() {
     arrive(1500, 0);
     arrive(1500, 1000);
-    chronicle.time(new Instant(2000), new Instant(0));
+    chronicle.time(Instant.ofEpochMilli(2000), Instant.ofEpochMilli(0));
     arrive(1500, 0);
     arrive(1500, 1000);
     assertThat(rows())
@@ -43,7 +45,7 @@ class ChronicleTest {
   @Test
   void aBusyStreamBecomesAFewRowsThatAddUp() {
     for (int i = 0; i < 100_000; i++) {
-      chronicle.clock(new Instant(i));
+      chronicle.clock(Instant.ofEpochMilli(i));
       arrive(i, i / 2000 * 2000L);
     }
     assertThat(rows()).hasSize(24).allMatch(row -> row.marks().size() < 10);
