@@ -20,9 +20,10 @@ final class Sampler {
     if (!isSampling()) {
       return true;
     }
-    boolean due = checks.hasTimeToSpare();
-    gap = due ? Math.max(1, gap / 2) : Math.min(WIDEST_GAP, gap * 2);
-    return due;
+    boolean spare = checks.hasTimeToSpare();
+    gap = spare ? Math.max(1, gap / 2) : Math.min(WIDEST_GAP, gap * 2);
+    // One garbage collection during a check can use up the time of a whole run.
+    return spare || gap == WIDEST_GAP;
   }
 
   /** How many elements on to ask again. It varies, so that periodic data hides nothing. */
