@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 
@@ -24,13 +25,23 @@ public final class FailureText {
       StackTraceElement[] frames,
       JShell shell,
       BiFunction<Snippet, Integer, String> place) {
+    return of(explanation, frames, shell, place, Snippet::source);
+  }
+
+  /** The same, for a host that changes what was typed but keeps it on the same lines. */
+  public static String of(
+      Explanation explanation,
+      StackTraceElement[] frames,
+      JShell shell,
+      BiFunction<Snippet, Integer, String> place,
+      Function<Snippet, String> typed) {
     List<String> lines = new ArrayList<>();
     for (StackTraceElement frame : frames) {
       Optional<Snippet> snippet =
           shell.snippets().filter(s -> ("#" + s.id()).equals(frame.getFileName())).findAny();
       int line = frame.getLineNumber();
       if (snippet.isPresent() && line > 0) {
-        String source = snippet.get().source().lines().skip(line - 1L).findFirst().orElse("");
+        String source = typed.apply(snippet.get()).lines().skip(line - 1L).findFirst().orElse("");
         String method = method(frame);
         lines.add(
             "at "

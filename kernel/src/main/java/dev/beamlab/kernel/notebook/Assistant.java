@@ -9,8 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,23 +26,23 @@ public final class Assistant {
   public record Completions(int start, Map<String, String> kinds) {}
 
   private static final int MOST_UNIMPORTED = 40;
-  private static final int INDEX_DELAY_SECONDS = 3;
   private static final Pattern MAGIC = Pattern.compile("\\s*(%%?)(\\w*)");
   private static final Pattern TIMED = Pattern.compile("(?m)^\\s*(%%?time|%type)\\b");
+  private static final Pattern QUALIFIED =
+      Pattern.compile("\\b(import\\s+|(java|javax|org|com|dev|io|net)\\.)[\\w.]*$");
   private static final Pattern IMPORT = Pattern.compile("(?m)^\\s*import\\s");
 
   private final SourceCodeAnalysis analysis;
   private final ClassIndex classes;
   private final Javadocs javadocs;
+  private boolean indexing;
 
   Assistant(JShell shell, ClassIndex classes, Javadocs javadocs) {
     this.analysis = shell.sourceCodeAnalysis();
     this.classes = classes;
     this.javadocs = javadocs;
-    // JShell's index of packages would take a core from the first cell.
+    // JShell's index of packages takes seconds of a core, and only completion uses it.
     Member.call(analysis.getClass(), "suspendIndexing", analysis);
-    CompletableFuture.delayedExecutor(INDEX_DELAY_SECONDS, TimeUnit.SECONDS, Runnable::run)
-        .execute(() -> Member.call(analysis.getClass(), "resumeIndexing", analysis));
   }
 
   public Completions complete(String cell, int cursor) {
@@ -57,6 +55,13 @@ public final class Assistant {
               .filter(name -> name.startsWith(magic.group(2)))
               .forEach(name -> found.put(magic.group(1) + name, "magic"));
       return new Completions(cursor - magic.end() + magic.start(1), found);
+    }
+    if (!indexing) {
+      indexing = true;
+      Member.call(analysis.getClass(), "resumeIndexing", analysis);
+    }
+    if (QUALIFIED.matcher(before).find()) {
+      Member.call(analysis.getClass(), "waitBackgroundTaskFinished", analysis);
     }
     int start = cursor;
     while (start > 0 && Character.isJavaIdentifierPart(cell.charAt(start - 1))) {

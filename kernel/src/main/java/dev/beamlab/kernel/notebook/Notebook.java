@@ -35,6 +35,7 @@ public final class Notebook implements AutoCloseable {
   private final Displays displays;
   private final Evaluator evaluator;
   private final JShell shell;
+  private final Imports imports;
   private final ClassPath classPath;
   private final Assistant assistant;
   private final Problems problems;
@@ -58,7 +59,7 @@ public final class Notebook implements AutoCloseable {
     shell = JShell.builder().executionEngine(providing(evaluator), Map.of()).build();
     made.set(shell);
     shell.addToClasspath(workspace.classes().toString());
-    importAll();
+    imports = new Imports(shell);
     classPath = new ClassPath(kit, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
     Libraries libraries = new Libraries(classPath, screen);
@@ -103,6 +104,7 @@ public final class Notebook implements AutoCloseable {
   }
 
   public Assistant assistant() {
+    imports.provideAll();
     return assistant;
   }
 
@@ -134,6 +136,7 @@ public final class Notebook implements AutoCloseable {
 
   private Optional<CellError> evaluate(Passage source, CellRun.Taker last) {
     CellRun run = current();
+    imports.provideFor(source.text());
     Passage java = source.at(0, MagicSyntax.toJava(source, magics::compile));
     List<Passage> snippets = Statements.of(java, shell.sourceCodeAnalysis()).snippets();
     for (int i = 0; i < snippets.size(); i++) {
@@ -142,9 +145,13 @@ public final class Notebook implements AutoCloseable {
       }
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
       List<CellError> errors = new ArrayList<>();
-      for (SnippetEvent event : eval(snippets.get(i).text())) {
+      Passage snippet = snippets.get(i);
+      if (VoidCalls.isOne(snippet.text(), shell)) {
+        snippet = snippet.inBlock();
+      }
+      for (SnippetEvent event : eval(snippet.text())) {
         if (event.causeSnippet() == null) {
-          problems.of(event, snippets.get(i), source).ifPresent(errors::add);
+          problems.of(event, snippet, source).ifPresent(errors::add);
         } else if (event.snippet() instanceof VarSnippet && event.isSignatureChange()) {
           run.reset.add(event.snippet());
         }
@@ -186,21 +193,6 @@ public final class Notebook implements AutoCloseable {
     if (!dropped.isEmpty()) {
       displays.notice("Dropped " + Step.names(dropped) + ", which this cell no longer applies.");
     }
-  }
-
-  /**
-   * JShell compiles once for each import, but takes several as one. A single class keeps its own,
-   * so that a later import of the same simple name can replace it.
-   */
-  private void importAll() {
-    Map<Boolean, List<String>> onDemand =
-        Kit.imports().lines().collect(Collectors.partitioningBy(line -> line.endsWith("*;")));
-    shell.eval(
-        "import static "
-            + NotebookVerbs.class.getName()
-            + ".*; import java.util.prefs.*;"
-            + String.join("", onDemand.getOrDefault(true, List.of())));
-    onDemand.getOrDefault(false, List.of()).forEach(shell::eval);
   }
 
   private static ExecutionControlProvider providing(ExecutionControl evaluator) {

@@ -24,6 +24,11 @@ record Passage(String name, int line, int column, String text) {
     return at(offset, text.substring(offset));
   }
 
+  /** The text in braces, with each of its own characters still in its place. */
+  Passage inBlock() {
+    return new Passage(name, line, column - 1, "{" + text + "\n}");
+  }
+
   /** Names a line of the text, counted from 1. */
   String place(int ownLine) {
     return name + ", line " + (line + ownLine - 1);

@@ -60,7 +60,7 @@ final class Problems {
           Stream.of(thrown.getStackTrace())
               .filter(frame -> placed.contains(frame.getFileName()))
               .toArray(StackTraceElement[]::new);
-      String text = FailureText.of(failure.explanation(), frames, shell, this::place);
+      String text = FailureText.of(failure.explanation(), frames, shell, this::place, Problems::typed);
       return Optional.of(new CellError(failure.kind(), text, failure.exit()));
     } else if (event.status() == Snippet.Status.REJECTED) {
       return Optional.of(new CellError("CompileError", rejected(snippet, typed, cell)));
@@ -150,6 +150,10 @@ final class Problems {
 
   private String place(Snippet snippet, int line) {
     return Objects.requireNonNull(places.get(snippet)).place(line);
+  }
+
+  private static String typed(Snippet snippet) {
+    return snippet.source().replaceFirst("^\\{(?=\\w+\\()", "");
   }
 
   /** The location that javac gives for a bare name is the snippet's hidden class. */

@@ -72,12 +72,21 @@ class KernelIT {
     assertThat(kernel.fail("int open = 1;\nif (open > 0) {")).startsWith("cell N, line 2, column");
     assertThat(kernel.fail("PubsubIO.readStrings()"))
         .endsWith("import org.apache.beam.sdk.io.gcp.pubsub.PubsubIO;");
+    assertThat(kernel.fail("show(absent);")).startsWith("cell N, line 1, column 6: cannot find");
+    assertThat(kernel.fail("int none = 0;\nshow(null, 1 / none);")).contains("line 2:   show(null");
     assertThat(kernel.fail("/vars")).contains("%vars");
   }
 
   @Test
   void compilesAgainstEveryJarOfTheKit() {
     assertThat(kernel.run("import io.grpc.Status;\nStatus.OK.getCode()")).isEqualTo("OK");
+  }
+
+  @Test
+  void aCellsImportReplacesTheKits() {
+    assertThat(kernel.run("Instant.class")).isEqualTo("class org.joda.time.Instant");
+    assertThat(kernel.run("import java.time.Instant;\nInstant.class")).isEqualTo("class java.time.Instant");
+    assertThat(kernel.run("import java.io.*;\nCount.class.getSimpleName()")).isEqualTo("Count");
   }
 
   @Test
@@ -327,6 +336,7 @@ class KernelIT {
     assertThat(completed("show(kept.isBl")).containsExactly("show(kept.isBlank");
     assertThat(completed("PubsubI")).startsWith("org.apache.beam.sdk.io.gcp.pubsub.PubsubIO");
     assertThat(completed("MapElem")).containsExactly("MapElements");
+    assertThat(completed("import org.apache.beam.sdk.io.gc")).containsExactly("import org.apache.beam.sdk.io.gcp");
     assertThat(completed("%mav")).containsExactly("%maven", "%mavenRepo");
     assertThat(completed("%time kept.isBl")).containsExactly("%time kept.isBlank");
     assertThat(completed("Count.")).contains("Count.globally", "Count.perKey");
