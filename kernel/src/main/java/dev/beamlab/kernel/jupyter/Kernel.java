@@ -41,7 +41,7 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     // A front end that was killed cannot ask for a shutdown.
     Optional.ofNullable(System.getenv("JPY_PARENT_PID"))
         .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
-        .ifPresent(parent -> parent.onExit().thenRun(() -> status.complete(1)));
+        .ifPresent(parent -> daemon("parent", () -> outlive(parent, status)).start());
     int exit = status.join();
     // The sockets send from a thread of their own.
     Thread.sleep(LAST_REPLY_MILLIS);
@@ -54,6 +54,11 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     Thread thread = new Thread(null, work, "beamlab-" + name, 0, false);
     thread.setDaemon(true);
     return thread;
+  }
+
+  private static void outlive(ProcessHandle parent, CompletableFuture<Integer> status) {
+    parent.onExit().join();
+    status.complete(1);
   }
 
   private Notebook open() {

@@ -204,7 +204,7 @@ final class MavenResolver implements AutoCloseable {
   }
 
   /** The innermost message that names the artifact; those beneath it are the network's. */
-  private static String reason(RepositoryException failure) {
+  private static @Nullable String reason(RepositoryException failure) {
     return ExceptionUtils.getThrowableList(failure).stream()
         .filter(cause -> cause.getClass().getName().matches("org.(eclipse.aether|apache.maven).*"))
         .reduce(failure, (outer, inner) -> inner)

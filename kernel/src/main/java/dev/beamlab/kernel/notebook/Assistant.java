@@ -20,6 +20,8 @@ import jdk.jshell.SourceCodeAnalysis.Suggestion;
 /** Answers questions about a cell that is being typed. Runs none of it. */
 public final class Assistant {
   /**
+   * What may be typed at the cursor.
+   *
    * @param start where the text that they replace starts; it ends at the cursor
    * @param kinds each completion, best first, with the name of its icon
    */

@@ -163,8 +163,8 @@ final class Magics implements NotebookVerbs.Host {
             : shell.sourceCodeAnalysis().analyzeType(expression, expression.length());
     if (type == null) {
       throw new SessionError(
-          "%type needs an expression that compiles and has a value, not: " + expression,
-          "For example: %type words.apply(Count.perElement())");
+          "This is not an expression that compiles and has a value: " + expression,
+          "Try one like words.apply(Count.perElement()).");
     }
     return Types.shorten(Holders.userNames(type));
   }
@@ -186,7 +186,7 @@ final class Magics implements NotebookVerbs.Host {
   private String typeAndValue(VarSnippet variable) {
     String type = Types.shorten(variable.typeName());
     String value = Text.cut(Text.safe(shell.varValue(variable)), LONGEST_VALUE);
-    return value.startsWith(type) ? value : type + " = " + value;
+    return value.replace(" ", "").startsWith(type) ? value : type + " = " + value;
   }
 
   private static List<String> words(Magic magic, String example) {

@@ -1,10 +1,8 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.kernel.libraries.ClassPath;
 import dev.beamlab.kernel.libraries.Libraries;
-import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.TerminalScreen;
@@ -18,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;

@@ -60,7 +60,8 @@ final class Problems {
           Stream.of(thrown.getStackTrace())
               .filter(frame -> placed.contains(frame.getFileName()))
               .toArray(StackTraceElement[]::new);
-      String text = FailureText.of(failure.explanation(), frames, shell, this::place, Problems::typed);
+      String text =
+          FailureText.of(failure.explanation(), frames, shell, this::place, Problems::typed);
       return Optional.of(new CellError(failure.kind(), text, failure.exit()));
     } else if (event.status() == Snippet.Status.REJECTED) {
       return Optional.of(new CellError("CompileError", rejected(snippet, typed, cell)));

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Streams {
   private record Owner(long order, Outlet outlet) {}
 
-  private final InheritableThreadLocal<@Nullable Owner> inherited = new InheritableThreadLocal<>();
+  private static final InheritableThreadLocal<@Nullable Owner> INHERITED =
+      new InheritableThreadLocal<>();
   private final Map<String, Owner> byHolder = new ConcurrentHashMap<>();
   private final Input input = new Input();
   private volatile Owner newest;
@@ -44,14 +45,14 @@ final class Streams {
 
   /** Gives this thread, the threads it starts and a snippet's code to the newest cell. */
   void claim(String holder) {
-    inherited.set(newest);
+    INHERITED.set(newest);
     byHolder.put(holder, newest);
   }
 
   /** The outlet for this thread. */
   Outlet outlet() {
     Owner now = newest;
-    Owner creator = inherited.get();
+    Owner creator = INHERITED.get();
     if (now.equals(creator)) {
       return now.outlet();
     }

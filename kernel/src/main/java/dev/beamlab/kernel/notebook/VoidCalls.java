@@ -1,6 +1,6 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.session.Verbs;
+import dev.beamlab.session.Kit;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Map;
@@ -19,7 +19,10 @@ final class VoidCalls {
 
   /** For each verb, whether all its forms are void. */
   private static final Map<String, Boolean> VERBS =
-      Stream.of(Verbs.class.getMethods())
+      Pattern.compile("import static ([\\w.]+)\\.\\*;")
+          .matcher(Kit.imports())
+          .results()
+          .flatMap(found -> methodsOf(found.group(1)))
           .filter(method -> Modifier.isStatic(method.getModifiers()))
           .collect(
               Collectors.toMap(
@@ -39,5 +42,13 @@ final class VoidCalls {
         && shell
             .imports()
             .noneMatch(each -> each.isStatic() && !each.fullname().startsWith("dev.beamlab."));
+  }
+
+  private static Stream<Method> methodsOf(String verbs) {
+    try {
+      return Stream.of(Class.forName(verbs).getMethods());
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError(verbs, e);
+    }
   }
 }

@@ -27,8 +27,11 @@ public final class KernelSuite implements Suite {
   private static final String OURS = "beamlab kernel";
   private static final Pattern ELEMENT = Pattern.compile("(OWL|FINCH|HERON)\\d+");
   private static final String IMPORTS =
-      "import org.apache.beam.sdk.*;\nimport org.apache.beam.sdk.transforms.*;\n"
-          + "import org.apache.beam.sdk.values.*;\n";
+      """
+      import org.apache.beam.sdk.*;
+      import org.apache.beam.sdk.transforms.*;
+      import org.apache.beam.sdk.values.*;
+      """;
 
   /** A running session that gives what a cell shows. */
   private interface Host extends AutoCloseable {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -41,7 +42,8 @@ public final class Main implements Callable<Integer> {
     }
     CommandLine parser = new CommandLine(main);
     for (String passing : List.of("lab", KernelSpec.COMMAND)) {
-      parser.getSubcommands().get(passing).setUnmatchedOptionsArePositionalParams(true);
+      CommandLine command = Objects.requireNonNull(parser.getSubcommands().get(passing));
+      command.setUnmatchedOptionsArePositionalParams(true);
     }
     System.exit(parser.execute(args));
   }

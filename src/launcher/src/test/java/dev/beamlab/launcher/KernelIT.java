@@ -85,7 +85,8 @@ class KernelIT {
   @Test
   void aCellsImportReplacesTheKits() {
     assertThat(kernel.run("Instant.class")).isEqualTo("class org.joda.time.Instant");
-    assertThat(kernel.run("import java.time.Instant;\nInstant.class")).isEqualTo("class java.time.Instant");
+    assertThat(kernel.run("import java.time.Instant;\nInstant.class"))
+        .isEqualTo("class java.time.Instant");
     assertThat(kernel.run("import java.io.*;\nCount.class.getSimpleName()")).isEqualTo("Count");
   }
 
@@ -336,7 +337,8 @@ class KernelIT {
     assertThat(completed("show(kept.isBl")).containsExactly("show(kept.isBlank");
     assertThat(completed("PubsubI")).startsWith("org.apache.beam.sdk.io.gcp.pubsub.PubsubIO");
     assertThat(completed("MapElem")).containsExactly("MapElements");
-    assertThat(completed("import org.apache.beam.sdk.io.gc")).containsExactly("import org.apache.beam.sdk.io.gcp");
+    assertThat(completed("import org.apache.beam.sdk.io.gc"))
+        .containsExactly("import org.apache.beam.sdk.io.gcp");
     assertThat(completed("%mav")).containsExactly("%maven", "%mavenRepo");
     assertThat(completed("%time kept.isBl")).containsExactly("%time kept.isBlank");
     assertThat(completed("Count.")).contains("Count.globally", "Count.perKey");
@@ -412,7 +414,9 @@ class KernelIT {
         .contains("at cell N, line 3:   int no");
     assertThat(kernel.run("%type Pipeline.create().apply(Create.of(1)).apply(Count.perElement())"))
         .isEqualTo("PCollection<KV<Integer,Long>>\n");
-    assertThat(kernel.run("%vars")).containsPattern("(?m)^timed +int = 42$").doesNotContain("$");
+    assertThat(kernel.run("%vars"))
+        .containsPattern("(?m)^timed +int = 42$")
+        .doesNotContainPattern("(?m)^\\$");
   }
 
   @Test

@@ -25,7 +25,7 @@ public final class StockKernelScreen extends RichScreen {
         return new StockKernelScreen(
             loader.loadClass(accessor[0]).getMethod(accessor[1]).invoke(null));
       } catch (ReflectiveOperationException notThisOne) {
-        continue;
+        // The next may be the one.
       }
     }
     throw new SessionError(
