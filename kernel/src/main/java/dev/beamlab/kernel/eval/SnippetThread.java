@@ -92,11 +92,18 @@ final class SnippetThread implements AutoCloseable {
   }
 
   private void refill() {
-    Runtime heap = Runtime.getRuntime();
-    if (reserve == null
-        && heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > heap.maxMemory() / 2) {
+    if (reserve == null && !hasRoom()) {
+      // What the user has let go still counts as used.
+      System.gc();
+    }
+    if (reserve == null && hasRoom()) {
       reserve = new byte[RESERVE_BYTES];
     }
+  }
+
+  private static boolean hasRoom() {
+    Runtime heap = Runtime.getRuntime();
+    return heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > 4L * RESERVE_BYTES;
   }
 
   /** Until then the runner has the pipeline's graph, so no other snippet may start. */

@@ -88,7 +88,10 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
       CompletableFuture<Notebook> notebook,
       CompletableFuture<Integer> status)
       throws GeneralSecurityException {
-    Sockets sockets = new Sockets(ZMQ.context(1), connection);
+    ZMQ.Context context = ZMQ.context(1);
+    // The threads that move the bytes would otherwise die of a cell's full heap.
+    context.setThreadFactor((loop, name) -> repeating(name, loop));
+    Sockets sockets = new Sockets(context, connection);
     Publisher publisher =
         new Publisher(sockets.bind(SocketType.PUB, KernelConnectionProperties::getIopubPort));
     Keyboard keyboard =
@@ -97,14 +100,14 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     Channel control = sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getControlPort);
     Channel shell = sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getShellPort);
     Requests requests = new Requests(notebook, publisher, keyboard, () -> status.complete(0));
-    repeat("heartbeat", () -> heart.send(heart.recv()));
-    repeat("control", () -> requests.answerNext(control, false));
-    repeat("shell", () -> requests.answerNext(shell, true));
+    repeating("heartbeat", () -> heart.send(heart.recv())).start();
+    repeating("control", () -> requests.answerNext(control, false)).start();
+    repeating("shell", () -> requests.answerNext(shell, true)).start();
     // For front ends that signal although the kernelspec asks for a message.
     Signals.register("INT", requests::interrupt);
   }
 
-  private static void repeat(String name, Runnable step) {
+  private static Thread repeating(String name, Runnable step) {
     Runnable loop =
         () -> {
           while (true) {
@@ -115,7 +118,7 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
             }
           }
         };
-    daemon(name, loop).start();
+    return daemon(name, loop);
   }
 
   private record Sockets(ZMQ.Context context, KernelConnectionProperties connection) {

@@ -281,11 +281,12 @@ class KernelIT {
     assertThat(kernel.fail("bad"))
         .contains("AssertionError: no", "at Bad.toString, cell N, line 1");
     assertThat(kernel.run("%vars")).contains("<toString threw AssertionError>");
-    assertThat(
-            kernel.fail(
-                "var hoard = new ArrayList<long[]>(); while (true) hoard.add(new long[100_000]);"))
-        .contains("OutOfMemoryError");
-    assertThat(kernel.run("hoard.clear(); kept")).isEqualTo("still here");
+    for (int time = 0; time < 2; time++) {
+      kernel.run("var hoard = new ArrayList<long[]>();");
+      assertThat(kernel.fail("while (true) hoard.add(new long[100_000]);"))
+          .contains("OutOfMemoryError");
+      assertThat(kernel.run("hoard.clear(); kept")).isEqualTo("still here");
+    }
   }
 
   @Test
