@@ -22,7 +22,7 @@
     script = build.waitFor() != 0 ? "/exit 1" : (String) new java.net.URLClassLoader(kit, ClassLoader.getPlatformClassLoader())
         .loadClass("dev.beamlab.launcher.kit.StockStartup").getMethod("script").invoke(null);
   } catch (Exception e) {
-    System.out.println("beamlab: ".concat(e.getCause() == null ? e.getMessage() : e.getCause().toString()));
+    System.out.println("beamlab: ".concat(e.getCause() == null ? e.getMessage() : e.getCause().getMessage()));
     script = "/exit 1";
   }
   java.nio.file.Files.createDirectories(cache);

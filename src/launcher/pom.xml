@@ -37,6 +37,13 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <!-- Beam brings 2.1, and Flink needs 2.6. An extra never changes the kit's versions. -->
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>2.6</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- PAssert and TestPipeline need it, and sessions import them. -->
     <dependency>
       <groupId>junit</groupId>
@@ -68,6 +75,17 @@
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <id>artifacts</id>
+            <phase>package</phase>
+            <goals>
+              <goal>collect</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/artifacts.txt</outputFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -86,6 +104,7 @@
                 <argument>${project.build.directory}/kit</argument>
                 <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
                 <argument>${project.build.directory}/classpath.txt</argument>
+                <argument>${project.build.directory}/artifacts.txt</argument>
               </arguments>
             </configuration>
           </execution>
@@ -100,6 +119,24 @@
               <arguments>
                 <argument>${project.build.directory}/kit/beamlab.jar</argument>
                 <argument>${project.basedir}/../../kernel/target/jupyter</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <!-- ./beamlab stops before this phase, and fetches an extra when it is first asked for. -->
+          <execution>
+            <id>extras</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.beamlab.launcher.kit.ExtrasAssembly</mainClass>
+              <cleanupDaemonThreads>false</cleanupDaemonThreads>
+              <arguments>
+                <argument>${project.build.directory}/kit/beamlab.jar</argument>
+                <argument>flink,sql</argument>
+                <argument>flink</argument>
+                <argument>sql</argument>
               </arguments>
             </configuration>
           </execution>

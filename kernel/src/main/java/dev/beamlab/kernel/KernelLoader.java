@@ -30,12 +30,18 @@ public final class KernelLoader extends URLClassLoader {
 
   /** Serves Jupyter on the ports in a connection file until told to stop. Returns the status. */
   public static int serve(Path kit, Path connection) throws Exception {
-    return call("jupyter.Kernel", kit, connection);
+    return (Integer) call("jupyter.Kernel", kit, connection);
   }
 
   /** Runs a notebook in the terminal up to its first error. Returns the status. */
   public static int run(Path kit, Path notebook) throws Exception {
-    return call("notebook.NotebookRun", kit, notebook);
+    return (Integer) call("notebook.NotebookRun", kit, notebook);
+  }
+
+  /** The jars that the kit lacks of these Maven artifacts, when they are resolved with its own. */
+  public static List<Path> resolve(Path kit, List<String> artifacts) throws Exception {
+    List<?> jars = (List<?>) call("libraries.KitResolution", kit, artifacts);
+    return jars.stream().map(Path.class::cast).toList();
   }
 
   @Override
@@ -51,10 +57,10 @@ public final class KernelLoader extends URLClassLoader {
     }
   }
 
-  private static int call(String program, Path kit, Path file) throws Exception {
+  private static Object call(String program, Path kit, Object argument) throws Exception {
     Class<?> type = new KernelLoader(jars(kit)).loadClass(ROOT + program);
-    Object instance = type.getConstructor(Path.class, Path.class).newInstance(kit, file);
-    return (Integer) ((Callable<?>) instance).call();
+    Object instance = type.getConstructors()[0].newInstance(kit, argument);
+    return ((Callable<?>) instance).call();
   }
 
   private static URL[] jars(Path kit) throws IOException {

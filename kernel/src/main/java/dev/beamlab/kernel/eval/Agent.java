@@ -1,7 +1,11 @@
 package dev.beamlab.kernel.eval;
 
+import java.io.File;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
 /** Receives the right to redefine classes. The kit's manifest names it as its launcher agent. */
@@ -12,6 +16,15 @@ public final class Agent {
 
   public static void agentmain(@Nullable String arguments, Instrumentation granted) {
     instrumentation = granted;
+  }
+
+  /** Puts a jar, and those that its manifest lists, at the end of this JVM's class path. */
+  public static void addToClassPath(Path jar) throws IOException {
+    try (JarFile file = new JarFile(jar.toFile())) {
+      instrumentation().orElseThrow().appendToSystemClassLoaderSearch(file);
+    }
+    String property = "java.class.path";
+    System.setProperty(property, System.getProperty(property) + File.pathSeparator + jar);
   }
 
   static Optional<Instrumentation> instrumentation() {

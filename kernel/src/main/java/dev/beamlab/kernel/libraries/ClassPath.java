@@ -2,10 +2,10 @@ package dev.beamlab.kernel.libraries;
 
 import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.overlay.Member;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,13 +38,15 @@ public final class ClassPath {
           "io/grpc/");
 
   private final Path kit;
+  private final Workspace workspace;
   private final JShell shell;
   private final Evaluator evaluator;
   private final Set<Path> added = new LinkedHashSet<>();
   private boolean revealed;
 
-  public ClassPath(Path kit, JShell shell, Evaluator evaluator) {
+  public ClassPath(Path kit, Workspace workspace, JShell shell, Evaluator evaluator) {
     this.kit = kit;
+    this.workspace = workspace;
     this.shell = shell;
     this.evaluator = evaluator;
   }
@@ -81,17 +83,16 @@ public final class ClassPath {
     }
     revealed = true;
     Object compiler = compiler();
-    Member.call(
-        compiler.getClass(), "addToClasspath", compiler, kit.resolveSibling("all.jar").toString());
+    Member.call(compiler.getClass(), "addToClasspath", compiler, join(kitJars()));
     return true;
   }
 
+  Path kit() {
+    return kit;
+  }
+
   List<Path> kitJars() {
-    try (Stream<Path> jars = Files.list(kit.resolveSibling("lib"))) {
-      return jars.sorted().toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return workspace.jars();
   }
 
   /**

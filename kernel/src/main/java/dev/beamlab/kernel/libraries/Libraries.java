@@ -82,7 +82,7 @@ public final class Libraries {
 
   private void resolve(Function<MavenResolver, MavenResolver.Found> request) throws IOException {
     MavenResolver.Found found;
-    try (MavenResolver maven = new MavenResolver(repositories, classPath.kitJars())) {
+    try (MavenResolver maven = new MavenResolver(repositories, classPath)) {
       found = request.apply(maven);
     }
     found.notices().forEach(screen::notice);

@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.libraries;
 
+import dev.beamlab.kernel.MavenSetup;
 import dev.beamlab.session.errors.SessionError;
 import eu.maveniverse.maven.mima.context.Context;
 import eu.maveniverse.maven.mima.context.ContextOverrides;
@@ -60,20 +61,25 @@ final class MavenResolver implements AutoCloseable {
   /**
    * @param extra the URLs of repositories to search first, by their ids
    */
-  MavenResolver(Map<String, String> extra, List<Path> kitJars) {
+  MavenResolver(Map<String, String> extra, ClassPath classPath) {
     List<RemoteRepository> added = new ArrayList<>();
     extra.forEach((id, url) -> added.add(new RemoteRepository.Builder(id, "default", url).build()));
-    maven =
-        new StandaloneStaticRuntime()
-            .create(
-                ContextOverrides.create()
-                    .withUserSettings(true)
-                    .repositories(added)
-                    .addRepositoriesOp(ContextOverrides.AddRepositoriesOp.PREPEND)
-                    .build());
+    maven = context(classPath.kit());
     session = new DefaultRepositorySystemSession(maven.repositorySystemSession());
-    repositories = maven.remoteRepositories();
-    kit = kitJars.stream().map(jar -> jar.toFile().getName()).collect(Collectors.toSet());
+    repositories =
+        new ArrayList<>(maven.repositorySystem().newResolutionRepositories(session, added));
+    repositories.addAll(maven.remoteRepositories());
+    kit = classPath.kitJars().stream().map(jar -> jar.toFile().getName()).collect(Collectors.toSet());
+  }
+
+  /** Maven as the user has set it up, and as it was when it built the kit. */
+  static Context context(Path kit) {
+    return new StandaloneStaticRuntime()
+        .create(
+            ContextOverrides.create()
+                .withUserSettings(true)
+                .systemProperties(MavenSetup.read(kit.resolveSibling("")))
+                .build());
   }
 
   /** Takes {@code group:artifact[:type[:classifier]]:version}; Beam's own need no version. */

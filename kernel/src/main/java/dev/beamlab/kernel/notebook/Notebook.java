@@ -57,7 +57,7 @@ public final class Notebook implements AutoCloseable {
     made.set(shell);
     shell.addToClasspath(workspace.classes().toString());
     imports = new Imports(shell);
-    classPath = new ClassPath(kit, shell, evaluator);
+    classPath = new ClassPath(kit, workspace, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
     Libraries libraries = new Libraries(classPath, screen);
     assistant = new Assistant(shell, classes, new Javadocs(shell, kit, libraries));

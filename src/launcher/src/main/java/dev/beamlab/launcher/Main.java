@@ -1,11 +1,14 @@
 package dev.beamlab.launcher;
 
 import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.kernel.eval.Agent;
 import dev.beamlab.launcher.jupyter.KernelSpec;
 import dev.beamlab.launcher.jupyter.Lab;
-import dev.beamlab.launcher.kit.KitJar;
+import dev.beamlab.launcher.kit.Extras;
 import dev.beamlab.launcher.shell.Shell;
 import dev.beamlab.session.Kit;
+import dev.beamlab.session.errors.SessionError;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,26 +34,54 @@ public final class Main implements Callable<Integer> {
       description = "Shows this help.")
   boolean help;
 
+  @Option(
+      names = "--with",
+      paramLabel = "EXTRAS",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Adds flink, sql or flink,sql to the session, as BEAMLAB_WITH does.")
+  void with(String names) {
+    with += "," + names;
+  }
+
+  private String with = "";
+
   public static void main(String[] args) throws Exception {
-    Kit.warmUp();
+    try {
+      System.exit(execute(args));
+    } catch (SessionError e) {
+      System.err.println("beamlab: " + e.getMessage());
+      System.exit(2);
+    }
+  }
+
+  private static int execute(String[] args) throws Exception {
     Main main = new Main();
     // Building the parser takes a twentieth of the time to the first result.
     if (args.length == 0) {
-      System.exit(main.call());
+      return main.call();
     } else if (args.length == 2 && args[0].equals(KernelSpec.COMMAND)) {
-      System.exit(main.kernel(Path.of(args[1]), List.of()));
+      return main.kernel(Path.of(args[1]), List.of());
     }
     CommandLine parser = new CommandLine(main);
     for (String passing : List.of("lab", KernelSpec.COMMAND)) {
       CommandLine command = Objects.requireNonNull(parser.getSubcommands().get(passing));
       command.setUnmatchedOptionsArePositionalParams(true);
     }
-    System.exit(parser.execute(args));
+    parser.setOverwrittenOptionsAllowed(true);
+    parser.setExecutionExceptionHandler(
+        (failure, command, parsed) -> {
+          if (!(failure instanceof SessionError)) {
+            throw failure;
+          }
+          System.err.println("beamlab: " + failure.getMessage());
+          return 2;
+        });
+    return parser.execute(args);
   }
 
   @Override
   public Integer call() throws Exception {
-    return new Shell(KitJar.path()).open();
+    return new Shell(session()).open();
   }
 
   @Command(
@@ -62,16 +93,16 @@ public final class Main implements Callable<Integer> {
       return 2;
     }
     return file.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb")
-        ? KernelLoader.run(KitJar.path(), file)
-        : new Shell(KitJar.path()).run(file);
+        ? KernelLoader.run(session(), file)
+        : new Shell(session()).run(file);
   }
 
   @Command(description = "Opens JupyterLab on notebooks/, and sets it up first if there is none.")
   int lab(
       @Parameters(paramLabel = "OPTION", description = "Goes to Jupyter, as --no-browser does.")
           @Nullable List<String> options)
-      throws InterruptedException {
-    return new Lab(home()).open(options == null ? List.of() : options);
+      throws IOException, InterruptedException {
+    return new Lab(home(), extras()).open(options == null ? List.of() : options);
   }
 
   @Command(name = "install-kernel", description = "Installs the Jupyter kernel for this user.")
@@ -80,8 +111,8 @@ public final class Main implements Callable<Integer> {
               names = "--prefix",
               paramLabel = "DIR",
               description = "Into DIR/share/jupyter instead.")
-          @Nullable Path prefix) {
-    return new KernelSpec(home()).install(prefix);
+          @Nullable Path prefix) throws IOException, InterruptedException {
+    return new KernelSpec(home(), extras()).install(prefix);
   }
 
   /** Some front ends add arguments of their own. */
@@ -90,7 +121,32 @@ public final class Main implements Callable<Integer> {
       @Parameters(index = "0", paramLabel = "CONNECTION") Path connection,
       @Parameters(index = "1..*") @Nullable List<String> unused)
       throws Exception {
-    return KernelLoader.serve(KitJar.path(), connection);
+    return KernelLoader.serve(session(), connection);
+  }
+
+  @Command(description = "Only builds, and fetches the extras.")
+  int build() throws IOException, InterruptedException {
+    extras();
+    return 0;
+  }
+
+  /** Those asked for, fetched now: Jupyter would not wait for a kernel that does so. */
+  private Extras extras() throws IOException, InterruptedException {
+    Extras extras = Extras.requested(with);
+    extras.jar();
+    return extras;
+  }
+
+  /** Starts loading Beam, with the extras, and returns the jar that lists the session's. */
+  private Path session() throws IOException, InterruptedException {
+    Extras extras = Extras.requested(with);
+    Path kit = extras.jar();
+    if (!extras.isEmpty()) {
+      // The JVM starts on the plain kit, so that one class-data archive serves every combination.
+      Agent.addToClassPath(kit);
+    }
+    Kit.warmUp();
+    return kit;
   }
 
   private static Path home() {

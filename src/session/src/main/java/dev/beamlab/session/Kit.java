@@ -3,6 +3,7 @@ package dev.beamlab.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.host.JdkPackages;
 import dev.beamlab.session.host.StockSnippets;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
@@ -34,6 +35,7 @@ public final class Kit {
   public static void warmUp() {
     // slf4j hands out stand-in loggers to a thread that races its start.
     Logging.set("QUIET");
+    JdkPackages.openIfNeeded();
     Rehearsal.begin();
   }
 

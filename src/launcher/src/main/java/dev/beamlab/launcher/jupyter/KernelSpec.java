@@ -1,9 +1,11 @@
 package dev.beamlab.launcher.jupyter;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.beamlab.launcher.kit.Extras;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +14,7 @@ import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Tells Jupyter how to start the kernel of the checkout at {@code home}. */
-public record KernelSpec(Path home) {
+public record KernelSpec(Path home, Extras extras) {
   static final String NAME = "beamlab";
 
   /** The command of {@code ./beamlab} that Jupyter runs. */
@@ -34,9 +36,14 @@ public record KernelSpec(Path home) {
   Path write(Path data) throws IOException {
     Path directory =
         Files.createDirectories(data.toAbsolutePath().resolve("kernels").resolve(NAME));
+    List<String> argv = new ArrayList<>(List.of(home.resolve("beamlab").toString()));
+    if (!extras.isEmpty()) {
+      argv.addAll(List.of("--with", extras.toString()));
+    }
+    argv.addAll(List.of(COMMAND, "{connection_file}"));
     Map<String, Object> spec =
         Map.of(
-            "argv", List.of(home.resolve("beamlab").toString(), COMMAND, "{connection_file}"),
+            "argv", argv,
             "display_name", "Java (beamlab)",
             "language", "java",
             "interrupt_mode", "message",

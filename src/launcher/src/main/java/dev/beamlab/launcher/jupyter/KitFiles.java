@@ -1,6 +1,7 @@
 package dev.beamlab.launcher.jupyter;
 
 import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.launcher.kit.Extras;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.StockKernel;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import org.apache.commons.io.FileUtils;
 
 /** A step of the build: adds to the kit what only notebooks need. */
 public final class KitFiles {
+  private static final String EXTRAS = Extras.class.getName() + ".requested(\"\").jar()";
+
   private KitFiles() {}
 
   /** Takes the kit's jar, and the directory of the kernel's own libraries and sources. */
@@ -25,11 +28,12 @@ public final class KitFiles {
             "\n",
             "// beamlab in IJava or JJava: %load this file.",
             "{ lineMagic(\"classpath\", java.util.List.of(" + literal + ")); }",
+            "{ lineMagic(\"classpath\", java.util.List.of(" + EXTRAS + ".toString())); }",
             "{ lineMagic(\"classpath\", java.util.List.of("
                 + StockKernel.class.getName()
                 + ".start("
-                + literal
-                + "))); }",
+                + EXTRAS
+                + ".toString()))); }",
             Kit.imports()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.beamlab.launcher.jupyter;
 
+import dev.beamlab.launcher.kit.Extras;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 
 /** Opens JupyterLab on the notebooks of the checkout at {@code home}, with the kernel ready. */
-public record Lab(Path home) {
+public record Lab(Path home, Extras extras) {
   private static final long SHUTDOWN_SECONDS = 10;
 
   /** Passes {@code options} on to Jupyter, and returns its exit status. */
@@ -37,7 +38,7 @@ public record Lab(Path home) {
   private int run(ProcessBuilder jupyter) throws IOException, InterruptedException {
     // Only this Jupyter sees the kernelspec, and before any that is installed.
     Path data = Files.createTempDirectory("beamlab-lab-");
-    new KernelSpec(home).write(data);
+    new KernelSpec(home, extras).write(data);
     jupyter
         .environment()
         .merge(

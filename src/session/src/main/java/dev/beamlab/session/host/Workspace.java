@@ -3,6 +3,7 @@ package dev.beamlab.session.host;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.jar.Attributes;
+import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.apache.commons.io.FileUtils;
@@ -55,6 +57,31 @@ public record Workspace(Path root) {
   /** Classes put here can be used at the prompt at once. */
   public Path classes() {
     return root.resolve("classes");
+  }
+
+  /**
+   * The jars of the kit and its extras as Maven gave them, in the order of the class path: without
+   * the overlay, and without those that only list others.
+   */
+  public List<Path> jars() {
+    List<Path> jars = new ArrayList<>();
+    follow(kit(), jars);
+    return jars;
+  }
+
+  private static void follow(Path jar, List<Path> found) {
+    if (jar.resolveSibling("").endsWith("lib")) {
+      found.add(jar);
+      return;
+    }
+    try (JarFile file = new JarFile(jar.toFile())) {
+      String listed = file.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+      for (String entry : listed == null ? new String[0] : listed.split(" ", -1)) {
+        follow(Path.of(jar.toUri().resolve(entry)), found);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public void deleteOnExit() {

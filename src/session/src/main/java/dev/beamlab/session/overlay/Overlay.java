@@ -60,20 +60,30 @@ public final class Overlay {
    */
   public static Map<String, byte[]> of(List<Path> jars) throws IOException {
     Overlay overlay = new Overlay();
+    Map<String, byte[]> classes = overlay.rewrite(jars);
+    if (!overlay.missing.isEmpty()) {
+      throw new IllegalStateException("Beam has moved the methods of " + overlay.missing);
+    }
+    return classes;
+  }
+
+  /** The same for jars that are added to a kit, which need not hold the patched classes. */
+  public static Map<String, byte[]> ofAdded(List<Path> jars) throws IOException {
+    return new Overlay().rewrite(jars);
+  }
+
+  private Map<String, byte[]> rewrite(List<Path> jars) throws IOException {
     Map<String, byte[]> classes = new LinkedHashMap<>();
     for (Path jar : jars) {
       try (ZipFile zip = new ZipFile(jar.toFile())) {
         for (ZipEntry entry : zip.stream().toList()) {
           if (isBeamsOwn(entry.getName()) && !classes.containsKey(entry.getName())) {
             try (InputStream in = zip.getInputStream(entry)) {
-              classes.put(entry.getName(), overlay.rewrite(in.readAllBytes()));
+              classes.put(entry.getName(), rewrite(in.readAllBytes()));
             }
           }
         }
       }
-    }
-    if (!overlay.missing.isEmpty()) {
-      throw new IllegalStateException("Beam has moved the methods of " + overlay.missing);
     }
     return classes;
   }
