@@ -21,10 +21,16 @@ final class Logging {
 
   /**
    * Pipeline warns of unstable names, which matter only when updating a live job, and every local
-   * write warns that its temporary directory is empty.
+   * write warns that its temporary directory is empty. Flink warns of every long step name, and of
+   * the tokens and log files that a local cluster has no use for.
    */
   private static final Map<String, String> QUIET =
-      Map.of(BEAM + "sdk.Pipeline", "ERROR", BEAM + "sdk.io.FileBasedSink", "ERROR");
+      Map.of(
+          BEAM + "sdk.Pipeline", "ERROR",
+          BEAM + "sdk.io.FileBasedSink", "ERROR",
+          "org.apache.flink.metrics.MetricGroup", "ERROR",
+          "org.apache.flink.runtime.security.token", "ERROR",
+          "org.apache.flink.runtime.webmonitor.WebMonitorUtils", "ERROR");
 
   /** The life of a pipeline: made, given steps and coders, run, and shut down. */
   private static final Map<String, String> TEACH =
