@@ -58,7 +58,7 @@
       <artifactId>jline-terminal</artifactId>
       <version>3.30.6</version>
       <exclusions>
-        <!-- Only its table of character widths is used. -->
+        <!-- Its character widths and its stty terminal need no native code. -->
         <exclusion>
           <groupId>org.jline</groupId>
           <artifactId>jline-native</artifactId>

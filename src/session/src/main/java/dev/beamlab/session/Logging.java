@@ -26,11 +26,16 @@ final class Logging {
    */
   private static final Map<String, String> QUIET =
       Map.of(
-          BEAM + "sdk.Pipeline", "ERROR",
-          BEAM + "sdk.io.FileBasedSink", "ERROR",
-          "org.apache.flink.metrics.MetricGroup", "ERROR",
-          "org.apache.flink.runtime.security.token", "ERROR",
-          "org.apache.flink.runtime.webmonitor.WebMonitorUtils", "ERROR");
+          BEAM + "sdk.Pipeline",
+          "ERROR",
+          BEAM + "sdk.io.FileBasedSink",
+          "ERROR",
+          "org.apache.flink.metrics.MetricGroup",
+          "ERROR",
+          "org.apache.flink.runtime.security.token",
+          "ERROR",
+          "org.apache.flink.runtime.webmonitor.WebMonitorUtils",
+          "ERROR");
 
   /** The life of a pipeline: made, given steps and coders, run, and shut down. */
   private static final Map<String, String> TEACH =

@@ -91,6 +91,11 @@ public final class Session implements AutoCloseable {
     return workspace.classes();
   }
 
+  /** Where {@code scratch} puts things. */
+  public Path scratchDirectory() {
+    return workspace.root().resolve("scratch");
+  }
+
   /** Explains whatever ended a snippet, and keeps its trace for {@code lastError()}. */
   public Explanation explain(Throwable thrown) {
     return explainer.uncaught(thrown);

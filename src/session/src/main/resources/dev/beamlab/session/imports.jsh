@@ -39,3 +39,4 @@ import static dev.beamlab.session.SourceVerbs.*;
 import static dev.beamlab.session.Verbs.*;
 import static dev.beamlab.session.ViewVerbs.*;
 import static dev.beamlab.session.CoderVerbs.*;
+import static dev.beamlab.session.PracticeVerbs.*;

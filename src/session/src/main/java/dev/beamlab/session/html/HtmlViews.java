@@ -9,6 +9,7 @@ import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
 import dev.beamlab.session.view.StepGraph;
 import dev.beamlab.session.view.Timeline;
+import dev.beamlab.session.view.Verdict;
 import dev.beamlab.session.view.View;
 import dev.beamlab.session.view.Watch;
 import java.time.Duration;
@@ -56,6 +57,12 @@ public final class HtmlViews {
         }
       }
       html.include("script", "table.js");
+    } else if (view instanceof Verdict verdict) {
+      html.open("div", "class", "bl-verdict " + (verdict.passed() ? "bl-passed" : "bl-failed"));
+      html.element("b", (verdict.passed() ? "✓ " : "✗ ") + verdict.summary());
+      if (!verdict.passed()) {
+        HtmlTable.draw(html, verdict.differences(), List.of());
+      }
     } else if (view instanceof StepGraph graph && !graph.steps().isEmpty()) {
       picture(html, graph, () -> HtmlGraph.draw(html, graph));
     } else if (view instanceof Picture picture && !(view instanceof StepGraph)) {

@@ -8,6 +8,7 @@ import dev.beamlab.session.view.Profile;
 import dev.beamlab.session.view.Prose;
 import dev.beamlab.session.view.StepGraph;
 import dev.beamlab.session.view.Timeline;
+import dev.beamlab.session.view.Verdict;
 import dev.beamlab.session.view.View;
 import dev.beamlab.session.view.Watch;
 import java.time.Duration;
@@ -46,6 +47,9 @@ public final class TextViews {
       lines.addAll(TextChart.lines(chart, width));
     } else if (view instanceof Timeline timeline) {
       lines.addAll(TextTimeline.lines(timeline, width));
+    } else if (view instanceof Verdict verdict) {
+      lines.addAll(Text.wrap(verdict.summary(), width));
+      addTable(lines, verdict.differences(), width);
     } else if (view instanceof Prose prose) {
       lines.add(Text.safeLines(prose.text().stripTrailing()));
     }

@@ -1,5 +1,8 @@
 package dev.beamlab.session.view;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
 import dev.beamlab.session.code.Contents;
 import dev.beamlab.session.code.Holders;
 import java.lang.reflect.Array;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.avro.generic.IndexedRecord;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
 import org.apache.beam.sdk.transforms.join.CoGbkResult;
@@ -65,7 +69,7 @@ public final class Values {
     return cut(writer.out);
   }
 
-  /** The named parts of a KV, Row, record or plain object; empty for any other value. */
+  /** The named parts of a KV, Row, record, message or plain object; empty for any other value. */
   public static Map<String, @Nullable Object> fields(@Nullable Object value) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     if (value instanceof KV<?, ?> pair) {
@@ -83,6 +87,13 @@ public final class Values {
                     && field.getType().getLogicalType() instanceof EnumerationType type
                 ? type.toString(constant)
                 : content);
+      }
+    } else if (value instanceof IndexedRecord avro) {
+      avro.getSchema().getFields().forEach(f -> fields.put(f.name(), avro.get(f.pos())));
+    } else if (value instanceof Message message) {
+      for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
+        boolean unset = field.hasPresence() && !message.hasField(field);
+        fields.put(field.getName(), unset ? null : message.getField(field));
       }
     } else if (value instanceof CoGbkResult groups) {
       int position = 0;
@@ -133,6 +144,8 @@ public final class Values {
       writeBytes(ByteBuffer.wrap(bytes));
     } else if (value instanceof ByteBuffer bytes) {
       writeBytes(bytes.duplicate());
+    } else if (value instanceof ByteString bytes) {
+      writeBytes(bytes.asReadOnlyByteBuffer());
     } else if (value instanceof Map<?, ?> map) {
       writeAll("{", map.entrySet().iterator(), "}", e -> writeEntry(e, depth));
     } else if (value.getClass().isArray()) {
