@@ -35,7 +35,17 @@ public final class KernelLoader extends URLClassLoader {
 
   /** Runs a notebook in the terminal up to its first error. Returns the status. */
   public static int run(Path kit, Path notebook) throws Exception {
-    return (Integer) call("notebook.NotebookRun", kit, notebook);
+    return (Integer) call("files.NotebookRun", kit, notebook);
+  }
+
+  /** Runs a notebook in the terminal, a cell for each key press. Returns the status. */
+  public static int step(Path kit, Path notebook) throws Exception {
+    return (Integer) call("files.NotebookSteps", kit, notebook);
+  }
+
+  /** Runs a notebook and, unless a cell fails, saves the outputs in it. Returns the status. */
+  public static int save(Path kit, Path notebook) throws Exception {
+    return (Integer) call("files.NotebookSave", kit, notebook);
   }
 
   /** The jars that the kit lacks of these Maven artifacts, when they are resolved with its own. */

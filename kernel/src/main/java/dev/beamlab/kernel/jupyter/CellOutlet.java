@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.jupyter;
 
+import dev.beamlab.kernel.notebook.Allowance;
 import dev.beamlab.kernel.notebook.Outlet;
 import dev.beamlab.session.errors.SessionError;
 import java.io.IOException;

@@ -69,7 +69,8 @@ final class MavenResolver implements AutoCloseable {
     repositories =
         new ArrayList<>(maven.repositorySystem().newResolutionRepositories(session, added));
     repositories.addAll(maven.remoteRepositories());
-    kit = classPath.kitJars().stream().map(jar -> jar.toFile().getName()).collect(Collectors.toSet());
+    kit =
+        classPath.kitJars().stream().map(jar -> jar.toFile().getName()).collect(Collectors.toSet());
   }
 
   /** Maven as the user has set it up, and as it was when it built the kit. */

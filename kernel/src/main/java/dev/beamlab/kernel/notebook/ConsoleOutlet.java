@@ -41,6 +41,15 @@ public final class ConsoleOutlet implements Outlet {
     display(data);
   }
 
+  /** The next character typed, or -1 at the end of the input. An escape sequence counts as one. */
+  public int readKey() throws IOException {
+    int key = in.read();
+    while (key == '\033' && in.ready()) {
+      in.skip(1);
+    }
+    return key;
+  }
+
   @Override
   public Optional<String> readLine() throws IOException {
     return Optional.ofNullable(in.readLine());

@@ -4,6 +4,7 @@ import dev.beamlab.session.host.RichScreen;
 import dev.beamlab.session.runs.Cards;
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.view.Briefs;
+import dev.beamlab.session.view.Verdict;
 import dev.beamlab.session.view.View;
 import java.util.Arrays;
 import java.util.Locale;
@@ -71,9 +72,12 @@ final class Displays extends RichScreen {
     streams.outlet().update(withId(render(value, types), id));
   }
 
-  /** Shows the value of a cell's last expression, unless that was a call of {@code display}. */
+  /** Shows the value of a cell's last expression, unless that has just shown itself. */
   void result(@Nullable Object value, String source) {
-    if (value != null && !(lastId.equals(value) && source.contains("display("))) {
+    boolean shown =
+        (lastId.equals(value) && source.contains("display("))
+            || (value instanceof Verdict && source.contains("check("));
+    if (value != null && !shown) {
       streams.outlet().result(render(value));
     }
   }

@@ -17,6 +17,11 @@ final class Imports {
 
   Imports(JShell shell) {
     this.shell = shell;
+    start();
+  }
+
+  /** Imports the packages, and holds back the classes, as in a new session. */
+  void start() {
     // The first names the snippet, so it is one that nobody would type again.
     StringBuilder packages =
         new StringBuilder(

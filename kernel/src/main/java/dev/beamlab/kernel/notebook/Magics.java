@@ -22,7 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class Magics implements NotebookVerbs.Host {
   static final List<String> LINE_NAMES =
       List.of(
-          "maven", "mavenRepo", "loadFromPOM", "jars", "classpath", "load", "time", "type", "vars");
+          "maven",
+          "mavenRepo",
+          "loadFromPOM",
+          "jars",
+          "classpath",
+          "load",
+          "time",
+          "type",
+          "vars",
+          "reset");
   static final List<String> CELL_NAMES = List.of("loadFromPOM", "time");
 
   private static final int LONGEST_VALUE = 80;
@@ -112,6 +121,7 @@ final class Magics implements NotebookVerbs.Host {
           }
         }
         case "%type" -> displays.notice(type(magic.arguments().text().strip()));
+        case "%reset" -> notebook.forgetDeclarations();
         case "%vars" -> displays.notice(variables());
         default ->
             throw new SessionError(
@@ -145,7 +155,7 @@ final class Magics implements NotebookVerbs.Host {
     loadDepth++;
     try {
       if (file.toString().endsWith(".ipynb")) {
-        for (NotebookFile.Cell cell : NotebookFile.codeCells(file)) {
+        for (NotebookFile.Cell cell : NotebookFile.read(file).toRun()) {
           notebook.include(new Passage(file + ", " + cell.name(), cell.source()));
         }
       } else {

@@ -123,6 +123,20 @@ public final class Notebook implements AutoCloseable {
     return last.get();
   }
 
+  /**
+   * Drops every variable, method, class and import, newest first so that none is compiled again.
+   */
+  void forgetDeclarations() {
+    List<Snippet> snippets = shell.snippets().toList();
+    // The newest is the one that is running.
+    for (int i = snippets.size() - 2; i >= 0; i--) {
+      if (snippets.get(i).kind().isPersistent() && shell.status(snippets.get(i)).isActive()) {
+        shell.drop(snippets.get(i));
+      }
+    }
+    imports.start();
+  }
+
   CellRun current() {
     CellRun run = running;
     if (run == null) {

@@ -5,24 +5,43 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads the code in an {@code .ipynb} file. */
-final class NotebookFile {
+/** An {@code .ipynb} file: its JSON, and those of its cells that are not empty. */
+public record NotebookFile(JsonNode json, List<Cell> cells) {
   /**
-   * @param name as after "Run All" in a fresh kernel, which numbers no empty cell
-   * @param mayFail whether it is tagged {@code raises-exception}
+   * @param number as after "Run All" in a fresh kernel; 0 for a cell that is not run
+   * @param json its part of the file
    */
-  record Cell(String name, String source, boolean mayFail) {}
+  public record Cell(int number, String source, ObjectNode json) {
+    public String name() {
+      return "cell " + number;
+    }
 
-  private NotebookFile() {}
+    public boolean isCode() {
+      return json.path("cell_type").asText().equals("code");
+    }
 
-  /** The cells to run: those with code and without the tag {@code skip-execution}. */
-  static List<Cell> codeCells(Path file) throws IOException {
+    /** Whether it is code, and without the tag {@code skip-execution}. */
+    public boolean runs() {
+      return number > 0;
+    }
+
+    public boolean mayFail() {
+      return tags(json).contains("raises-exception");
+    }
+  }
+
+  public List<Cell> toRun() {
+    return cells.stream().filter(Cell::runs).toList();
+  }
+
+  public static NotebookFile read(Path file) throws IOException {
     JsonNode notebook;
     try {
       notebook = new ObjectMapper().readTree(text(file));
@@ -37,22 +56,25 @@ final class NotebookFile {
       throw new IOException(file + " is a notebook for " + language + ", not Java.");
     }
     List<Cell> cells = new ArrayList<>();
+    int count = 0;
     for (JsonNode cell : notebook.path("cells")) {
       String source = String.join("", strings(cell.path("source")));
-      List<String> tags = strings(cell.at("/metadata/tags"));
-      if (cell.path("cell_type").asText().equals("code")
-          && !source.isBlank()
-          && !tags.contains("skip-execution")) {
-        cells.add(
-            new Cell("cell " + (cells.size() + 1), source, tags.contains("raises-exception")));
+      boolean runs =
+          cell.path("cell_type").asText().equals("code") && !tags(cell).contains("skip-execution");
+      if (!source.isBlank()) {
+        cells.add(new Cell(runs ? ++count : 0, source, (ObjectNode) cell));
       }
     }
-    return cells;
+    return new NotebookFile(notebook, cells);
   }
 
   /** A file's text, without a byte order mark. */
   static String text(Path file) throws IOException {
     return new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\uFEFF", "");
+  }
+
+  private static List<String> tags(JsonNode cell) {
+    return strings(cell.at("/metadata/tags"));
   }
 
   private static List<String> strings(JsonNode oneOrMany) {

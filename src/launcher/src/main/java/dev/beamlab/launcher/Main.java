@@ -87,14 +87,26 @@ public final class Main implements Callable<Integer> {
   @Command(
       description =
           "Runs a .jsh script or an .ipynb notebook; stops at the first error with a non-zero exit.")
-  int run(@Parameters(paramLabel = "FILE") Path file) throws Exception {
+  int run(
+      @Option(names = "--step", description = "Presents a notebook, a cell for each key press.")
+          boolean step,
+      @Option(names = "--save", description = "Saves a notebook's new outputs in it.") boolean save,
+      @Parameters(paramLabel = "FILE") Path file)
+      throws Exception {
     if (!Files.isReadable(file) || Files.isDirectory(file)) {
       System.err.println("Cannot read " + file.toAbsolutePath() + ": it is not a readable file.");
       return 2;
     }
-    return file.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb")
-        ? KernelLoader.run(session(), file)
-        : new Shell(session()).run(file);
+    boolean notebook = file.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb");
+    if ((step && save) || ((step || save) && !notebook)) {
+      System.err.println("Give either --step or --save, and an .ipynb file.");
+      return 2;
+    } else if (step) {
+      return KernelLoader.step(session(), file);
+    } else if (save) {
+      return KernelLoader.save(session(), file);
+    }
+    return notebook ? KernelLoader.run(session(), file) : new Shell(session()).run(file);
   }
 
   @Command(description = "Opens JupyterLab on notebooks/, and sets it up first if there is none.")
@@ -111,7 +123,8 @@ public final class Main implements Callable<Integer> {
               names = "--prefix",
               paramLabel = "DIR",
               description = "Into DIR/share/jupyter instead.")
-          @Nullable Path prefix) throws IOException, InterruptedException {
+          @Nullable Path prefix)
+      throws IOException, InterruptedException {
     return new KernelSpec(home(), extras()).install(prefix);
   }
 

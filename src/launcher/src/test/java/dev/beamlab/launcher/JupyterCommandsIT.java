@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,10 +56,46 @@ class JupyterCommandsIT {
   }
 
   @Test
-  void runsTheWelcomeNotebookAndRefusesWhatIsNoNotebook() throws Exception {
-    Ended welcome = beamlab(Map.of(), "run", Prompt.HOME + "/notebooks/welcome.ipynb");
-    assertThat(welcome.status()).as(welcome.output()).isZero();
-    assertThat(welcome.output()).contains("heron", "Add up");
+  void stepsThroughANotebookACellForEachKey() throws Exception {
+    List<Map<String, ?>> cells =
+        List.of(
+            Map.of("cell_type", "markdown", "source", "# Owls\n![A barn](barn.png)"),
+            code("int owls = 6; owls * 7"),
+            code("owls * 100"),
+            code("owls * 200", "skip-execution"),
+            code("owls * 300", "skip-execution"),
+            code("owls * 400"));
+    JSON.writeValue(directory.resolve("owls.ipynb").toFile(), Map.of("cells", cells));
+    Process process = start(Map.of(), "run", "--step", "owls.ipynb");
+    try (Writer keys = process.outputWriter()) {
+      keys.write("\n" + "t" + "owls +\n5\n" + "s" + "\n" + "r" + "q");
+    }
+    assertThat(ended(process).output())
+        .containsSubsequence(
+            "# Owls", "[Picture: A barn]", "cell 1 of 3", "\n42\n", "11\n", "1800\n", "owls * 400")
+        .doesNotContain("600", "1200", "2400");
+  }
+
+  @Test
+  void savesOutputsWithoutMachinePaths() throws Exception {
+    Path file = directory.resolve("saved.ipynb");
+    List<Map<String, ?>> cells =
+        List.of(
+            code("var id = display(\"old\"); updateDisplay(id, \"new\"); printf(scratch(\"a\"));"),
+            code("show(Pipeline.create().apply(Create.of(1))); new File(\"b\").getAbsolutePath()"),
+            code("int zero = 0; 1 / zero", "raises-exception"));
+    JSON.writeValue(file.toFile(), Map.of("cells", cells));
+    assertThat(beamlab(Map.of(), "run", "--save", "saved.ipynb").status()).isZero();
+    JsonNode saved = JSON.readTree(file.toFile()).path("cells");
+    assertThat(saved.at("/0/outputs/0/data/text~1plain/0").asText()).isEqualTo("new");
+    assertThat(saved.at("/0/outputs/1/text/0").asText()).isEqualTo(".../scratch/a");
+    assertThat(saved.at("/1/outputs/0/data/text~1html/0").asText()).contains("<table");
+    assertThat(saved.at("/1/outputs/1/data/text~1plain/0").asText()).isEqualTo("b");
+    assertThat(saved.at("/2/outputs/0/ename").asText()).isEqualTo("ArithmeticException");
+  }
+
+  @Test
+  void refusesWhatIsNoNotebook() throws Exception {
     Files.writeString(directory.resolve("cut.ipynb"), "{\"cells\": [");
     Ended cut = beamlab(Map.of(), "run", "cut.ipynb");
     assertThat(cut.output()).startsWith("cut.ipynb is not a notebook");
@@ -108,11 +145,18 @@ class JupyterCommandsIT {
   }
 
   private Ended beamlab(Map<String, String> environment, String... arguments) throws Exception {
+    return ended(start(environment, arguments));
+  }
+
+  private Process start(Map<String, String> environment, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(Prompt.HOME.resolve("beamlab").toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = Prompt.process(directory, command);
     builder.environment().putAll(environment);
-    Process process = builder.start();
+    return builder.start();
+  }
+
+  private static Ended ended(Process process) throws Exception {
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     return new Ended(process.waitFor(), output);
   }

@@ -13,9 +13,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * The build's last step: writes the kit, a directory that can be moved as a whole.
- */
+/** The build's last step: writes the kit, a directory that can be moved as a whole. */
 public final class Assembly {
   /** The jars that snippets compile against. The overlay has all of Beam's own classes. */
   private static final Pattern API =

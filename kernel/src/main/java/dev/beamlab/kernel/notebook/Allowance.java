@@ -1,12 +1,12 @@
-package dev.beamlab.kernel.jupyter;
+package dev.beamlab.kernel.notebook;
 
 import java.util.Locale;
 
 /**
  * How much one cell may print before a browser would suffer. Keeps the end of what it holds back.
  */
-final class Allowance {
-  static final String NOTE =
+public final class Allowance {
+  public static final String NOTE =
       "\n[Output cut short: a cell shows up to 10,000 lines or 1,000,000 characters."
           + " The code runs on.]\n";
 
@@ -26,12 +26,12 @@ final class Allowance {
   private boolean spent;
   private long linesHeld;
 
-  boolean isSpent() {
+  public boolean isSpent() {
     return spent;
   }
 
   /** The part of this text that may be shown. */
-  String take(String text, boolean error) {
+  public String take(String text, boolean error) {
     lines += error == onError ? 0 : LINES_PER_CHANGE;
     onError = error;
     int end = 0;
@@ -53,7 +53,7 @@ final class Allowance {
   }
 
   /** How much was held back, and how it ended; empty if nothing was. */
-  String ending() {
+  public String ending() {
     if (!spent) {
       return "";
     }

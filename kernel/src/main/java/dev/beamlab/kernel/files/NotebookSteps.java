@@ -1,0 +1,74 @@
+package dev.beamlab.kernel.files;
+
+import dev.beamlab.kernel.notebook.CellError;
+import dev.beamlab.kernel.notebook.ConsoleOutlet;
+import dev.beamlab.kernel.notebook.Notebook;
+import dev.beamlab.kernel.notebook.NotebookFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Presents a notebook file in the terminal, a cell for each key press. A press on text also shows
+ * the code that follows it, so that it can be talked through before the next press runs it.
+ */
+public final class NotebookSteps extends NotebookCommand {
+  private int typed;
+
+  public NotebookSteps(Path kit, Path file) {
+    super(kit, file);
+  }
+
+  @Override
+  int run(NotebookFile source) throws IOException {
+    ConsoleOutlet console = new ConsoleOutlet();
+    List<NotebookFile.Cell> cells = source.cells();
+    try (Stage stage = new Stage(console);
+        Notebook notebook = new Notebook(kit, console, false)) {
+      stage.onInterrupt(notebook::interrupt);
+      int status = 0;
+      for (int i = 0; i < cells.size(); i++) {
+        NotebookFile.Cell cell = cells.get(i);
+        if (cell.isCode()) {
+          stage.code(
+              cell.runs() ? cell.name() + " of " + source.toRun().size() : "runs only if asked",
+              cell.source());
+        }
+        Stage.Choice choice =
+            i == 0 && !cell.isCode() ? Stage.Choice.ON : ask(stage, notebook, cell);
+        if (choice == Stage.Choice.QUIT) {
+          return status;
+        } else if (!cell.isCode()) {
+          stage.text(cell.source());
+        } else if (choice == Stage.Choice.RUN || (choice == Stage.Choice.ON && cell.runs())) {
+          String name = cell.runs() ? cell.name() : "the cell";
+          boolean failed = run(notebook, stage, name, "cell " + i, cell.source());
+          status = failed && !cell.mayFail() ? 1 : status;
+        }
+      }
+      stage.note("End of " + file.getFileName());
+      return status;
+    }
+  }
+
+  private Stage.Choice ask(Stage stage, Notebook notebook, NotebookFile.Cell next)
+      throws IOException {
+    String keys =
+        next.runs() ? "Enter: run   s: skip" : next.isCode() ? "Enter: skip   r: run" : "Enter: on";
+    while (true) {
+      Stage.Choice choice = stage.ask(keys + "   t: type code   q: quit");
+      if (choice != Stage.Choice.TYPE) {
+        return choice;
+      }
+      String name = "typed " + ++typed;
+      run(notebook, stage, name, name, stage.readCode(notebook.assistant()));
+    }
+  }
+
+  private static boolean run(Notebook notebook, Stage stage, String name, String id, String code) {
+    Optional<CellError> error = notebook.run(name, id, code, stage.console());
+    error.ifPresent(failure -> stage.error(failure.text()));
+    return error.isPresent();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.beamlab.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class PracticeIT extends InEveryHost {
+  @Test
+  void checkListsWhatDiffersAndThrowsOnlyWhenAsked() {
+    type("var counts = p.apply(Create.of(\"owl\", \"owl\", \"jay\")).apply(Count.perElement());");
+    assertThat(type("check(counts, KV.of(\"jay\", 1), row(\"owl\", 2)).orFail();"))
+        .isEqualTo("Correct: 2 rows, as expected.\n");
+    assertThat(type("check(counts, row(\"jay\", 1), row(\"owl\", \"2\"));"))
+        .isEqualTo(
+            """
+            Not as expected: 1 missing, 1 unexpected, 1 correct.
+
+            row         key    value
+            ----------  -----  -----
+            missing     "owl"  "2"
+            unexpected  "owl"  2
+            """);
+    assertThat(type("check(counts).orFail();")).contains("AssertionError", "2 unexpected");
+  }
+
+  @Test
+  void scratchGivesAPlaceThatCanBeWrittenAndNoWayOut() {
+    assertThat(
+            type(
+                """
+                var made = Files.writeString(Path.of(scratch("a/b.txt")), "owl");
+                check(p.apply(TextIO.read().from(scratch("a/") + "*")), "owl");"""))
+        .contains("Correct: 1 row");
+    assertThat(type("scratch(\"../classes\")")).contains("leads out of the scratch directory");
+  }
+}
