@@ -85,7 +85,7 @@ test('the welcome notebook runs', async () => {
   await page.getByRole('menuitem', { name: 'Run', exact: true }).click();
   await page.getByRole('menuitem', { name: 'Run All Cells', exact: true }).click();
   await output(cells().last()).getByText('lastError()').waitFor();
-  assert.match(await cells().first().locator('.beamlab table').innerText(), /heron\s+lake\s+4/);
+  assert.match(await cells().first().locator('.beamlab table').innerText(), /heron\s+shore\s+4/);
   await screenshot('welcome');
 });
 
