@@ -97,6 +97,8 @@
           <configuration>
             <proc>none</proc>
             <parameters>true</parameters>
+            <!-- Otherwise the JVM generates classes for each new shape of "a" + b, at start-up. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
         </plugin>
         <plugin>

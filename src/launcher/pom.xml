@@ -107,24 +107,8 @@
             <configuration>
               <mainClass>dev.beamlab.launcher.kit.Assembly</mainClass>
               <arguments>
-                <argument>${project.build.directory}/kit</argument>
+                <argument>${project.basedir}/../..</argument>
                 <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
-                <argument>${project.build.directory}/classpath.txt</argument>
-                <argument>${project.build.directory}/artifacts.txt</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>jupyter</id>
-            <phase>package</phase>
-            <goals>
-              <goal>java</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.beamlab.launcher.jupyter.KitFiles</mainClass>
-              <arguments>
-                <argument>${project.build.directory}/kit/beamlab.jar</argument>
-                <argument>${project.basedir}/../../kernel/target/jupyter</argument>
               </arguments>
             </configuration>
           </execution>
@@ -140,9 +124,6 @@
               <cleanupDaemonThreads>false</cleanupDaemonThreads>
               <arguments>
                 <argument>${project.build.directory}/kit/beamlab.jar</argument>
-                <argument>flink,sql</argument>
-                <argument>flink</argument>
-                <argument>sql</argument>
               </arguments>
             </configuration>
           </execution>

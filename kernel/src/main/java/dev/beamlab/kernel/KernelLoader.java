@@ -54,6 +54,11 @@ public final class KernelLoader extends URLClassLoader {
     return jars.stream().map(Path.class::cast).toList();
   }
 
+  /** The user's local Maven repository. */
+  public static Path localRepository(Path kit) throws Exception {
+    return (Path) call("libraries.LocalRepository", kit);
+  }
+
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     if (!name.startsWith(ROOT)
@@ -67,9 +72,9 @@ public final class KernelLoader extends URLClassLoader {
     }
   }
 
-  private static Object call(String program, Path kit, Object argument) throws Exception {
+  private static Object call(String program, Path kit, Object... others) throws Exception {
     Class<?> type = new KernelLoader(jars(kit)).loadClass(ROOT + program);
-    Object instance = type.getConstructors()[0].newInstance(kit, argument);
+    Object instance = type.getConstructors()[0].newInstance(Stream.concat(Stream.of(kit), Stream.of(others)).toArray());
     return ((Callable<?>) instance).call();
   }
 

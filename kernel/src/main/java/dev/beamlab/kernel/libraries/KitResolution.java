@@ -19,7 +19,7 @@ import org.eclipse.aether.resolution.DependencyRequest;
 
 /**
  * Resolves artifacts in one graph with all of the kit's, which stand at its root and so keep their
- * versions. Gives the jars that the kit lacks.
+ * versions. Gives the files that the kit lacks.
  */
 public record KitResolution(Path kit, List<String> wanted) implements Callable<List<Path>> {
   /** A line of Maven's list of the kit: group, artifact, type, perhaps classifier, and version. */
@@ -60,7 +60,7 @@ public record KitResolution(Path kit, List<String> wanted) implements Callable<L
           .resolveDependencies(session, request)
           .getArtifactResults()
           .stream()
-          .filter(result -> result.getArtifact().getExtension().equals("jar"))
+          .filter(result -> !result.getArtifact().getExtension().equals("pom"))
           .map(result -> result.getArtifact().getFile().toPath())
           .toList();
     }

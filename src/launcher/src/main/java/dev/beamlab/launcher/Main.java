@@ -2,6 +2,8 @@ package dev.beamlab.launcher;
 
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.kernel.eval.Agent;
+import dev.beamlab.launcher.dist.Archive;
+import dev.beamlab.launcher.dist.LibraryInstall;
 import dev.beamlab.launcher.jupyter.KernelSpec;
 import dev.beamlab.launcher.jupyter.Lab;
 import dev.beamlab.launcher.kit.Extras;
@@ -9,6 +11,7 @@ import dev.beamlab.launcher.shell.Shell;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "beamlab",
     description = "With no command, opens the shell, or runs what is piped in.",
-    footer = "  bench  Times every workload beside its peers and prints the ratios.")
+    footer = "  bench           Times every workload beside its peers and prints the ratios.")
 public final class Main implements Callable<Integer> {
   @Option(
       names = {"-h", "--help"},
@@ -44,13 +47,13 @@ public final class Main implements Callable<Integer> {
   }
 
   private String with = "";
+  private List<String> arguments = List.of();
 
   public static void main(String[] args) throws Exception {
     try {
       System.exit(execute(args));
-    } catch (SessionError e) {
-      System.err.println("beamlab: " + e.getMessage());
-      System.exit(2);
+    } catch (Exception e) {
+      System.exit(explain(e));
     }
   }
 
@@ -61,22 +64,29 @@ public final class Main implements Callable<Integer> {
       return main.call();
     } else if (args.length == 2 && args[0].equals(KernelSpec.COMMAND)) {
       return main.kernel(Path.of(args[1]), List.of());
+    } else if (args[0].equals("bench")) {
+      return Child.bench(home(), List.of(args).subList(1, args.length));
     }
+    main.arguments = List.of(args);
     CommandLine parser = new CommandLine(main);
     for (String passing : List.of("lab", KernelSpec.COMMAND)) {
       CommandLine command = Objects.requireNonNull(parser.getSubcommands().get(passing));
       command.setUnmatchedOptionsArePositionalParams(true);
     }
     parser.setOverwrittenOptionsAllowed(true);
-    parser.setExecutionExceptionHandler(
-        (failure, command, parsed) -> {
-          if (!(failure instanceof SessionError)) {
-            throw failure;
-          }
-          System.err.println("beamlab: " + failure.getMessage());
-          return 2;
-        });
+    parser.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure));
     return parser.execute(args);
+  }
+
+  /** Prints what the user can put right, and returns the exit status. */
+  private static int explain(Exception failure) throws Exception {
+    if (!(failure instanceof SessionError || failure instanceof IOException)) {
+      throw failure;
+    }
+    // The message of a FileSystemException is only a path.
+    boolean worded = !(failure instanceof FileSystemException);
+    System.err.println("beamlab: " + (worded ? failure.getMessage() : failure));
+    return 2;
   }
 
   @Override
@@ -109,12 +119,12 @@ public final class Main implements Callable<Integer> {
     return notebook ? KernelLoader.run(session(), file) : new Shell(session()).run(file);
   }
 
-  @Command(description = "Opens JupyterLab on notebooks/, and sets it up first if there is none.")
+  @Command(description = "Opens JupyterLab on the course, and sets it up first if there is none.")
   int lab(
       @Parameters(paramLabel = "OPTION", description = "Goes to Jupyter, as --no-browser does.")
           @Nullable List<String> options)
       throws IOException, InterruptedException {
-    return new Lab(home(), extras()).open(options == null ? List.of() : options);
+    return new Lab(home(), courseExtras()).open(options == null ? List.of() : options);
   }
 
   @Command(name = "install-kernel", description = "Installs the Jupyter kernel for this user.")
@@ -137,6 +147,27 @@ public final class Main implements Callable<Integer> {
     return KernelLoader.serve(session(), connection);
   }
 
+  @Command(
+      name = "install-library",
+      description = "Puts beamlab-library, with its sources and Javadoc, in your Maven repository.")
+  int installLibrary(
+      @Option(names = "--repository", paramLabel = "DIR", description = "Into DIR instead.")
+          @Nullable Path repository)
+      throws Exception {
+    new LibraryInstall(home()).into(repository);
+    return 0;
+  }
+
+  @Command(name = "package", description = "Writes a zip that runs offline with only a JDK.")
+  int archive(
+      @Parameters(paramLabel = "DIR", arity = "0..1", description = "Where; by default target/.")
+          @Nullable Path directory)
+      throws Exception {
+    Path target = directory == null ? home().resolve("target") : directory;
+    System.out.println("Wrote " + new Archive(home()).write(target));
+    return 0;
+  }
+
   @Command(description = "Only builds, and fetches the extras.")
   int build() throws IOException, InterruptedException {
     extras();
@@ -148,6 +179,20 @@ public final class Main implements Callable<Integer> {
     Extras extras = Extras.requested(with);
     extras.jar();
     return extras;
+  }
+
+  /** The last lessons need them all, unless the user has chosen. */
+  private Extras courseExtras() throws IOException, InterruptedException {
+    if (!with.isEmpty() || System.getenv(Extras.VARIABLE) != null) {
+      return extras();
+    }
+    try {
+      Extras.all().jar();
+      return Extras.all();
+    } catch (SessionError e) {
+      System.err.println(e.getMessage() + "\nGoing on without.");
+      return extras();
+    }
   }
 
   /** Starts loading Beam, with the extras, and returns the jar that lists the session's. */

@@ -64,6 +64,9 @@ class LaunchingIT {
     for (String file : List.of("beamlab", "startup.jsh")) {
       Files.copy(Prompt.HOME.resolve(file), dir.resolve(file));
     }
+    Path build = Path.of("src/launcher/src/main/java/dev/beamlab/launcher/boot/Build.java");
+    Files.createDirectories(dir.resolve(build).getParent());
+    Files.copy(Prompt.HOME.resolve(build), dir.resolve(build));
     Files.writeString(dir.resolve("pom.xml"), "not a project");
     Ended ended = run(List.of(Prompt.jshell(), "--startup", "startup.jsh", "-"));
     assertThat(ended.status()).isEqualTo(1);

@@ -1,19 +1,18 @@
 package dev.beamlab.launcher.jupyter;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.beamlab.launcher.boot.User;
 import dev.beamlab.launcher.kit.Extras;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Tells Jupyter how to start the kernel of the checkout at {@code home}. */
+/** Tells Jupyter how to start the kernel of the beamlab at {@code home}. */
 public record KernelSpec(Path home, Extras extras) {
   static final String NAME = "beamlab";
 
@@ -36,42 +35,32 @@ public record KernelSpec(Path home, Extras extras) {
   Path write(Path data) throws IOException {
     Path directory =
         Files.createDirectories(data.toAbsolutePath().resolve("kernels").resolve(NAME));
-    List<String> argv = new ArrayList<>(List.of(home.resolve("beamlab").toString()));
+    Path launcher = home.resolve(User.ON_WINDOWS ? "beamlab.cmd" : "beamlab");
+    // A Jupyter that starts from the desktop may not have this JDK on its PATH.
+    Map<String, String> environment =
+        new TreeMap<>(Map.of("JAVA_HOME", System.getProperty("java.home")));
     if (!extras.isEmpty()) {
-      argv.addAll(List.of("--with", extras.toString()));
+      environment.put(Extras.VARIABLE, extras.toString());
     }
-    argv.addAll(List.of(COMMAND, "{connection_file}"));
     Map<String, Object> spec =
         Map.of(
-            "argv", argv,
+            "argv", List.of(launcher.toString(), COMMAND, "{connection_file}"),
             "display_name", "Java (beamlab)",
             "language", "java",
             "interrupt_mode", "message",
-            // A Jupyter that starts from the desktop may not have this JDK on its PATH.
-            "env", Map.of("JAVA_HOME", System.getProperty("java.home")));
+            "env", environment);
     new ObjectMapper()
         .writerWithDefaultPrettyPrinter()
         .writeValue(directory.resolve("kernel.json").toFile(), new TreeMap<>(spec));
     return directory;
   }
 
-  /** The directory that an environment variable names. */
-  static Optional<Path> setting(String variable) {
-    return Optional.ofNullable(System.getenv(variable)).filter(v -> !v.isEmpty()).map(Path::of);
-  }
-
-  /** Jupyter goes by HOME, and Java by the password file. */
-  static Path userHome() {
-    return setting("HOME").orElse(Path.of(System.getProperty("user.home")));
-  }
-
   private static Path userData() {
-    return setting("JUPYTER_DATA_DIR")
-        .orElse(
-            SystemUtils.IS_OS_MAC
-                ? userHome().resolve("Library/Jupyter")
-                : setting("XDG_DATA_HOME")
-                    .orElse(userHome().resolve(".local/share"))
-                    .resolve("jupyter"));
+    Path shared =
+        User.directory(
+            User.ON_WINDOWS ? "APPDATA" : "XDG_DATA_HOME", User.home().resolve(".local/share"));
+    return User.directory(
+        "JUPYTER_DATA_DIR",
+        SystemUtils.IS_OS_MAC ? User.home().resolve("Library/Jupyter") : shared.resolve("jupyter"));
   }
 }

@@ -1,5 +1,7 @@
 package dev.beamlab.launcher.jupyter;
 
+import dev.beamlab.launcher.boot.User;
+import dev.beamlab.launcher.dist.Course;
 import dev.beamlab.launcher.kit.Extras;
 import java.io.File;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 
-/** Opens JupyterLab on the notebooks of the checkout at {@code home}, with the kernel ready. */
+/** Opens JupyterLab on the course of the beamlab at {@code home}, with the kernel ready. */
 public record Lab(Path home, Extras extras) {
   private static final long SHUTDOWN_SECONDS = 10;
 
@@ -28,7 +30,7 @@ public record Lab(Path home, Extras extras) {
         command.add("--allow-root");
       }
       command.addAll(options);
-      return run(new ProcessBuilder(command).directory(home.resolve("notebooks").toFile()));
+      return run(new ProcessBuilder(command).directory(new Course(home).writable().toFile()));
     } catch (IOException e) {
       System.err.println(e.getMessage());
       return 1;
@@ -59,8 +61,6 @@ public record Lab(Path home, Extras extras) {
     if (theirs.isPresent()) {
       return theirs.get().toAbsolutePath();
     }
-    Path cache =
-        KernelSpec.setting("XDG_CACHE_HOME").orElse(KernelSpec.userHome().resolve(".cache"));
-    return new PrivateJupyter(Files.createDirectories(cache.resolve("beamlab"))).program();
+    return new PrivateJupyter(Files.createDirectories(User.cache())).program();
   }
 }

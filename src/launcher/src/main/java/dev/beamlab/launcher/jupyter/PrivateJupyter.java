@@ -1,5 +1,6 @@
 package dev.beamlab.launcher.jupyter;
 
+import dev.beamlab.launcher.boot.User;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -15,6 +16,7 @@ import org.apache.commons.io.FileUtils;
 /** A JupyterLab of our own, for a machine that has none. It touches no other Python. */
 final class PrivateJupyter {
   private static final String PACKAGE = "jupyterlab==4.6.4";
+  private static final String PYTHON = User.ON_WINDOWS ? "python" : "python3";
 
   /** A program that can install it, and the commands that do. */
   private record Way(String program, List<List<String>> commands) {}
@@ -31,7 +33,7 @@ final class PrivateJupyter {
     return Stream.of(
             Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
         .filter(directory -> !directory.isEmpty())
-        .map(directory -> Path.of(directory, program))
+        .map(directory -> Path.of(directory, executable(program)))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst();
   }
@@ -51,12 +53,20 @@ final class PrivateJupyter {
         Files.writeString(mark, PACKAGE);
       }
     }
-    return environment.resolve("bin/jupyter-lab");
+    return installed("jupyter-lab");
+  }
+
+  private Path installed(String program) {
+    return environment.resolve(User.ON_WINDOWS ? "Scripts" : "bin").resolve(executable(program));
+  }
+
+  private static String executable(String program) {
+    return User.ON_WINDOWS ? program + ".exe" : program;
   }
 
   private void install() throws IOException, InterruptedException {
     String root = environment.toString();
-    String python = environment.resolve("bin/python").toString();
+    String python = installed("python").toString();
     List<Way> ways =
         Stream.of(
                 new Way(
@@ -65,9 +75,9 @@ final class PrivateJupyter {
                         List.of("uv", "venv", root),
                         List.of("uv", "pip", "install", "--python", python, PACKAGE))),
                 new Way(
-                    "python3",
+                    PYTHON,
                     List.of(
-                        List.of("python3", "-m", "venv", root),
+                        List.of(PYTHON, "-m", "venv", root),
                         List.of(python, "-m", "pip", "install", "--retries", "1", PACKAGE))),
                 new Way(
                     "micromamba",

@@ -2,6 +2,7 @@ package dev.beamlab.launcher.kit;
 
 import dev.beamlab.kernel.MavenSetup;
 import dev.beamlab.kernel.eval.Agent;
+import dev.beamlab.launcher.boot.Build;
 import dev.beamlab.session.overlay.Overlay;
 import java.io.File;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** The build's last step: writes the kit, a directory that can be moved as a whole. */
 public final class Assembly {
@@ -23,16 +25,20 @@ public final class Assembly {
               + "|checker-|jspecify|jsr305|error_prone|auto-value|google-api-client|google-auth"
               + "|google-http-client-\\d|google-api-services-(bigquery|dataflow|pubsub|storage)).*");
 
+  private static final String BOOT = "boot";
+
   private Assembly() {}
 
-  /**
-   * Takes the kit's directory, the launcher's jar, a file that holds the rest of the path, and one
-   * that lists those jars' Maven coordinates.
-   */
+  /** Takes the checkout, and the launcher's jar, beside which Maven has listed the others. */
   public static void main(String[] args) throws IOException {
-    Path kit = Path.of(args[0]);
-    List<Path> jars = new ArrayList<>(List.of(Path.of(args[1])));
-    for (String jar : Files.readString(Path.of(args[2])).strip().split(File.pathSeparator, -1)) {
+    Path home = Path.of(args[0]);
+    Path launcher = Path.of(args[1]);
+    Path kit = launcher.resolveSibling("kit");
+    // Without this jar, which is written last, a launcher knows that the kit is not whole.
+    Files.deleteIfExists(kit.resolve(KitJar.NAME));
+    List<Path> jars = new ArrayList<>(List.of(launcher));
+    String listed = Files.readString(launcher.resolveSibling("classpath.txt"));
+    for (String jar : listed.strip().split(File.pathSeparator, -1)) {
       jars.add(Path.of(jar));
     }
     List<String> classPath = new ArrayList<>(List.of(Jars.OVERLAY));
@@ -43,13 +49,20 @@ public final class Assembly {
     try (Stream<Path> files = Files.walk(kit)) {
       List<Path> wanted = classPath.stream().map(kit::resolve).toList();
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        if (!wanted.contains(file)) {
+        if (!wanted.contains(file) && !file.startsWith(kit.resolve(BOOT))) {
           Files.delete(file);
         }
       }
     }
-    Files.copy(Path.of(args[3]), kit.resolve("artifacts.txt"));
+    Files.copy(launcher.resolveSibling("artifacts.txt"), kit.resolve("artifacts.txt"));
     MavenSetup.note(kit);
+    NotebookFiles.add(kit, home.resolve("kernel/target/jupyter"));
+    new Repository(kit).addJars(home);
+    // Loose classes, since Windows would not let a build replace a jar that its starter has open.
+    String boot = Build.class.getPackageName().replace('.', '/');
+    FileUtils.copyDirectory(
+        launcher.resolveSibling("classes").resolve(boot).toFile(),
+        kit.resolve(BOOT).resolve(boot).toFile());
     Jars.write(kit.resolve(Jars.OVERLAY), Map.of(), Overlay.of(Jars.ofBeam(jars)));
     List<String> hidden = classPath.stream().filter(jar -> !API.matcher(jar).matches()).toList();
     Jars.hide(hidden, kit);

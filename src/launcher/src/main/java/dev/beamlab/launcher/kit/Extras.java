@@ -2,6 +2,8 @@ package dev.beamlab.launcher.kit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Sets;
+import dev.beamlab.launcher.boot.Launch;
 import dev.beamlab.session.errors.SessionError;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +36,25 @@ public final class Extras {
     return new Extras(System.getenv().getOrDefault(VARIABLE, "") + "," + names);
   }
 
+  /** All that there are. */
+  public static Extras all() {
+    return of(EnumSet.allOf(Extra.class));
+  }
+
+  /** Every choice of one or more. */
+  public static List<Extras> combinations() {
+    return Sets.powerSet(EnumSet.allOf(Extra.class)).stream()
+        .filter(choice -> !choice.isEmpty())
+        .map(Extras::of)
+        .toList();
+  }
+
+  private static Extras of(Set<Extra> choice) {
+    Extras extras = new Extras("");
+    extras.chosen.addAll(choice);
+    return extras;
+  }
+
   public boolean isEmpty() {
     return chosen.isEmpty();
   }
@@ -49,7 +70,7 @@ public final class Extras {
       // Maven's resolver would start the log, and look for services, before the extras are there.
       Process assembly =
           new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                  Launch.java(),
                   "-XX:TieredStopAtLevel=1",
                   "-cp",
                   kit.toString(),

@@ -20,14 +20,13 @@ public final class ExtrasAssembly {
 
   private ExtrasAssembly() {}
 
-  /** Takes the kit's jar, and any number of combinations such as {@code flink,sql}. */
+  /** Takes the kit's jar, and a combination such as {@code flink,sql}; with none, adds each. */
   public static void main(String[] args) throws Exception {
     Path kit = Path.of(args[0]).toAbsolutePath();
     Path directory = Files.createDirectories(kit.resolveSibling(DIRECTORY));
     try (FileChannel turn = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
       turn.lock();
-      for (int i = 1; i < args.length; i++) {
-        Extras extras = new Extras(args[i]);
+      for (Extras extras : args.length > 1 ? List.of(new Extras(args[1])) : Extras.combinations()) {
         if (!Files.exists(extras.jarBeside(kit))) {
           add(extras, kit, directory);
         }

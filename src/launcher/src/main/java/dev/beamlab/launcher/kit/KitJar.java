@@ -1,5 +1,6 @@
 package dev.beamlab.launcher.kit;
 
+import dev.beamlab.kernel.KernelLoader;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 
@@ -9,6 +10,16 @@ public final class KitJar {
   static final String LIB = "lib";
 
   private KitJar() {}
+
+  /** The version of beamlab. */
+  public static String version() {
+    return KernelLoader.class.getPackage().getImplementationVersion();
+  }
+
+  /** The kit's directory. */
+  public static Path directory() {
+    return path().resolveSibling("");
+  }
 
   /** The one that this class was loaded through. */
   public static Path path() {

@@ -61,8 +61,11 @@ public final class Shell {
   }
 
   /** Reads the terminal, or whatever is piped in, and returns the exit status. */
+  @SuppressWarnings("SystemConsoleNull") // It is null off a terminal on JDK 17 and 25.
   public int open() throws Exception {
-    if (!Boolean.getBoolean("beamlab.terminal")) {
+    // Java 17 has a console only if the output is a terminal too, so a launcher that knows says.
+    String terminal = System.getProperty("beamlab.terminal");
+    if (terminal == null ? System.console() == null : !Boolean.parseBoolean(terminal)) {
       mode = Mode.PIPE;
       return read(System.in, "The input");
     }

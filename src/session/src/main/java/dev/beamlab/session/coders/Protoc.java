@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The Protobuf compiler that the build put in this jar, unpacked so that it can run. */
 final class Protoc {
@@ -34,7 +35,12 @@ final class Protoc {
   Protoc(Path directory) throws IOException {
     this.program = directory.resolve("protoc.exe");
     this.standardImports = directory.resolve("include");
-    unpack(Protoc.class, "protoc.exe", program);
+    Optional<Path> archived = ProtocBuild.forThisMachine();
+    if (archived.isPresent()) {
+      Files.copy(archived.get(), program);
+    } else {
+      unpack(Protoc.class, "protoc.exe", program);
+    }
     if (!program.toFile().setExecutable(true)) {
       throw new IOException("Cannot make " + program + " executable.");
     }

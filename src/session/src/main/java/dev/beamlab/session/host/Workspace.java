@@ -69,6 +69,11 @@ public record Workspace(Path root) {
     return jars;
   }
 
+  /** The kit's Maven repository, which holds the library, the engine and their parent POM. */
+  public Path repository() {
+    return jars().get(0).resolveSibling("..").resolve("repository").normalize();
+  }
+
   private static void follow(Path jar, List<Path> found) {
     if (jar.resolveSibling("").endsWith("lib")) {
       found.add(jar);

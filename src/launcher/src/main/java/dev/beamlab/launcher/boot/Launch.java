@@ -1,0 +1,55 @@
+package dev.beamlab.launcher.boot;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringTokenizer;
+
+/** Gets a kit ready, and prints the options of the JVM that the launcher script then starts. */
+public final class Launch {
+  /**
+   * The optimizing compiler waits ten times longer than usual, so that it passes over start-up code
+   * and leaves the cores to it. A pipeline's loops still get there within milliseconds.
+   */
+  private static final List<String> OPTIONS =
+      List.of(
+          "-XX:Tier4InvocationThreshold=60000",
+          "-XX:Tier4MinInvocationThreshold=8000",
+          "-XX:Tier4CompileThreshold=150000",
+          "-XX:Tier4BackEdgeThreshold=300000",
+          "-XX:+UseParallelGC",
+          "-Xlog:cds*=off",
+          "-Dfile.encoding=UTF-8",
+          "-Dstdout.encoding=UTF-8",
+          "-Dsun.stdout.encoding=UTF-8");
+
+  private Launch() {}
+
+  /** Takes beamlab's directory and its kit's, and prints an option a line. */
+  public static void main(String[] args) throws InterruptedException {
+    Build.main(args);
+    if (ModuleLayer.boot().findModule("jdk.jshell").isEmpty()) {
+      System.err.println(
+          "beamlab: it needs a JDK, and " + System.getProperty("java.home") + " is only a JRE.");
+      System.exit(1);
+    }
+    List<String> options = new ArrayList<>(OPTIONS);
+    try {
+      options.add(new ClassData(Path.of(args[1]), OPTIONS).option());
+    } catch (IOException e) {
+      // With nowhere to keep it, a session only starts more slowly.
+    }
+    String users = System.getenv("BEAMLAB_JAVA_OPTIONS");
+    for (StringTokenizer words = new StringTokenizer(users == null ? "" : users);
+        words.hasMoreTokens(); ) {
+      options.add(words.nextToken());
+    }
+    System.out.println(String.join(System.lineSeparator(), options));
+  }
+
+  /** This JDK's {@code java}. */
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+}

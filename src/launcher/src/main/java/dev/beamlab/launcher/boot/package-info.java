@@ -1,0 +1,8 @@
+/**
+ * What runs before a session's JVM: the build, the class-data archive and the JVM's options. Uses
+ * the JDK alone, and on a warm start no lambda, since linking the first would double its time.
+ */
+@NullMarked
+package dev.beamlab.launcher.boot;
+
+import org.jspecify.annotations.NullMarked;

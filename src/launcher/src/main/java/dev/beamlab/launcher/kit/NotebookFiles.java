@@ -1,0 +1,50 @@
+package dev.beamlab.launcher.kit;
+
+import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.session.Kit;
+import dev.beamlab.session.StockKernel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.text.StringEscapeUtils;
+
+/** What only notebooks need of the kit. */
+public final class NotebookFiles {
+  /** The file that IJava or JJava loads. */
+  public static final String FIRST_CELL = "notebook.jsh";
+
+  private NotebookFiles() {}
+
+  /** Adds the kernel's own libraries and sources, which are in {@code gathered}, and that file. */
+  static void add(Path kitDirectory, Path gathered) throws IOException {
+    FileUtils.copyDirectory(
+        gathered.toFile(), kitDirectory.resolve(KernelLoader.DIRECTORY).toFile());
+    String kit = kitDirectory.resolve(KitJar.NAME).toAbsolutePath().toString();
+    Files.writeString(
+        kitDirectory.resolve(FIRST_CELL), firstCell('"' + StringEscapeUtils.escapeJava(kit) + '"'));
+  }
+
+  /** The file for an archive. It cannot know where it was unpacked, and {@code %load} does not say. */
+  public static String movableFirstCell() {
+    return firstCell(
+        "java.util.Objects.requireNonNull(System.getenv(\"BEAMLAB_HOME\"),"
+            + " \"Start Jupyter with BEAMLAB_HOME set to beamlab's directory.\") + \"/kit/"
+            + KitJar.NAME
+            + '"');
+  }
+
+  /** Takes a Java expression for the kit's jar. */
+  private static String firstCell(String kit) {
+    String withExtras = Extras.class.getName() + ".requested(\"\").jar().toString()";
+    return "// beamlab in IJava or JJava: %load this file.\n"
+        + added(kit)
+        + added(withExtras)
+        + added(StockKernel.class.getName() + ".start(" + withExtras + ")")
+        + Kit.imports();
+  }
+
+  private static String added(String entry) {
+    return "{ lineMagic(\"classpath\", java.util.List.of(" + entry + ")); }\n";
+  }
+}
