@@ -7,6 +7,7 @@ import dev.beamlab.launcher.dist.LibraryInstall;
 import dev.beamlab.launcher.jupyter.KernelSpec;
 import dev.beamlab.launcher.jupyter.Lab;
 import dev.beamlab.launcher.kit.Extras;
+import dev.beamlab.launcher.kit.NotebookFiles;
 import dev.beamlab.launcher.shell.Shell;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
@@ -111,12 +112,21 @@ public final class Main implements Callable<Integer> {
     if ((step && save) || ((step || save) && !notebook)) {
       System.err.println("Give either --step or --save, and an .ipynb file.");
       return 2;
-    } else if (step) {
-      return KernelLoader.step(session(), file);
-    } else if (save) {
-      return KernelLoader.save(session(), file);
+    } else if (!notebook) {
+      return new Shell(session()).run(file);
     }
-    return notebook ? KernelLoader.run(session(), file) : new Shell(session()).run(file);
+    // As in Jupyter, a notebook's paths start from its own folder.
+    Path whole = file.toAbsolutePath();
+    if (!Files.isSameFile(whole.resolveSibling(""), Path.of(""))) {
+      return Child.beamlabIn(
+          whole.resolveSibling(""),
+          arguments.stream().map(a -> Path.of(a).equals(file) ? whole.toString() : a).toList());
+    }
+    with(NotebookFiles.extrasNamedIn(file));
+    if (step) {
+      return KernelLoader.step(session(), file);
+    }
+    return save ? KernelLoader.save(session(), file) : KernelLoader.run(session(), file);
   }
 
   @Command(description = "Opens JupyterLab on the course, and sets it up first if there is none.")

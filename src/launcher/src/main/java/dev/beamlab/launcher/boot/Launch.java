@@ -36,7 +36,8 @@ public final class Launch {
     }
     List<String> options = new ArrayList<>(OPTIONS);
     try {
-      options.add(new ClassData(Path.of(args[1]), OPTIONS).option());
+      boolean inCheckout = !Build.isArchive(Path.of(args[0]));
+      options.add(new ClassData(Path.of(args[1]), inCheckout, OPTIONS).option());
     } catch (IOException e) {
       // With nowhere to keep it, a session only starts more slowly.
     }

@@ -1,11 +1,15 @@
 package dev.beamlab.launcher.kit;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.StockKernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.text.StringEscapeUtils;
 
@@ -32,6 +36,20 @@ public final class NotebookFiles {
             + " \"Start Jupyter with BEAMLAB_HOME set to beamlab's directory.\") + \"/kit/"
             + KitJar.NAME
             + '"');
+  }
+
+  /** The extras that a notebook's metadata asks for, as in {@code "beamlab": {"with": ["sql"]}}. */
+  public static String extrasNamedIn(Path notebook) throws IOException {
+    List<String> names = new ArrayList<>();
+    try {
+      new ObjectMapper()
+          .readTree(notebook.toFile())
+          .at("/metadata/beamlab/with")
+          .forEach(name -> names.add(name.asText()));
+    } catch (JsonProcessingException e) {
+      // Running it will say what is wrong with it.
+    }
+    return String.join(",", names);
   }
 
   /** Takes a Java expression for the kit's jar. */
