@@ -1,31 +1,51 @@
 package dev.beamlab.bench;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
+import java.util.ArrayList;
 import java.util.TreeMap;
+import java.util.ServiceLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-
+import org.apache.commons.io.FileUtils;
 /** The command line of {@code ./beamlab bench}. */
 @Command(
     name = "beamlab bench",
     mixinStandardHelpOptions = true,
-    description = "Times every workload beside its peers and prints the ratios.")
+    description =
+        "Times every workload beside its peers. Prints Markdown tables, and progress on the"
+            + " standard error. Exits with 1 if anything failed or two answers differed.")
 public final class Bench implements Callable<Integer> {
-  @Parameters(paramLabel = "SUITE", description = "The suites to run; all by default.")
+  @Parameters(paramLabel = "SUITE", description = "The suites; by default all but soak and spill.")
   private List<String> names = new ArrayList<>();
 
-  @Option(names = "--sources", description = "A zip of real text (default: ${DEFAULT-VALUE}).")
-  private Path sources = Path.of(System.getProperty("java.home"), "lib", "src.zip");
+  @Option(
+      names = "--only",
+      paramLabel = "REGEX",
+      description = "Of the contenders in JVMs of their own, those whose 'workload / name' has it.")
+  private Pattern only = Pattern.compile("");
+
+  @Option(names = "--scale", description = "Multiplies input sizes; 0.02 makes a quick trial.")
+  private double scale = 1;
+
+  @Option(
+      names = "--sources",
+      paramLabel = "ZIP",
+      description = "Real text; by default lib/src.zip of this JDK or of one beside it.")
+  private @Nullable Path sources;
+
+  @Option(
+      names = "--vega",
+      paramLabel = "DIR",
+      description = "The data directory of vega-datasets 3.2.1; by default npm fetches it.")
+  private @Nullable Path vega;
 
   public static void main(String[] args) {
     System.exit(new CommandLine(new Bench()).execute(args));
@@ -39,28 +59,35 @@ public final class Bench implements Callable<Integer> {
       System.err.println("The suites are " + String.join(", ", suites.keySet()) + ".");
       return 2;
     }
-    if (!names.isEmpty()) {
-      suites.keySet().retainAll(names);
-    }
+    suites.values().removeIf(s -> names.isEmpty() ? !s.runsByDefault() : !names.contains(s.name()));
     System.out.printf(
-        "Java %s on %s, %d cores%n",
+        "Java %s on %s, %d cores%s.%n",
         Runtime.version(),
         System.getProperty("os.arch"),
-        Runtime.getRuntime().availableProcessors());
+        Runtime.getRuntime().availableProcessors(),
+        scale == 1 ? "" : ", with inputs scaled by " + scale);
+    Path home = Path.of(System.getProperty("beamlab.home", "."));
     Path scratch = Files.createTempDirectory("beamlab-bench");
-    try {
-      Track track = new Track(scratch, sources, Path.of(System.getProperty("beamlab.home", ".")));
-      for (Suite suite : suites.values()) {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch)));
+    Report report = new Report();
+    Track track =
+        new Track(scratch, home, new Inputs(scratch, home, scale, sources, vega), only, report);
+    for (Suite suite : suites.values()) {
+      long start = System.nanoTime();
+      try {
         suite.run(track);
+      } catch (Exception | LinkageError | AssertionError e) {
+        report.fail(suite.name(), e);
       }
-      System.out.println("\n" + track.summary());
-      return 0;
-    } finally {
-      try (Stream<Path> files = Files.walk(scratch)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      System.err.printf("%s took %.0f s%n", suite.name(), (System.nanoTime() - start) / 1e9);
+      System.out.print(report.takeTables(suite.name()));
     }
+    System.out.print(report.summary());
+    return report.hasFailures() ? 1 : 0;
+  }
+
+  private static void cleanUp(Path scratch) {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    FileUtils.deleteQuietly(scratch.toFile());
   }
 }

@@ -1,34 +1,14 @@
 package dev.beamlab.bench;
 
-import dev.beamlab.engine.FusedOptions;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.beam.sdk.io.TextIO;
-import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.transforms.Count;
-import org.apache.beam.sdk.transforms.Filter;
-import org.apache.beam.sdk.transforms.FlatMapElements;
-import org.apache.beam.sdk.transforms.GroupByKey;
-import org.apache.beam.sdk.transforms.MapElements;
-import org.apache.beam.sdk.transforms.WithKeys;
-import org.apache.beam.sdk.values.TypeDescriptors;
-
-/** Word count and GroupByKey on FusedRunner, beside its peers and plain streams. */
+import java.util.ArrayList;
+/** Every kind of pipeline on FusedRunner, beside Beam's other local runners and plain streams. */
 public final class EngineSuite implements Suite {
   static final String FUSED = "FusedRunner";
-  static final String FLINK = "Flink, tuned";
-  static final String DIRECT = "DirectRunner";
-  private static final String STREAMS = "Parallel streams";
-  private static final String UNCHECKED = "FusedRunner, checks off";
-  private static final String ONE_THREAD = "FusedRunner, one thread";
-  private static final java.util.regex.Pattern NOT_LETTERS =
-      java.util.regex.Pattern.compile("[^\\p{L}]+");
+  static final String STREAMS = "Parallel streams";
+  private static final int MILLION = 1_000_000;
+
+  private final List<Double> speedUps = new ArrayList<>();
 
   @Override
   public String name() {
@@ -37,93 +17,57 @@ public final class EngineSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    Path small = track.text(6_500_000);
-    Race race = track.race("Word count, 6.5 MB");
-    Race.Result tenth = raceWordCount(race, small, 5, 1);
-
-    Path large = track.text(65_000_000);
-    race = track.race("Word count, 65 MB");
-    Race.Result whole = raceWordCount(race, large, 1, 0);
-    track.atMost("Time over 6.5 MB", whole.seconds() / tenth.seconds(), 12);
-    race.time(UNCHECKED, 0, 5, () -> countWords(fused(o -> o.setFusedChecks(false)), large));
-    race.within(FUSED, UNCHECKED, 1.1);
-    race.time(ONE_THREAD, 0, 3, () -> countWords(fused(o -> o.setFusedParallelism(1)), large));
-    race.faster(FUSED, ONE_THREAD, 1.6);
-
-    race = track.race("GroupByKey of lines by their first word, 65 MB");
-    race.time(FUSED, 2, 5, () -> groupLines(Runners.fused(), large));
-    race.time(FLINK, 1, 1, () -> groupLines(Runners.flink(), large));
-    race.faster(FUSED, FLINK, 5);
-
-    race = track.race("Word count, 6.5 MB, against DirectRunner");
-    race.time(FUSED, 0, 5, () -> countWords(Runners.fused(), small));
-    race.time(DIRECT, 0, 1, () -> countWords(Runners.direct(), small));
-    race.faster(FUSED, DIRECT, 10);
-  }
-
-  static PipelineOptions fused(Consumer<FusedOptions> change) {
-    FusedOptions options = Runners.fused().as(FusedOptions.class);
-    change.accept(options);
-    return options;
-  }
-
-  private static Race.Result raceWordCount(Race race, Path text, int warmUps, int flinkWarmUps)
-      throws Exception {
-    Race.Result fused = race.time(FUSED, warmUps, 5, () -> countWords(Runners.fused(), text));
-    race.time(STREAMS, warmUps, 5, () -> countWordsWithStreams(text));
-    race.time(FLINK, flinkWarmUps, 1, () -> countWords(Runners.flink(), text));
-    race.faster(FUSED, FLINK, 10);
-    race.within(FUSED, STREAMS, 1.5);
-    return fused;
-  }
-
-  private static List<String> words(String line) {
-    return Arrays.asList(NOT_LETTERS.split(line));
-  }
-
-  static List<Long> countWords(PipelineOptions options, Path text) {
-    return Digest.of(
-        options,
-        p ->
-            p.apply(TextIO.read().from(text.toString()))
-                .apply(FlatMapElements.into(TypeDescriptors.strings()).via(EngineSuite::words))
-                .apply(Filter.by(word -> !word.isEmpty()))
-                .apply(Count.perElement()));
-  }
-
-  static List<Long> countWordsWithStreams(Path text) throws IOException {
-    try (Stream<String> lines = Files.lines(text)) {
-      return Digest.of(
-          lines
-              .parallel()
-              .flatMap(line -> words(line).stream())
-              .filter(word -> !word.isEmpty())
-              .collect(Collectors.groupingBy(word -> word, Collectors.counting())));
+    Inputs in = track.inputs();
+    race(track, "Three elements and a map", ShapeJobs.threeElements(), 5);
+    for (long bytes : List.of(6_500_000L, 65_000_000L)) {
+      String text = in.text(bytes);
+      String title = "Word count, " + Report.number(bytes / 1e6) + " MB";
+      Race race = race(track, title, TextJobs.countWords(text), 10);
+      race.fork(STREAMS, TextJobs.countWordsWithStreams(text));
+      race.within(FUSED, STREAMS, 1.5);
     }
+    race(track, "GroupByKey, 65 MB of lines", TextJobs.groupLines(in.text(65_000_000)), 5);
+    int numbers = in.scaled(2 * MILLION);
+    race(track, "GroupByKey, 2M numbers, 10,000 keys", ShapeJobs.group(numbers, 10_000), 5);
+    race(track, "GroupByKey, 2M numbers, one key", ShapeJobs.group(numbers, 1), 5);
+    race(track, "GroupByKey, 2M distinct keys", ShapeJobs.group(numbers, Long.MAX_VALUE), 5);
+    race(track, "1M lookups in a map of 200,000", ShapeJobs.lookUp(in.scaled(200_000)), 5);
+    race(track, "200 steps, 100,000 numbers", ShapeJobs.chain(in.scaled(100_000), 200), 5);
+    race(track, "10,000 small files", TextJobs.readLines(in.smallFiles(10_000)), 5);
+
+    int events = in.scaled(MILLION);
+    race(track, "Fixed windows, 1M events", StreamJob.FIXED.over(events), 5);
+    race(track, "Sliding windows, 1M events", StreamJob.SLIDING.over(events), 5);
+    race(track, "Session windows, 1M events", StreamJob.SESSIONS.over(events), 5);
+    race(track, "State and timers, 1M events", StreamJob.STATEFUL.over(events), 5);
+
+    String flights = in.flights(MILLION);
+    String airports = in.vega("airports.csv");
+    race(track, "Records, 1M flights", TableJobs.records(flights), 5);
+    race(track, "Rows, 1M zip codes", TableJobs.rows(in.table("zipcodes.csv", MILLION)), 5);
+    race(track, "SQL, 1M flights", TableJobs.sql(flights), 5);
+    Race join =
+        race(track, "CSV, join, sum, write, 1M flights", TableJobs.join(flights, airports, false), 5);
+    join.fork(STREAMS, TableJobs.joinWithStreams(flights, airports));
+    join.within(FUSED, STREAMS, 3);
+
+    track.race("Geometric mean");
+    double mean = Math.exp(speedUps.stream().mapToDouble(Math::log).average().orElseThrow());
+    track.atLeast("Speed over the faster peer", mean, 10);
   }
 
-  static List<Long> groupLines(PipelineOptions options, Path text) {
-    return Digest.of(
-        options,
-        p ->
-            p.apply(TextIO.read().from(text.toString()))
-                .apply(WithKeys.of(EngineSuite::firstWord).withKeyType(TypeDescriptors.strings()))
-                .apply(GroupByKey.create())
-                .apply(
-                    MapElements.into(TypeDescriptors.longs())
-                        .via(
-                            group -> {
-                              long characters = 0;
-                              for (String line : group.getValue()) {
-                                characters += line.length();
-                              }
-                              return characters * group.getKey().hashCode();
-                            })));
-  }
-
-  private static String firstWord(String line) {
-    String text = line.strip();
-    int end = text.indexOf(' ');
-    return end < 0 ? text : text.substring(0, end);
+  private Race race(Track track, String title, Workload work, double target) throws Exception {
+    Race race = track.race(title);
+    Race.Result fused = race.fork(FUSED, work.on(Runners::fused));
+    Race.Result flink = race.fork("Flink", work.on(Runners::flink));
+    // Flink starts more slowly, so what is not done after Flink's cold run would lose warm as well.
+    Race.Result direct =
+        race.fork("DirectRunner", Fork.USUAL.cutOffAt(flink.cold()), work.on(Runners::tunedDirect));
+    double speedUp = Math.min(flink.seconds(), direct.seconds()) / fused.seconds();
+    speedUps.add(speedUp);
+    track.atLeast("Speed over the faster peer", speedUp, target);
+    track.note("The same, cold", Math.min(flink.cold(), direct.cold()) / fused.cold());
+    track.atMost("Peak memory over Flink's", fused.resident() / flink.resident(), 1);
+    return race;
   }
 }

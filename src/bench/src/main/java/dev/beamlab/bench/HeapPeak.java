@@ -14,8 +14,8 @@ import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
 
-/** While open, tracks the most heap in use just after any garbage collection. */
-final class HeapPeak implements NotificationListener, AutoCloseable {
+/** From its creation, tracks the most heap in use just after any garbage collection. */
+final class HeapPeak implements NotificationListener {
   private final AtomicLong peak = new AtomicLong();
 
   HeapPeak() {
@@ -41,12 +41,5 @@ final class HeapPeak implements NotificationListener, AutoCloseable {
       used += usage != null && pool.getType() == MemoryType.HEAP ? usage.getUsed() : 0;
     }
     peak.accumulateAndGet(used, Math::max);
-  }
-
-  @Override
-  public void close() throws ListenerNotFoundException {
-    for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-      ((NotificationEmitter) collector).removeNotificationListener(this);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.beamlab.bench;
 
+import java.io.Serializable;
+import org.apache.beam.sdk.transforms.MapElements;
 import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.Joins;
@@ -27,13 +29,9 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 
 /** Joins beside Beam's schema Join and a flattening Select, on the same Rows and runner. */
 public final class JoinSuite implements Suite {
-  private static final int MILLION = 1_000_000;
+  private static final String TENFOLD = "Joins, ten times the rows";
   private static final String OURS = "Joins";
   private static final String BEAMS = "Beam's Join and Select";
-
-  // Every runner here runs in this JVM.
-  private static final LongAdder ROWS = new LongAdder();
-  private static final LongAdder SUM = new LongAdder();
 
   private static final Schema ORDER =
       Schema.builder()
@@ -52,6 +50,8 @@ public final class JoinSuite implements Suite {
   private static final String[] PRODUCTS =
       IntStream.range(0, 5000).mapToObj(n -> "product " + n).toArray(String[]::new);
 
+  private interface Joiner extends BinaryOperator<PCollection<Row>>, Serializable {}
+
   @Override
   public String name() {
     return "joins";
@@ -59,43 +59,22 @@ public final class JoinSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    Race.Result small = race(track, "FusedRunner", Runners::fused, 10, 6, 7);
-    race(track, "FusedRunner", Runners::fused, 1, 1, 3);
-
-    Race.Result large =
-        track
-            .race(title(10 * MILLION, 10, "FusedRunner"))
-            .time(OURS, 0, 1, job(Runners::fused, 10 * MILLION, 10, JoinSuite::ours));
-    // Linear growth is 10x; the rest allows for caches and the garbage collector.
-    track.atMost("Time over a million rows", large.seconds() / small.seconds(), 15);
-    track.atMost("Heap over a million rows", (double) large.peakBytes() / small.peakBytes(), 15);
-
-    race(track, "Flink", Runners::flink, 10, 2, 3);
+    int orders = track.inputs().scaled(1_000_000);
+    Race race = race(track, "1M orders, 100,000 customers, FusedRunner", Runners::fused, orders, 10);
+    race.forkOther(TENFOLD, job(10L * orders, 10, JoinSuite::ours).on(Runners::fused));
+    race.growsLinearly(TENFOLD, OURS);
+    race(track, "1M orders, 1M customers, FusedRunner", Runners::fused, orders, 1);
+    race(track, "1M orders, 100,000 customers, Flink", Runners::flink, orders, 10);
   }
 
-  private static Race.Result race(
-      Track track,
-      String runner,
-      Supplier<PipelineOptions> options,
-      int perCustomer,
-      int warmUps,
-      int runs)
+  private static Race race(
+      Track track, String title, Runners.Runner runner, long orders, int perCustomer)
       throws Exception {
-    Race race = track.race(title(MILLION, perCustomer, runner));
-    Race.Result result =
-        race.time(OURS, warmUps, runs, job(options, MILLION, perCustomer, JoinSuite::ours));
-    race.time(BEAMS, warmUps, runs, job(options, MILLION, perCustomer, JoinSuite::beams));
+    Race race = track.race(title);
+    race.fork(OURS, job(orders, perCustomer, JoinSuite::ours).on(runner));
+    race.fork(BEAMS, job(orders, perCustomer, JoinSuite::beams).on(runner));
     race.faster(OURS, BEAMS, 2);
-    return result;
-  }
-
-  private static String title(int orders, int perCustomer, String runner) {
-    return String.format(
-        Locale.ROOT,
-        "Inner join of %,d orders to %,d customers, on %s",
-        orders,
-        orders / perCustomer,
-        runner);
+    return race;
   }
 
   private static PCollection<Row> ours(PCollection<Row> orders, PCollection<Row> customers) {
@@ -108,21 +87,18 @@ public final class JoinSuite implements Suite {
         .apply(Select.fieldNames("lhs.*", "rhs.name", "rhs.country"));
   }
 
-  private static Callable<List<Long>> job(
-      Supplier<PipelineOptions> options,
-      long orders,
-      int perCustomer,
-      BinaryOperator<PCollection<Row>> join) {
+  private static Workload job(long orders, int perCustomer, Joiner join) {
     long customers = orders / perCustomer;
-    return () -> {
-      Pipeline p = Pipeline.create(options.get());
-      join.apply(
-              rows(p, "Orders", ORDER, orders, n -> order(n, customers)),
-              rows(p, "Customers", CUSTOMER, customers, JoinSuite::customer))
-          .apply(ParDo.of(new Digest()));
-      p.run().waitUntilFinish();
-      return List.of(ROWS.sumThenReset(), SUM.sumThenReset());
-    };
+    return Workload.of(
+        p ->
+            join.apply(
+                    rows(p, "Orders", ORDER, orders, n -> order(n, customers)),
+                    rows(p, "Customers", CUSTOMER, customers, JoinSuite::customer))
+                .apply(MapElements.into(TypeDescriptors.longs()).via(JoinSuite::orderByName)));
+  }
+
+  private static long orderByName(Row row) {
+    return requireNonNull(row.getInt64(0)) * requireNonNull(row.getString(5)).hashCode();
   }
 
   private static Row order(long n, long customers) {
@@ -147,27 +123,5 @@ public final class JoinSuite implements Suite {
                     (Long n) ->
                         LongStream.range(1000 * n, 1000 * (n + 1)).mapToObj(make::apply).toList()))
         .setRowSchema(schema);
-  }
-
-  /** Counts the rows, and sums a product of the order's number and the customer's name. */
-  private static final class Digest extends DoFn<Row, Void> {
-    private static final long serialVersionUID = 1;
-
-    private long rows;
-    private long sum;
-
-    @ProcessElement
-    public void process(@Element Row row) {
-      rows++;
-      sum += requireNonNull(row.getInt64(0)) * requireNonNull(row.getString(5)).hashCode();
-    }
-
-    @FinishBundle
-    public void report() {
-      ROWS.add(rows);
-      SUM.add(sum);
-      rows = 0;
-      sum = 0;
-    }
   }
 }

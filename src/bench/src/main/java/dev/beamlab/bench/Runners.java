@@ -1,10 +1,15 @@
 package dev.beamlab.bench;
 
+import java.io.Serializable;
+import java.util.function.Supplier;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
 /** Fresh options for each contending runner. */
 public final class Runners {
+  /** One of the methods below. */
+  interface Runner extends Supplier<PipelineOptions>, Serializable {}
+
   private Runners() {}
 
   /** FusedRunner with its defaults, checks included. */
@@ -12,9 +17,20 @@ public final class Runners {
     return PipelineOptionsFactory.fromArgs("--runner=FusedRunner").create();
   }
 
+  static PipelineOptions unchecked() {
+    return PipelineOptionsFactory.fromArgs("--runner=FusedRunner", "--fusedChecks=false").create();
+  }
+
   /** DirectRunner with its defaults. */
   public static PipelineOptions direct() {
     return PipelineOptionsFactory.fromArgs("--runner=DirectRunner").create();
+  }
+
+  /** DirectRunner without its checks. */
+  static PipelineOptions tunedDirect() {
+    return PipelineOptionsFactory.fromArgs(
+            "--runner=DirectRunner", "--enforceImmutability=false", "--enforceEncodability=false")
+        .create();
   }
 
   /** Flink in this JVM on every core, with no copies between steps. */
@@ -23,7 +39,9 @@ public final class Runners {
             "--runner=FlinkRunner",
             "--parallelism=" + Runtime.getRuntime().availableProcessors(),
             "--fasterCopy=true",
-            "--objectReuse=true")
+            "--objectReuse=true",
+            // Reads sources directly, which is quicker there than through a splittable DoFn.
+            "--experiments=use_deprecated_read")
         .create();
   }
 }

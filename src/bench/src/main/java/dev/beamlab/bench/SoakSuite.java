@@ -26,13 +26,17 @@ public final class SoakSuite implements Suite {
   }
 
   @Override
+  public boolean runsByDefault() {
+    return false;
+  }
+
+  @Override
   public void run(Track track) {
     track.race("Ten minutes of windows, sessions, triggers and state, 10,000 events a second");
     Pipeline pipeline = Pipeline.create(Runners.fused());
     PCollection<KV<String, Long>> events =
         pipeline.apply(Read.from(new Events(Long.MAX_VALUE, EVENTS_PER_SECOND)));
-    for (StreamSuite.Job job :
-        List.of(StreamSuite.FIXED, StreamSuite.SESSIONS, StreamSuite.STATEFUL)) {
+    for (StreamJob job : StreamJob.values()) {
       PCollection<?> unused = job.apply(events);
     }
     events
@@ -49,12 +53,12 @@ public final class SoakSuite implements Suite {
     FusedResult result = FusedRunner.create().start(pipeline);
     long[] heap = new long[MINUTES];
     for (int minute = 0; minute < MINUTES; minute++) {
-      if (result.waitUntilFinish(Duration.standardMinutes(1)) != null) {
+      if (result.waitUntilFinish(Duration.millis(track.inputs().scaled(60_000))) != null) {
         throw new IllegalStateException("The stream ended early");
       }
       System.gc();
       heap[minute] = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-      System.out.printf(
+      System.err.printf(
           Locale.ROOT,
           "  minute %2d: %,10d events, heap %.1f MB%n",
           minute + 1,

@@ -20,7 +20,6 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 /** Groups and joins 4 GB, half of it under one key, in a JVM with a 512 MB heap. */
 public final class SpillSuite implements Suite {
   private static final int VALUE_BYTES = 500;
-  private static final long ELEMENTS = (4L << 30) / VALUE_BYTES;
   private static final long KEYS = 1_000_000;
 
   @Override
@@ -29,48 +28,36 @@ public final class SpillSuite implements Suite {
   }
 
   @Override
+  public boolean runsByDefault() {
+    return false;
+  }
+
+  @Override
   public void run(Track track) throws Exception {
+    long elements = track.inputs().scaled((4L << 30) / VALUE_BYTES);
+    Fork small = Fork.USUAL.withHeap("512m").repeatingFor(0).cutOffAt(1800);
     for (String job : List.of("GroupByKey", "CoGroupByKey")) {
       track
           .race(job + " of 4 GB, half under one key, with a 512 MB heap")
-          .time(EngineSuite.FUSED, 0, 1, () -> runWithSmallHeap(job, track.scratch()));
+          .fork(EngineSuite.FUSED, small, () -> group(job, elements));
     }
-  }
-
-  private static String runWithSmallHeap(String job, Path scratch) throws Exception {
-    int exit =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-Djava.io.tmpdir=" + scratch,
-                "-cp",
-                System.getProperty("java.class.path"),
-                SpillSuite.class.getName(),
-                job)
-            .inheritIO()
-            .start()
-            .waitFor();
-    if (exit != 0) {
-      throw new IllegalStateException(job + " failed with a 512 MB heap");
-    }
-    return job;
   }
 
   /** Runs the named job, and fails unless every byte comes out. */
-  public static void main(String[] args) {
+  private static long group(String job, long elements) {
     Pipeline p = Pipeline.create(Runners.fused());
     PCollection<Long> bytes;
-    if (args[0].equals("GroupByKey")) {
+    if (job.equals("GroupByKey")) {
       bytes =
-          keyed(p, 0, ELEMENTS)
+          keyed(p, 0, elements)
               .apply(GroupByKey.create())
               .apply(MapElements.into(TypeDescriptors.longs()).via(g -> size(g.getValue())));
     } else {
       TupleTag<byte[]> left = new TupleTag<>();
       TupleTag<byte[]> right = new TupleTag<>();
       bytes =
-          KeyedPCollectionTuple.of(left, keyed(p, 0, ELEMENTS / 2))
-              .and(right, keyed(p, ELEMENTS / 2, ELEMENTS))
+          KeyedPCollectionTuple.of(left, keyed(p, 0, elements / 2))
+              .and(right, keyed(p, elements / 2, elements))
               .apply(CoGroupByKey.create())
               .apply(
                   MapElements.into(TypeDescriptors.longs())
@@ -80,9 +67,10 @@ public final class SpillSuite implements Suite {
     AtomicLong total = new AtomicLong();
     bytes.apply(Sum.longsGlobally()).apply(Tap.all(part -> sum -> total.set(sum.getValue())));
     p.run();
-    if (total.get() != ELEMENTS * VALUE_BYTES) {
-      throw new IllegalStateException(total + " bytes came out of " + ELEMENTS * VALUE_BYTES);
+    if (total.get() != elements * VALUE_BYTES) {
+      throw new IllegalStateException(total + " bytes came out of " + elements * VALUE_BYTES);
     }
+    return total.get();
   }
 
   private static PCollection<KV<Long, byte[]>> keyed(Pipeline p, long from, long to) {

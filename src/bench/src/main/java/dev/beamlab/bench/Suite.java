@@ -5,6 +5,11 @@ public interface Suite {
   /** The word that picks this suite on the command line. */
   String name();
 
-  /** Runs every workload, printing through {@code track}. */
+  /** False for a suite so long that it runs only when it is named. */
+  default boolean runsByDefault() {
+    return true;
+  }
+
+  /** Runs every workload, reporting through {@code track}. */
   void run(Track track) throws Exception;
 }

@@ -1,32 +1,27 @@
 package dev.beamlab.bench;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-
-/** What suites share: inputs, a scratch directory, and the tally of targets. */
+import java.util.regex.Pattern;
+/** What suites share: inputs, a scratch directory, and the report. */
 public final class Track {
   private final Path scratch;
-  private final Path sources;
   private final Path home;
-  private int targets;
-  private int missed;
+  private final Inputs inputs;
+  private final Pattern only;
+  private final Report report;
 
-  Track(Path scratch, Path sources, Path home) {
+  Track(Path scratch, Path home, Inputs inputs, Pattern only, Report report) {
     this.scratch = scratch;
-    this.sources = sources;
     this.home = home;
+    this.inputs = inputs;
+    this.only = only;
+    this.report = report;
   }
 
   /** Starts a comparison of several ways to do one piece of work. */
   public Race race(String title) {
-    System.out.println("\n" + title);
-    return new Race(this);
+    report.begin(title);
+    return new Race(this, report, name -> only.matcher(title + " / " + name).find());
   }
 
   /** A directory that is removed when the benchmark ends. */
@@ -39,62 +34,22 @@ public final class Track {
     return home;
   }
 
-  /**
-   * A file of at least {@code bytes} of real text: whole Java sources, repeated if they run out.
-   */
-  public Path text(long bytes) throws IOException {
-    Path file = scratch.resolve("text-" + bytes + ".txt");
-    if (Files.exists(file)) {
-      return file;
-    }
-    if (!Files.isRegularFile(sources)) {
-      throw new IOException(
-          sources + " is missing. Name a JDK's lib/src.zip, or any zip of texts, with --sources.");
-    }
-    try (ZipFile zip = new ZipFile(sources.toFile());
-        OutputStream out = Files.newOutputStream(file)) {
-      long written = 0;
-      while (written < bytes) {
-        long before = written;
-        for (ZipEntry entry : zip.stream().toList()) {
-          if (written < bytes) {
-            try (InputStream in = zip.getInputStream(entry)) {
-              written += in.transferTo(out);
-            }
-          }
-        }
-        if (written == before) {
-          throw new IOException(sources + " holds no text.");
-        }
-      }
-    }
-    return file;
+  Inputs inputs() {
+    return inputs;
   }
 
-  /** Prints a ratio that should be {@code target} or more. */
+  /** Reports, under the latest race, a ratio that should be {@code target} or more. */
   public void atLeast(String what, double ratio, double target) {
-    tally(what, ratio, "at least", target, ratio >= target);
+    report.target(what, ratio, "≥", target, ratio >= target);
   }
 
-  /** Prints a ratio that should be {@code target} or less. */
+  /** Reports, under the latest race, a ratio that should be {@code target} or less. */
   public void atMost(String what, double ratio, double target) {
-    tally(what, ratio, "at most", target, ratio <= target);
+    report.target(what, ratio, "≤", target, ratio <= target);
   }
 
-  private void tally(String what, double ratio, String bound, double target, boolean met) {
-    targets++;
-    missed += met ? 0 : 1;
-    System.out.printf(
-        Locale.ROOT,
-        "  %s: %.2fx (target %s %sx) %s%n",
-        what,
-        ratio,
-        bound,
-        target,
-        met ? "met" : "MISSED");
-  }
-
-  String summary() {
-    return (targets - missed) + " of " + targets + " targets met.";
+  /** Reports, under the latest race, a ratio that has no target. */
+  public void note(String what, double ratio) {
+    report.ratio(what, ratio);
   }
 }

@@ -13,7 +13,6 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 
 /** The verbs, timed from inside a real shell so that compiling each snippet is left out. */
 public final class VerbsSuite implements Suite {
-  private static final int TURNS = 2000;
   private static final String PRELUDE =
       """
       void look(String label, PCollection<?> pc) {
@@ -62,12 +61,12 @@ public final class VerbsSuite implements Suite {
             """
             var three = upper(p.apply(Create.of("a", "b", "c")));
             looks("warm-up", 30, three); looks("three", 21, three);
-            var small = upper(lines("%s"));
-            var large = upper(lines("%s"));
+            var small = upper(lines(%s));
+            var large = upper(lines(%s));
             looks("warm-up", 20, small); looks("warm-up", 20, large);
             looks("small", 21, small); looks("large", 21, large);
-            looks("warm-up", 3, count(lines("%s")));
-            var counts = count(lines("%s"));
+            looks("warm-up", 3, count(lines(%s)));
+            var counts = count(lines(%s));
             look("first", counts);
             cache(counts);
             looks("cached", 11, counts);
@@ -106,39 +105,30 @@ public final class VerbsSuite implements Suite {
   private static void longSession(Track track) throws Exception {
     StringBuilder script =
         new StringBuilder("var words = p.apply(Create.of(\"a\", \"b\", \"c\"));\n");
-    for (int turn = 1; turn <= TURNS; turn++) {
+    int count = Math.max(100, track.inputs().scaled(2000));
+    for (int turn = 1; turn <= count; turn++) {
       script.append(
           "look(\"turn\", words.apply(\"Mark\", MapElements.into(TypeDescriptors.strings()).via(s -> s + %d)));\n"
               .formatted(turn));
-      script.append(turn == TURNS / 10 || turn == TURNS ? "heap(\"heap\");\n" : "");
+      script.append(turn == count / 10 || turn == count ? "heap(\"heap\");\n" : "");
     }
     Figures figures = shell(track, script.toString());
     double[] turns = figures.of("turn");
     double[] heap = figures.of("heap");
     Race race = track.race("A look in a session of 2,000 edits and looks");
     race.add("turns 21 to 70", Arrays.copyOfRange(turns, 20, 70));
-    race.add("the last 50", Arrays.copyOfRange(turns, TURNS - 50, TURNS));
+    race.add("the last 50", Arrays.copyOfRange(turns, count - 50, count));
     race.within("the last 50", "turns 21 to 70", 2);
-    track.atMost(
-        "Heap, %.0f MB at the end over %.0f MB at turn 200".formatted(heap[1] / 1e6, heap[0] / 1e6),
-        heap[1] / heap[0],
-        1.25);
+    track.atMost("Heap at the end over heap at turn 200", heap[1] / heap[0], 1.25);
   }
 
   private static String text(Track track, long bytes) throws IOException {
-    return track.text(bytes).toString().replace("\\", "\\\\").replace("\"", "\\\"");
+    return Features.literal(track.inputs().text(bytes));
   }
 
-  private static Figures shell(Track track, String script) throws Exception {
+  private static Figures shell(Track track, String script) throws IOException {
     Path file = Files.writeString(track.scratch().resolve("verbs.jsh"), PRELUDE + script);
-    ProcessBuilder builder =
-        new ProcessBuilder(track.home().resolve("beamlab").toString(), "run", file.toString());
-    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    Process process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IllegalStateException("The shell failed on " + file);
-    }
-    return new Figures(output.lines().toList());
+    List<String> command = List.of(track.home().resolve("beamlab").toString(), "run", file.toString());
+    return new Figures(HostSuite.output(HostSuite.inThisJdk(command)).lines().toList());
   }
 }

@@ -1,0 +1,186 @@
+package dev.beamlab.bench;
+
+import java.util.function.Predicate;
+import java.util.List;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Arrays;
+import java.util.Collections;
+import java.io.IOException;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import dev.beamlab.session.Kit;
+import dev.beamlab.kernel.client.KernelClient;
+import dev.beamlab.bench.Features.Feature;
+/**
+ * Each feature's first use in a session and its later ones, in every host. The session itself notes
+ * the time from the end of one snippet to the end of the next, so compiling and drawing count.
+ */
+public final class HostSuite implements Suite {
+  private static final int USES = 4;
+  private static final String PLAIN = "Plain program";
+  private static final Pattern LAP = Pattern.compile("(?s)(.*?)<lap ([^>]+) (\\d+)>");
+  private static final String STOPWATCH =
+      """
+      static long[] since = {0};
+      static void lap(String title) { System.out.println("<lap " + title + " " + (System.nanoTime() - since[0]) + ">"); since[0] = System.nanoTime(); }
+      static void print(Object value) { System.out.println(value); }
+      """;
+
+  /** What a program with no session writes in place of the verbs. */
+  private static final String PLAIN_VERBS =
+      """
+      static <T> List<T> collect(PCollection<T> pc) {
+        Map<Integer, List<T>> parts = new ConcurrentSkipListMap<>();
+        run(pc.apply(dev.beamlab.engine.Tap.all(n -> { List<T> part = new ArrayList<>(); parts.put(n, part); return e -> part.add(e.getValue()); })));
+        return parts.values().stream().flatMap(List::stream).toList();
+      }
+      static <T> List<T> take(PCollection<T> pc, int n) {
+        List<T> first = new ArrayList<>();
+        run(pc.apply(dev.beamlab.engine.Tap.first(n, e -> first.add(e.getValue()))));
+        return first;
+      }
+      static void run(POutput output) { FusedRunner.create().run(output.getPipeline()); }
+      """;
+
+  /** Runs the declarations and then the snippets in a new process, and gives all that it shows. */
+  private interface Host {
+    String run(String declarations, List<String> snippets) throws Exception;
+  }
+
+  /** What one snippet showed, and how long it took. */
+  private record Lap(String shown, double seconds) {}
+
+  @Override
+  public String name() {
+    return "hosts";
+  }
+
+  @Override
+  public void run(Track track) throws Exception {
+    List<Feature> features = Features.of(track);
+    String beamlab = track.home().resolve("beamlab").toString();
+    List<String> jshell =
+        List.of(tool("jshell"), "--startup", track.home().resolve("startup.jsh").toString());
+    List<Feature> plain = features.stream().filter(Feature::plain).toList();
+    Map<String, Map<String, List<Lap>>> hosts = new LinkedHashMap<>();
+    hosts.put("Shell", use(features, typing(track, List.of(beamlab))));
+    hosts.put("Stock jshell", use(features, typing(track, append(jshell, "-"))));
+    hosts.put("Kernel", use(features, (first, snippets) -> notebook(beamlab, first, snippets)));
+    hosts.put(PLAIN, use(plain, (first, snippets) -> program(track, first, snippets)));
+    for (Feature feature : features) {
+      Race race = track.race(feature.title());
+      for (var host : hosts.entrySet()) {
+        if (feature.plain() || !host.getKey().equals(PLAIN)) {
+          List<Lap> laps = host.getValue().getOrDefault(feature.title(), List.of());
+          race.addUses(host.getKey(), () -> seconds(feature, laps));
+        }
+      }
+    }
+
+    Race race = track.race("Completion of a method");
+    race.addUses("Shell", () -> Completions.inTerminal(List.of(beamlab)));
+    race.addUses("Stock jshell", () -> Completions.inTerminal(jshell));
+    try (KernelClient kernel = kernel(beamlab)) {
+      race.addUses("Kernel", () -> Completions.inKernel(kernel));
+    }
+  }
+
+  /** The laps under each feature's title. */
+  private static Map<String, List<Lap>> use(List<Feature> features, Host host) throws Exception {
+    List<String> snippets = new ArrayList<>(List.of("lap(\"start\");"));
+    for (Feature feature : features) {
+      String snippet =
+          "{ var p = Coders.register(Pipeline.create()); try { %s } finally { lap(%s); } }"
+              .formatted(feature.code(), Features.literal(feature.title()));
+      snippets.addAll(Collections.nCopies(USES, snippet));
+    }
+    Map<String, List<Lap>> laps = new HashMap<>();
+    Matcher lap = LAP.matcher(host.run(STOPWATCH + Features.DECLARATIONS, snippets));
+    while (lap.find()) {
+      laps.computeIfAbsent(lap.group(2), title -> new ArrayList<>())
+          .add(new Lap(lap.group(1), Long.parseLong(lap.group(3)) / 1e9));
+    }
+    return laps;
+  }
+
+  private static double[] seconds(Feature feature, List<Lap> laps) {
+    Predicate<String> right = Pattern.compile(feature.shows()).asPredicate();
+    if (laps.size() != USES || !laps.stream().map(Lap::shown).allMatch(right)) {
+      throw new IllegalStateException("Expected " + feature.shows() + " each time in " + laps);
+    }
+    return laps.stream().mapToDouble(Lap::seconds).toArray();
+  }
+
+  private static Host typing(Track track, List<String> command) {
+    return (declarations, snippets) -> {
+      Path script = track.scratch().resolve("features.jsh");
+      Files.writeString(script, declarations + String.join("\n", snippets) + "\n");
+      return output(inThisJdk(command).redirectInput(script.toFile()));
+    };
+  }
+
+  private static String notebook(String beamlab, String declarations, List<String> snippets)
+      throws IOException {
+    try (KernelClient kernel = kernel(beamlab)) {
+      kernel.run(declarations);
+      return snippets.stream().map(cell -> kernel.run(cell).text()).collect(Collectors.joining());
+    }
+  }
+
+  /** Compiles the snippets first, and runs them with the library and the engine. */
+  private static String program(Track track, String declarations, List<String> snippets)
+      throws IOException {
+    String imports = Kit.imports().replaceAll("import static .*", "");
+    String main = "public static void main(String[] args) throws Exception {";
+    Path source = track.scratch().resolve("Plain.java");
+    Files.write(
+        source,
+        List.of(
+            imports,
+            "public class Plain {",
+            declarations + PLAIN_VERBS,
+            main + String.join("\n", snippets) + "}}"));
+    String jars = track.scratch() + File.pathSeparator + System.getProperty("java.class.path");
+    return output(inThisJdk(List.of(tool("javac"), "-proc:none", "-cp", jars, source.toString())))
+        + output(inThisJdk(List.of(tool("java"), "-cp", jars, "Plain")));
+  }
+
+  private static KernelClient kernel(String beamlab) throws IOException {
+    return new KernelClient(
+        inThisJdk(List.of(beamlab, "kernel", "{connection_file}"))
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+  }
+
+  static ProcessBuilder inThisJdk(List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return builder;
+  }
+
+  static String output(ProcessBuilder command) throws IOException {
+    Process process = command.start();
+    String shown = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.onExit().join().exitValue() != 0) {
+      throw new IOException(command.command().get(0) + " failed:\n" + shown);
+    }
+    return shown;
+  }
+
+  private static String tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
+  private static List<String> append(List<String> words, String last) {
+    return Stream.concat(words.stream(), Stream.of(last)).toList();
+  }
+}
