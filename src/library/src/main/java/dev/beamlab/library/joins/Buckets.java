@@ -3,6 +3,7 @@ package dev.beamlab.library.joins;
 import dev.beamlab.library.records.ByteWriter;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** An open block of rows for each bucket, all in one array so that adding a row is one write. */
 final class Buckets {
@@ -14,18 +15,19 @@ final class Buckets {
   private final byte[] blocks = new byte[BLOCK_BYTES << BITS];
   private final int[] sizes = new int[1 << BITS];
 
-  /** Adds a row to the bucket for this hash, and hands over any block that is full. */
-  void add(int hash, ByteWriter row, ObjIntConsumer<byte[]> full) {
-    int bucket = hash >>> (Integer.SIZE - BITS);
+  static int bucketOf(int hash) {
+    return hash >>> (Integer.SIZE - BITS);
+  }
+
+  /** Adds a row to a bucket, and gives the block of that bucket that is now full, if any. */
+  byte @Nullable [] add(int bucket, ByteWriter row) {
     if (row.size() > BLOCK_BYTES) {
-      full.accept(row.toByteArray(), bucket);
-      return;
+      return row.toByteArray();
     }
-    if (sizes[bucket] + row.size() > BLOCK_BYTES) {
-      full.accept(take(bucket), bucket);
-    }
+    byte[] full = sizes[bucket] + row.size() > BLOCK_BYTES ? take(bucket) : null;
     row.copyTo(blocks, bucket * BLOCK_BYTES + sizes[bucket]);
     sizes[bucket] += row.size();
+    return full;
   }
 
   /** Hands over every block that has a row. */

@@ -76,8 +76,11 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
       return;
     }
     // Null keys match nothing, so they are spread by their cargo instead of making one hot bucket.
-    int hash = key.size() > 0 ? key.hash() : cargo.hash();
-    buckets.add(hash, bytes, (block, bucket) -> out.output(keyed(block, bucket)));
+    int bucket = Buckets.bucketOf(key.size() > 0 ? key.hash() : cargo.hash());
+    byte[] full = buckets.add(bucket, bytes);
+    if (full != null) {
+      out.output(keyed(full, bucket));
+    }
     latestMillis = timestamp.getMillis();
   }
 

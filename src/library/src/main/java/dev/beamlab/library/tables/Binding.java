@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.Schema.TypeName;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -150,19 +151,35 @@ final class Binding {
     int[] sources = header.isEmpty() ? new int[0] : sources(header);
     Converter[] converters = fieldConverters(schema, survey.table(), true);
     String file = survey.file().name();
+    TypeName[] wholes = schema.getFields().stream().map(this::wholeType).toArray(TypeName[]::new);
     return raw -> {
-      @Nullable String[] cells = (String[]) raw;
+      CsvRecords row = (CsvRecords) raw;
       @Nullable Object[] values = new Object[sources.length];
       for (int i = 0; i < values.length; i++) {
         int source = sources[i];
+        // Most whole numbers are spelt the same in every notation, and need no String.
+        long whole = wholes[i] == null ? CsvRecords.NOT_PLAIN : row.plainWhole(source);
         try {
-          values[i] = source == FILE_NAME ? file : converters[i].convertOrNull(cells[source]);
+          if (wholes[i] == TypeName.INT64 && whole != CsvRecords.NOT_PLAIN) {
+            values[i] = whole;
+          } else if (wholes[i] == TypeName.INT32 && whole == (int) whole) {
+            values[i] = (int) whole;
+          } else {
+            values[i] = source == FILE_NAME ? file : converters[i].convertOrNull(row.cell(source));
+          }
         } catch (Misfit e) {
           throw e.in(header.get(source));
         }
       }
       return Row.withSchema(schema).attachValues(Arrays.asList(values));
     };
+  }
+
+  /** INT32 or INT64 for such a field, unless the user has named numbers that may stand for null. */
+  private @Nullable TypeName wholeType(Schema.Field field) {
+    TypeName type = field.getType().getTypeName();
+    boolean whole = type == TypeName.INT32 || type == TypeName.INT64;
+    return whole && settings.declaredNulls.isEmpty() ? type : null;
   }
 
   /** The position in the header of each of the schema's fields. */

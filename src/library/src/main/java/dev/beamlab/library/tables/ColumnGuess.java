@@ -43,6 +43,9 @@ final class ColumnGuess {
   private final ReadSettings settings;
   private final DateSpellings spellings;
 
+  /** Whether nothing depends on its values, so that they need no survey. */
+  boolean ignored;
+
   /** Every value but the nulls. */
   long values;
 

@@ -4,7 +4,6 @@ import dev.beamlab.library.tables.CsvRecords.Quotes;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of a CSV file.
@@ -51,10 +50,12 @@ record CsvLayout(
       CsvRecords record = ((Rows) rows).records;
       if (fits(record)) {
         for (int i = 0; i < columns.length; i++) {
-          columns[i].add(record.cells()[i], firstLine - 1 + rows.line());
+          if (!columns[i].ignored) {
+            columns[i].add(record.cell(i), firstLine - 1 + rows.line());
+          }
         }
         if (totals != null) {
-          totals.check(record.cells());
+          totals.check(record);
         }
       }
       if (rows.charsRead() > chars) {
@@ -67,7 +68,7 @@ record CsvLayout(
   /** Whether a record has a cell for each column, and nothing in any other cell. */
   private boolean fits(CsvRecords record) {
     for (int i = names.size(); i < record.count(); i++) {
-      String cell = record.cells()[i];
+      String cell = record.cell(i);
       if (cell != null && !cell.isEmpty()) {
         return false;
       }
@@ -86,7 +87,7 @@ record CsvLayout(
     @Override
     public boolean next() throws IOException {
       while (records.next()) {
-        boolean total = skipTotals && TotalRows.isLabelled(records.cells(), records.count());
+        boolean total = skipTotals && TotalRows.isLabelled(records);
         if (records.filled() > 0 && !total) {
           return true;
         }
@@ -95,7 +96,7 @@ record CsvLayout(
     }
 
     @Override
-    public @Nullable String[] value() {
+    public CsvRecords value() {
       if (!fits(records)) {
         int count = records.count();
         String cause =
@@ -113,7 +114,7 @@ record CsvLayout(
                     + " Quote cells that hold the separator, or if the layout was misjudged add"
                     + " .withSeparator(c) or .withHeaderLine(n).");
       }
-      return records.cells();
+      return records;
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     ALWAYS
   }
 
+  static final long NOT_PLAIN = Long.MIN_VALUE;
+
+  private static final int LONG_DIGITS = 18;
   private static final char NO_QUOTE = '\uffff';
 
   private final char separator;
@@ -36,6 +40,10 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   private final Terminated text;
   private final Iterator<CsvRecords> records;
 
+  // A cell becomes a String only when asked for. Until then it is the range of the characters from
+  // its start to the next cell's.
+  private char[] characters = new char[256];
+  private int[] starts = new int[17];
   private @Nullable String[] cells = new String[16];
   private int count;
   private int filled;
@@ -89,9 +97,33 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     return true;
   }
 
-  /** The cells, in an array that the next record reuses and that may be longer than the count. */
-  @Nullable String[] cells() {
-    return cells;
+  @Nullable String cell(int index) {
+    int length = starts[index + 1] - starts[index];
+    if (cells[index] == null && length > 0) {
+      cells[index] = new String(characters, starts[index], length);
+    }
+    return cells[index];
+  }
+
+  /** A cell's value if it is a whole number as Java prints one, or else {@link #NOT_PLAIN}. */
+  long plainWhole(int index) {
+    int end = starts[index + 1];
+    boolean negative = starts[index] < end && characters[starts[index]] == '-';
+    int start = starts[index] + (negative ? 1 : 0);
+    if (start == end
+        || end - start > LONG_DIGITS
+        || (characters[start] == '0' && end - starts[index] > 1)) {
+      return NOT_PLAIN;
+    }
+    long value = 0;
+    for (int at = start; at < end; at++) {
+      int digit = characters[at] - '0';
+      if (digit < 0 || digit > 9) {
+        return NOT_PLAIN;
+      }
+      value = value * 10 + digit;
+    }
+    return negative ? -value : value;
   }
 
   int count() {
@@ -123,7 +155,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   String text() {
     StringJoiner row = new StringJoiner(String.valueOf(separator));
     for (int i = 0; i < count; i++) {
-      String cell = cells[i] == null ? "" : cells[i];
+      String cell = Objects.requireNonNullElse(cell(i), "");
       boolean quoted = cell.chars().anyMatch(c -> c == separator || c == '"' || c < ' ');
       row.add(quoted && quotes != Quotes.NONE ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
     }
@@ -153,19 +185,28 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     }
     spaced = start > offset;
     String cell = null;
-    if (start < end || (quoted && quotes == Quotes.MINIMAL)) {
-      filled++;
-      cell = new String(chars, start, end - start);
-      if (start < end && (chars[start] == '\'' || chars[start] == '\\')) {
-        cell = !quoted && cell.equals(NULL) ? null : Formulas.unescape(cell);
-      }
+    int kept = end - start;
+    filled += kept > 0 || (quoted && quotes == Quotes.MINIMAL) ? 1 : 0;
+    if (kept == 0) {
+      cell = quoted && quotes == Quotes.MINIMAL ? "" : null;
+    } else if (chars[start] == '\'' || chars[start] == '\\') {
+      cell = new String(chars, start, kept);
+      cell = !quoted && cell.equals(NULL) ? null : Formulas.unescape(cell);
+      kept = 0;
     }
     if (count == cells.length) {
       if (count > ColumnGuess.MAX_COLUMNS) {
         throw new Misfit("the row has more than " + ColumnGuess.MAX_COLUMNS + " cells.");
       }
       cells = Arrays.copyOf(cells, count * 2);
+      starts = Arrays.copyOf(starts, count * 2 + 1);
     }
+    int used = starts[count];
+    if (kept > characters.length - used) {
+      characters = Arrays.copyOf(characters, Math.max(used + kept, 2 * characters.length));
+    }
+    System.arraycopy(chars, start, characters, used, kept);
+    starts[count + 1] = used + kept;
     startsQuoted = count == 0 ? quoted : startsQuoted;
     cells[count++] = cell;
   }

@@ -242,7 +242,11 @@ final class DateSpellings {
   }
 
   private boolean skip(String word) {
-    boolean found = text.regionMatches(true, at, word, 0, word.length());
+    // The words are ASCII, or start with a space. Their first character settles most calls.
+    boolean found =
+        at < text.length()
+            && (text.charAt(at) | 0x20) == (word.charAt(0) | 0x20)
+            && text.regionMatches(true, at, word, 0, word.length());
     at += found ? word.length() : 0;
     return found;
   }

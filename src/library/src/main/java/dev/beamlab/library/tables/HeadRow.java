@@ -24,7 +24,7 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
   static HeadRow of(CsvRecords record, long line) {
     List<String> cells = new ArrayList<>();
     for (int i = 0; i < record.count(); i++) {
-      String cell = record.cells()[i];
+      String cell = record.cell(i);
       cells.add(cell == null ? "" : cell);
     }
     boolean quoted = !cells.isEmpty() && record.startsQuoted();

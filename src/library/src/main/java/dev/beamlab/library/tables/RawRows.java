@@ -13,7 +13,7 @@ interface RawRows extends Closeable {
   boolean next() throws IOException;
 
   /**
-   * The row: an array of cells for CSV, and a map for JSON.
+   * The row: the {@link CsvRecords} that stands at it for CSV, and a map for JSON.
    *
    * @throws Misfit if this row alone is broken
    */

@@ -60,6 +60,9 @@ final class ReadSettings implements Serializable, Cloneable {
 
   /** Whether {@code text} stands for a missing number, date or truth value. */
   boolean isNull(String text) {
-    return text.isEmpty() || nullValues.contains(text) || declaredNulls.contains(text);
+    // Hashing each number and date to look it up would cost as much as parsing it.
+    return text.isEmpty()
+        || (text.charAt(0) > '9' && nullValues.contains(text))
+        || declaredNulls.contains(text);
   }
 }

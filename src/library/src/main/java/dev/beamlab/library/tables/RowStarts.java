@@ -95,6 +95,7 @@ final class RowStarts implements Closeable {
     State state = initial;
     long cellStart = line;
     for (long at = line; at < size; at++) {
+      at = state == State.QUOTED ? skipToQuote(at) : at;
       int c = byteAt(at);
       if (state == State.QUOTED) {
         state = c == '"' ? State.AFTER_QUOTE : state;
@@ -119,6 +120,18 @@ final class RowStarts implements Closeable {
       }
     }
     return state == State.QUOTED ? IMPOSSIBLE : size;
+  }
+
+  /** The next quote among the bytes that are buffered with this one, or else the last of them. */
+  private long skipToQuote(long from) throws IOException {
+    byteAt(from);
+    byte[] bytes = buffer.array();
+    int last = (int) Math.min(buffer.limit(), size - bufferStart) - 1;
+    int at = (int) (from - bufferStart);
+    while (at < last && bytes[at] != '"') {
+      at++;
+    }
+    return bufferStart + at;
   }
 
   /** How many lines end before {@code offset}. */

@@ -1,6 +1,7 @@
 package dev.beamlab.library.tables;
 
 import java.io.IOException;
+import java.util.List;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,12 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
       throws IOException {
     TableFile file = new TableFile(metadata, settings);
     try {
-      return of(file, Layout.of(file, settings, declared), settings, chars);
+      Layout layout = Layout.of(file, settings, declared);
+      ColumnGuess table = new ColumnGuess(settings);
+      if (declared != null && layout instanceof CsvLayout csv) {
+        ignoreText(table, csv.names(), declared);
+      }
+      return of(file, layout, table, chars);
     } catch (IOException e) {
       throw file.unreadable(e);
     }
@@ -26,11 +32,21 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
 
   /** A longer survey of the same file. */
   Survey extendedTo(long moreChars, ReadSettings settings) {
-    return of(file, layout, settings, moreChars);
+    return of(file, layout, new ColumnGuess(settings), moreChars);
   }
 
-  private static Survey of(TableFile file, Layout layout, ReadSettings settings, long chars) {
-    ColumnGuess table = new ColumnGuess(settings);
+  /** A column that is read as text, or not at all, has no notation to find. */
+  private static void ignoreText(ColumnGuess table, List<String> header, Schema declared) {
+    header.forEach(name -> table.field(name).ignored = true);
+    ColumnNames names = new ColumnNames(header);
+    for (Schema.Field field : declared.getFields()) {
+      if (!field.getType().getTypeName().isStringType()) {
+        names.closestTo(field.getName()).forEach(name -> table.field(name).ignored = false);
+      }
+    }
+  }
+
+  private static Survey of(TableFile file, Layout layout, ColumnGuess table, long chars) {
     try (RawRows rows = layout.rows(file.fromLine(layout.firstLine()))) {
       try {
         return new Survey(file, layout, table, chars, layout.survey(rows, chars, table));

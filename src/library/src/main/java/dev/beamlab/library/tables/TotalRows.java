@@ -2,7 +2,6 @@ package dev.beamlab.library.tables;
 
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Notices a spreadsheet's row of totals, which read as data would double every sum. */
 final class TotalRows {
@@ -20,9 +19,9 @@ final class TotalRows {
   }
 
   /** Whether the first of the cells that has anything in it says Total or the like. */
-  static boolean isLabelled(@Nullable String[] cells, int count) {
-    for (int i = 0; i < count; i++) {
-      String cell = cells[i];
+  static boolean isLabelled(CsvRecords row) {
+    for (int i = 0; i < row.count(); i++) {
+      String cell = row.cell(i);
       if (cell != null) {
         return cell.length() >= 3 && cell.charAt(0) > '9' && LABEL.matcher(cell).matches();
       }
@@ -31,16 +30,13 @@ final class TotalRows {
   }
 
   /** Adds a row to the sums, and refuses it if it has the label and one of the sums so far. */
-  void check(@Nullable String[] cells) {
-    boolean labelled = isLabelled(cells, sums.length);
+  void check(CsvRecords row) {
+    boolean labelled = isLabelled(row);
     for (int i = 0; i < sums.length; i++) {
-      String cell = cells[i];
-      String point = cell == null ? null : Numerals.plain(cell, '.');
-      String plain = cell == null || point != null ? point : Numerals.plain(cell, ',');
-      if (plain == null) {
+      double value = number(row, i);
+      if (Double.isNaN(value)) {
         continue;
       }
-      double value = Scalars.toDouble(plain);
       if (labelled && counts[i] > 1 && Math.abs(value - sums[i]) < ROUNDING * Math.abs(value)) {
         throw new Misfit(
                 "this row holds the total of the rows above it. Add .withoutTotalRows() to leave"
@@ -50,5 +46,17 @@ final class TotalRows {
       sums[i] += value;
       counts[i]++;
     }
+  }
+
+  /** NaN if the cell is no number. */
+  private static double number(CsvRecords row, int index) {
+    long whole = row.plainWhole(index);
+    if (whole != CsvRecords.NOT_PLAIN) {
+      return (double) whole;
+    }
+    String cell = row.cell(index);
+    String point = cell == null ? null : Numerals.plain(cell, '.');
+    String plain = cell == null || point != null ? point : Numerals.plain(cell, ',');
+    return plain == null ? Double.NaN : Scalars.toDouble(plain);
   }
 }

@@ -181,4 +181,34 @@ class ColumnTypesTest {
     assertThatThrownBy(() -> all(readCsv(file, Reading.class)))
         .hasMessageContainingAll("t.csv, line 3", message);
   }
+
+  private record Wholes(int small, Long large) {}
+
+  @Test
+  void wholeNumbersReadTheSameHoweverTheyAreSpelt() throws IOException {
+    String file =
+        Reads.file(
+            dir,
+            "t.csv",
+            """
+            small,large
+            0,-0
+            -2147483648,999999999999999999
+            2147483647,-9223372036854775808
+            007,+5
+            " 12 ",-999
+            1e3,
+            """);
+    List<Wholes> rows =
+        List.of(
+            new Wholes(0, 0L),
+            new Wholes(Integer.MIN_VALUE, 999_999_999_999_999_999L),
+            new Wholes(Integer.MAX_VALUE, Long.MIN_VALUE),
+            new Wholes(7, 5L),
+            new Wholes(12, -999L),
+            new Wholes(1000, null));
+    assertThat(all(readCsv(file, Wholes.class))).isEqualTo(rows);
+    assertThat(all(readCsv(file, Wholes.class).withNullValues("-999")))
+        .contains(new Wholes(12, null));
+  }
 }
