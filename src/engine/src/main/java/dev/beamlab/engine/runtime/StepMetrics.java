@@ -18,17 +18,29 @@ final class StepMetrics implements MetricsContainer {
   private final Worker worker;
   private volatile @Nullable MetricsContainerStepMap byStep;
 
+  // A source may count every element, and Beam looks the counter up anew each time.
+  private int latestStep;
+  private @Nullable MetricsContainer latest;
+  private @Nullable Counter latestCounter;
+
   StepMetrics(Worker worker) {
     this.worker = worker;
   }
 
   private MetricsContainer current() {
-    MetricsContainerStepMap steps = byStep;
-    if (steps == null) {
-      steps = new MetricsContainerStepMap();
-      byStep = steps;
+    MetricsContainer container = latest;
+    if (container == null || latestStep != worker.currentStep()) {
+      MetricsContainerStepMap steps = byStep;
+      if (steps == null) {
+        steps = new MetricsContainerStepMap();
+        byStep = steps;
+      }
+      container = steps.getContainer(worker.currentStepName());
+      latest = container;
+      latestStep = worker.currentStep();
+      latestCounter = null;
     }
-    return steps.getContainer(worker.currentStepName());
+    return container;
   }
 
   void addTo(MetricsContainerStepMap total) {
@@ -39,8 +51,15 @@ final class StepMetrics implements MetricsContainer {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   public Counter getCounter(MetricName name) {
-    return current().getCounter(name);
+    MetricsContainer container = current();
+    Counter counter = latestCounter;
+    if (counter == null || counter.getName() != name) {
+      counter = container.getCounter(name);
+      latestCounter = counter;
+    }
+    return counter;
   }
 
   @Override

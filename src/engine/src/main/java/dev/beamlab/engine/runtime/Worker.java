@@ -96,6 +96,10 @@ public final class Worker {
     enter(NO_STEP);
   }
 
+  int currentStep() {
+    return current;
+  }
+
   String currentStepName() {
     return current == NO_STEP ? "" : run.steps().get(current).name();
   }
