@@ -15,6 +15,7 @@ final class Sample {
   private final int size;
   private final TreeMap<Long, Point> picked = new TreeMap<>();
   private final List<Point> outermost = new ArrayList<>();
+  private long largest;
 
   Sample(int size) {
     this.size = size;
@@ -23,11 +24,12 @@ final class Sample {
   void add(double x, double y) {
     Point point = new Point(x, y, y, y);
     long hash = mix(mix(Double.doubleToLongBits(x)) + Double.doubleToLongBits(y));
-    if (picked.size() < size || hash < picked.lastKey()) {
+    if (picked.size() < size || hash < largest) {
       picked.put(hash, point);
       if (picked.size() > size) {
         picked.pollLastEntry();
       }
+      largest = picked.lastKey();
     }
     for (int side = 0; side < 4; side++) {
       if (side == outermost.size()) {

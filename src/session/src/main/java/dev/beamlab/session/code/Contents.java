@@ -19,12 +19,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Looks through an object and all it holds, serializable or not, for its state and its code. */
 public final class Contents extends ObjectOutputStream {
+  private static final ClassValue<List<Field>> FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+          Class<?> parent = type.getSuperclass();
+          List<Field> fields = new ArrayList<>(parent == null ? List.of() : get(parent));
+          for (Field field : type.getDeclaredFields()) {
+            if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
+              fields.add(field);
+            }
+          }
+          return fields;
+        }
+      };
+
   private final Set<Piece> code;
 
   private Contents(OutputStream out, Set<Piece> code) throws IOException {
@@ -59,22 +75,19 @@ public final class Contents extends ObjectOutputStream {
   /** The instance fields that are open to reflection, with their values. */
   public static Map<Field, @Nullable Object> fields(Object value) {
     Map<Field, @Nullable Object> fields = new LinkedHashMap<>();
-    List<Class<?>> types = new ArrayList<>();
-    for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
-      types.add(0, type);
-    }
-    for (Class<?> type : types) {
-      for (Field field : type.getDeclaredFields()) {
-        if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
-          try {
-            fields.put(field, field.get(value));
-          } catch (IllegalAccessException e) {
-            throw new LinkageError(field.toString(), e);
-          }
-        }
+    forEachField(value, fields::put);
+    return fields;
+  }
+
+  /** The same, one at a time. */
+  public static void forEachField(Object value, BiConsumer<Field, @Nullable Object> visitor) {
+    for (Field field : FIELDS.get(value.getClass())) {
+      try {
+        visitor.accept(field, field.get(value));
+      } catch (IllegalAccessException e) {
+        throw new LinkageError(field.toString(), e);
       }
     }
-    return fields;
   }
 
   private static boolean write(@Nullable Object value, OutputStream out, Set<Piece> code) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
+import org.jspecify.annotations.Nullable;
 
 /** Describes a collection from its declaration, and from tallies kept on each worker thread. */
 final class Survey<T> {
@@ -19,16 +20,36 @@ final class Survey<T> {
   private final Layout layout;
   private final Map<Thread, Worker> workers = new ConcurrentHashMap<>();
 
+  private static final class Column {
+    final Tally tally = new Tally();
+    @Nullable Object value;
+    boolean isNoted;
+  }
+
   private final class Worker implements Consumer<WindowedValue<T>> {
-    final Map<String, Tally> columns = new LinkedHashMap<>();
+    final Map<String, Column> columns = new LinkedHashMap<>();
+    final List<Column> noted = new ArrayList<>();
     long elements;
 
     @Override
     public void accept(WindowedValue<T> element) {
       elements++;
-      layout
-          .columns(element.getValue())
-          .forEach((name, value) -> columns.computeIfAbsent(name, n -> new Tally()).add(value));
+      layout.forEachColumn(element.getValue(), this::note);
+      for (Column column : noted) {
+        column.tally.add(column.value);
+        column.isNoted = false;
+      }
+      noted.clear();
+    }
+
+    /** Of two values under one name, the later counts. */
+    private void note(String name, @Nullable Object value) {
+      Column column = columns.computeIfAbsent(name, unused -> new Column());
+      column.value = value;
+      if (!column.isNoted) {
+        column.isNoted = true;
+        noted.add(column);
+      }
     }
   }
 
@@ -48,7 +69,7 @@ final class Survey<T> {
     Map<String, Tally> columns = new LinkedHashMap<>();
     for (Worker worker : workers.values()) {
       worker.columns.forEach(
-          (name, part) -> columns.computeIfAbsent(name, n -> new Tally()).add(part));
+          (name, part) -> columns.computeIfAbsent(name, n -> new Tally()).add(part.tally));
     }
     long elements = workers.values().stream().mapToLong(worker -> worker.elements).sum();
     List<Description.Statistics> statistics = new ArrayList<>();

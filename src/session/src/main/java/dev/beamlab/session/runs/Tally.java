@@ -9,7 +9,12 @@ import dev.beamlab.session.view.Layout;
 import dev.beamlab.session.view.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +36,11 @@ final class Tally {
   /** The smallest hashes seen: how densely they lie tells how many there are in all. */
   private final TreeSet<Long> smallest = new TreeSet<>();
 
+  /** Some of those, inverted so that none is zero. It spares most repeats a search of the tree. */
+  private long[] recent = new long[8];
+
   /** Of the values that have no place on an axis; null once there are too many. */
-  private @Nullable Map<String, Long> frequencies = new HashMap<>();
+  private @Nullable Map<String, long[]> frequencies = new HashMap<>();
 
   private @Nullable Bins bins;
   private long threshold = Long.MAX_VALUE;
@@ -81,7 +89,7 @@ final class Tally {
     if (other.frequencies == null) {
       frequencies = null;
     } else {
-      other.frequencies.forEach(this::addCategory);
+      other.frequencies.forEach((text, times) -> addCategory(text, times[0]));
     }
   }
 
@@ -112,16 +120,16 @@ final class Tally {
       return List.of();
     }
     return frequencies.entrySet().stream()
+        .map(entry -> new Chart.Bar(entry.getKey(), (double) entry.getValue()[0]))
         .sorted(
-            Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
+            Comparator.comparingDouble(Chart.Bar::value).reversed().thenComparing(Chart.Bar::label))
         .limit(BARS)
-        .map(entry -> new Chart.Bar(entry.getKey(), entry.getValue().doubleValue()))
         .toList();
   }
 
   private void addCategory(String text, long times) {
     if (frequencies != null) {
-      frequencies.merge(text, times, Long::sum);
+      frequencies.computeIfAbsent(text, unused -> new long[1])[0] += times;
       frequencies = frequencies.size() > MOST_CATEGORIES ? null : frequencies;
     }
   }
@@ -150,7 +158,15 @@ final class Tally {
   }
 
   private void sketch(long hash) {
-    if (hash < threshold && smallest.add(hash) && smallest.size() >= SKETCH) {
+    int slot = (int) hash & (recent.length - 1);
+    if (hash >= threshold || recent[slot] == ~hash) {
+      return;
+    }
+    if (smallest.size() > recent.length / 2 && recent.length < 2 * SKETCH) {
+      recent = new long[4 * recent.length];
+    }
+    recent[(int) hash & (recent.length - 1)] = ~hash;
+    if (smallest.add(hash) && smallest.size() >= SKETCH) {
       if (smallest.size() > SKETCH) {
         smallest.pollLast();
       }
@@ -165,6 +181,14 @@ final class Tally {
       hash = Double.doubleToLongBits(((Number) value).doubleValue());
     } else if (value instanceof Long || value instanceof Integer) {
       hash = ((Number) value).longValue();
+    } else if (value instanceof LocalDate day) {
+      hash = day.toEpochDay();
+    } else if (value instanceof LocalDateTime time) {
+      hash = hash(time.toInstant(ZoneOffset.UTC));
+    } else if (value instanceof Instant time) {
+      hash = mix(time.getEpochSecond()) + time.getNano();
+    } else if (value instanceof org.joda.time.Instant time) {
+      hash = time.getMillis();
     } else {
       String text =
           value instanceof String whole
@@ -175,6 +199,10 @@ final class Tally {
         hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
       }
     }
-    return new SplittableRandom(hash).nextLong() >>> 1;
+    return mix(hash) >>> 1;
+  }
+
+  private static long mix(long bits) {
+    return new SplittableRandom(bits).nextLong();
   }
 }

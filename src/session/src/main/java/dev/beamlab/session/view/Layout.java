@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -29,6 +30,13 @@ public final class Layout {
   /** One element's values by column name. */
   public Map<String, @Nullable Object> columns(@Nullable Object element) {
     Map<String, @Nullable Object> columns = new LinkedHashMap<>();
+    forEachColumn(element, columns::put);
+    return columns;
+  }
+
+  /** The same, one at a time. A field that hides its parent's comes after it, under one name. */
+  public void forEachColumn(
+      @Nullable Object element, BiConsumer<String, @Nullable Object> columns) {
     if (element instanceof KV<?, ?> pair) {
       KvCoder<?, ?> parts = coder instanceof KvCoder<?, ?> known ? known : null;
       spread(pair.getKey(), parts == null ? null : parts.getKeyCoder(), "key", "key.", columns);
@@ -37,7 +45,6 @@ public final class Layout {
     } else {
       spread(element, coder, SCALAR, "", columns);
     }
-    return columns;
   }
 
   /**
@@ -116,15 +123,13 @@ public final class Layout {
       @Nullable Coder<?> coder,
       String name,
       String prefix,
-      Map<String, @Nullable Object> columns) {
+      BiConsumer<String, @Nullable Object> columns) {
     boolean bySchema = value != null && !(value instanceof Record);
-    Map<String, @Nullable Object> fields =
-        Values.fields(
-            bySchema && coder instanceof SchemaCoder<?> schema ? toRow(schema, value) : value);
-    if (fields.isEmpty()) {
-      columns.put(name, value);
+    if (!Values.forEachField(
+        bySchema && coder instanceof SchemaCoder<?> schema ? toRow(schema, value) : value,
+        prefix.isEmpty() ? columns : (field, content) -> columns.accept(prefix + field, content))) {
+      columns.accept(name, value);
     }
-    fields.forEach((field, content) -> columns.put(prefix + field, content));
   }
 
   @SuppressWarnings("unchecked") // The value came from a collection with this coder.

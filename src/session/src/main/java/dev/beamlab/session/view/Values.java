@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.generic.IndexedRecord;
@@ -64,6 +65,9 @@ public final class Values {
 
   /** The value for a message: a string in quotes. */
   public static String literal(@Nullable Object value) {
+    if (value instanceof Long || value instanceof Integer || value instanceof Boolean) {
+      return value.toString();
+    }
     Values writer = new Values();
     writer.write(value, 0);
     return cut(writer.out);
@@ -72,47 +76,64 @@ public final class Values {
   /** The named parts of a KV, Row, record, message or plain object; empty for any other value. */
   public static Map<String, @Nullable Object> fields(@Nullable Object value) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    forEachField(value, fields::put);
+    return fields;
+  }
+
+  /** Visits the {@link #fields}, and tells whether there were any. */
+  static boolean forEachField(
+      @Nullable Object value, BiConsumer<String, @Nullable Object> visitor) {
     if (value instanceof KV<?, ?> pair) {
-      fields.put("key", pair.getKey());
-      fields.put("value", pair.getValue());
+      visitor.accept("key", pair.getKey());
+      visitor.accept("value", pair.getValue());
+      return true;
     } else if (value instanceof TimestampedValue<?> stamped) {
-      fields.put("value", stamped.getValue());
-      fields.put("timestamp", stamped.getTimestamp());
+      visitor.accept("value", stamped.getValue());
+      visitor.accept("timestamp", stamped.getTimestamp());
+      return true;
     } else if (value instanceof Row row) {
-      for (Schema.Field field : row.getSchema().getFields()) {
-        Object content = row.getValue(field.getName());
-        fields.put(
+      for (int i = 0; i < row.getFieldCount(); i++) {
+        Schema.Field field = row.getSchema().getField(i);
+        Object content = row.getValue(i);
+        visitor.accept(
             field.getName(),
             content instanceof EnumerationType.Value constant
                     && field.getType().getLogicalType() instanceof EnumerationType type
                 ? type.toString(constant)
                 : content);
       }
+      return row.getFieldCount() > 0;
     } else if (value instanceof IndexedRecord avro) {
-      avro.getSchema().getFields().forEach(f -> fields.put(f.name(), avro.get(f.pos())));
+      avro.getSchema().getFields().forEach(f -> visitor.accept(f.name(), avro.get(f.pos())));
+      return !avro.getSchema().getFields().isEmpty();
     } else if (value instanceof Message message) {
       for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
         boolean unset = field.hasPresence() && !message.hasField(field);
-        fields.put(field.getName(), unset ? null : message.getField(field));
+        visitor.accept(field.getName(), unset ? null : message.getField(field));
       }
+      return !message.getDescriptorForType().getFields().isEmpty();
     } else if (value instanceof CoGbkResult groups) {
       int position = 0;
       for (TupleTag<?> tag : groups.getSchema().getTupleTagList().getAll()) {
         // A tag that was given no id makes one from its place in the source and a '#'.
         position++;
-        fields.put(
+        visitor.accept(
             tag.getId().contains("#") ? "group" + position : tag.getId(), groups.getAll(tag));
       }
-    } else if (value != null && SHOWN_BY_FIELDS.get(value.getClass())) {
-      Contents.fields(value)
-          .forEach(
-              (field, content) -> {
-                if (!field.isSynthetic() && !Modifier.isTransient(field.getModifiers())) {
-                  fields.put(field.getName(), content);
-                }
-              });
+      return position > 0;
     }
-    return fields;
+    boolean[] any = {false};
+    if (value != null && SHOWN_BY_FIELDS.get(value.getClass())) {
+      Contents.forEachField(
+          value,
+          (field, content) -> {
+            if (!field.isSynthetic() && !Modifier.isTransient(field.getModifiers())) {
+              any[0] = true;
+              visitor.accept(field.getName(), content);
+            }
+          });
+    }
+    return any[0];
   }
 
   /** An Optional's content, or null; any other value as it is. */
