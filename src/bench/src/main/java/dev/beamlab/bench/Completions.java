@@ -1,14 +1,16 @@
 package dev.beamlab.bench;
 
-import java.util.List;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.beamlab.kernel.client.KernelClient;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import dev.beamlab.kernel.client.KernelClient;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The seconds that each of several requests takes to complete a method of a collection. */
 final class Completions {
   private static final int REQUESTS = 6;
@@ -35,13 +37,17 @@ final class Completions {
 
   /** Presses Tab in a terminal that util-linux's script(1) provides. */
   static double[] inTerminal(List<String> command) throws IOException {
-    String line = command.stream().map(w -> "'" + w.replace("'", "'\\''") + "'").collect(joining(" "));
+    String line =
+        command.stream().map(w -> "'" + w.replace("'", "'\\''") + "'").collect(joining(" "));
     ProcessBuilder builder =
         HostSuite.inThisJdk(
             List.of("script", "-qfec", "stty cols 200 rows 50; exec " + line, "/dev/null"));
     builder.environment().put("TERM", "xterm");
     Process process = builder.start();
-    process.onExit().orTimeout(3, TimeUnit.MINUTES).whenComplete((ended, late) -> process.destroy());
+    process
+        .onExit()
+        .orTimeout(3, TimeUnit.MINUTES)
+        .whenComplete((ended, late) -> process.destroy());
     try (Writer keys = process.outputWriter(UTF_8);
         Reader screen = process.inputReader(UTF_8)) {
       type(keys, "", screen, "jshell> ");

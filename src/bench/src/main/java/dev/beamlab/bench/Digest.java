@@ -2,15 +2,16 @@ package dev.beamlab.bench;
 
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.stream.Stream;
-import java.util.function.Function;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
-import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+
 /** An order-free digest of what a pipeline in this JVM emits, for comparing runners' answers. */
 final class Digest<T> extends DoFn<T, Void> {
   private static final long serialVersionUID = 1;

@@ -1,7 +1,8 @@
 package dev.beamlab.bench;
 
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+
 /** Every kind of pipeline on FusedRunner, beside Beam's other local runners and plain streams. */
 public final class EngineSuite implements Suite {
   static final String FUSED = "FusedRunner";
@@ -47,7 +48,11 @@ public final class EngineSuite implements Suite {
     race(track, "Rows, 1M zip codes", TableJobs.rows(in.table("zipcodes.csv", MILLION)), 5);
     race(track, "SQL, 1M flights", TableJobs.sql(flights), 5);
     Race join =
-        race(track, "CSV, join, sum, write, 1M flights", TableJobs.join(flights, airports, false), 5);
+        race(
+            track,
+            "CSV, join, sum, write, 1M flights",
+            TableJobs.join(flights, airports, false),
+            5);
     join.fork(STREAMS, TableJobs.joinWithStreams(flights, airports));
     join.within(FUSED, STREAMS, 3);
 

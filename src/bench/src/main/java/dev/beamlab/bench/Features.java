@@ -1,11 +1,12 @@
 package dev.beamlab.bench;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Locale;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
 /** What a user does, as code that any host can run. */
 final class Features {
   /**
@@ -57,8 +58,7 @@ final class Features {
         "run(%s.apply(Tables.writeCsv(%s))); print(Files.readAllLines(Path.of(%2$s)).size());"
             .formatted(table, copy),
         "3377");
-    list.plain(
-        "p.run() on DirectRunner", "words(p); print(p.run().waitUntilFinish());", "DONE");
+    list.plain("p.run() on DirectRunner", "words(p); print(p.run().waitUntilFinish());", "DONE");
 
     list.verb("show", "show(" + counts + ");", "finch");
     list.verb("describe, 3,376 rows", "describe(" + table + ");", "3,376");
@@ -75,8 +75,7 @@ final class Features {
     list.verb("typeOf", "typeOf(\"since\");", "long\\[]");
     list.verb("help", "help();", "Looking");
     Path avsc = track.scratch().resolve("owl.avsc");
-    Files.writeString(
-        avsc, "{\"type\": \"record\", \"name\": \"a.Owl\", \"fields\": []}");
+    Files.writeString(avsc, "{\"type\": \"record\", \"name\": \"a.Owl\", \"fields\": []}");
     list.verb("avro", "avro(" + literal(avsc.toString()) + ");", "Owl");
     Path proto = track.scratch().resolve("jay.proto");
     Files.writeString(proto, "syntax = \"proto3\"; package b; message Jay { string name = 1; }");

@@ -1,20 +1,21 @@
 package dev.beamlab.bench;
 
-import java.util.List;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.TimerTask;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.StringReader;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.lang.management.ManagementFactory;
-import org.apache.beam.sdk.util.SerializableUtils;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
 import java.util.Timer;
+import java.util.TimerTask;
+import org.apache.beam.sdk.util.SerializableUtils;
+
 /**
  * A way to run a job in a new JVM, where it has a cold start, a compiler profile and a memory peak
  * of its own. The job runs once cold and then again and again.

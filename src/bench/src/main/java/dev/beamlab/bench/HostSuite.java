@@ -1,26 +1,25 @@
 package dev.beamlab.bench;
 
-import java.util.function.Predicate;
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Arrays;
-import java.util.Collections;
-import java.io.IOException;
+import dev.beamlab.bench.Features.Feature;
+import dev.beamlab.kernel.client.KernelClient;
+import dev.beamlab.session.Kit;
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import dev.beamlab.session.Kit;
-import dev.beamlab.kernel.client.KernelClient;
-import dev.beamlab.bench.Features.Feature;
+import java.util.stream.Stream;
+
 /**
  * Each feature's first use in a session and its later ones, in every host. The session itself notes
  * the time from the end of one snippet to the end of the next, so compiling and drawing count.

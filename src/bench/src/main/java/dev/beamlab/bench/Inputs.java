@@ -1,20 +1,21 @@
 package dev.beamlab.bench;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.StringJoiner;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import java.util.zip.ZipFile;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+
 /** Finds the real data, and makes inputs of any size from it. None of it is in the repository. */
 final class Inputs {
   private static final String VEGA = "vega-datasets-3.2.1";

@@ -1,27 +1,19 @@
 package dev.beamlab.bench;
 
-import java.io.Serializable;
-import org.apache.beam.sdk.transforms.MapElements;
 import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.Joins;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.LongAdder;
+import java.io.Serializable;
 import java.util.function.BinaryOperator;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.GenerateSequence;
-import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.transforms.Join;
 import org.apache.beam.sdk.schemas.transforms.Select;
-import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.FlatMapElements;
-import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
@@ -60,7 +52,8 @@ public final class JoinSuite implements Suite {
   @Override
   public void run(Track track) throws Exception {
     int orders = track.inputs().scaled(1_000_000);
-    Race race = race(track, "1M orders, 100,000 customers, FusedRunner", Runners::fused, orders, 10);
+    Race race =
+        race(track, "1M orders, 100,000 customers, FusedRunner", Runners::fused, orders, 10);
     race.forkOther(TENFOLD, job(10L * orders, 10, JoinSuite::ours).on(Runners::fused));
     race.growsLinearly(TENFOLD, OURS);
     race(track, "1M orders, 1M customers, FusedRunner", Runners::fused, orders, 1);

@@ -1,15 +1,16 @@
 package dev.beamlab.bench;
 
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.io.IOException;
-import java.util.function.Predicate;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /** Times several ways to do one piece of work, and checks that they give the same answer. */
 public final class Race {
   /**
@@ -88,7 +89,8 @@ public final class Race {
 
   /** Adds a contender that was timed elsewhere, as in another process. */
   public Result add(String contender, double... seconds) {
-    return add(contender, Arrays.stream(seconds).boxed().toList(), Double.NaN, Double.NaN, Double.NaN);
+    return add(
+        contender, Arrays.stream(seconds).boxed().toList(), Double.NaN, Double.NaN, Double.NaN);
   }
 
   /** The same, where the first time is a cold one. A failure is reported, and the race goes on. */

@@ -1,15 +1,17 @@
 package dev.beamlab.bench;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** Gathers times and ratios into Markdown tables, a row for each race, and echoes them at once. */
 final class Report {
   private record Row(String title, Map<String, String> cells) {}
@@ -99,7 +101,8 @@ final class Report {
   }
 
   private static String table(List<Row> rows) {
-    List<String> columns = rows.stream().flatMap(r -> r.cells.keySet().stream()).distinct().toList();
+    List<String> columns =
+        rows.stream().flatMap(r -> r.cells.keySet().stream()).distinct().toList();
     StringBuilder text = new StringBuilder("\n");
     text.append(line("", columns.stream())).append("|---".repeat(columns.size() + 1)).append("|\n");
     for (Row row : rows) {

@@ -1,25 +1,27 @@
 package dev.beamlab.bench;
 
-import java.util.Map;
-import java.util.ArrayList;
+import static org.apache.beam.sdk.values.TypeDescriptors.integers;
+import static org.apache.beam.sdk.values.TypeDescriptors.kvs;
+import static org.apache.beam.sdk.values.TypeDescriptors.longs;
+import static org.apache.beam.sdk.values.TypeDescriptors.strings;
+
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.GenerateSequence;
-import org.apache.beam.sdk.transforms.Create;
-import org.apache.beam.sdk.transforms.MapElements;
-import org.apache.beam.sdk.transforms.GroupByKey;
-import org.apache.beam.sdk.transforms.WithKeys;
-import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.transforms.Contextful;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.Requirements;
+import org.apache.beam.sdk.transforms.View;
+import org.apache.beam.sdk.transforms.WithKeys;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.TypeDescriptor;
-import static org.apache.beam.sdk.values.TypeDescriptors.strings;
-import static org.apache.beam.sdk.values.TypeDescriptors.longs;
-import static org.apache.beam.sdk.values.TypeDescriptors.integers;
-import static org.apache.beam.sdk.values.TypeDescriptors.kvs;
+
 /** Workloads of awkward shapes, on generated numbers. */
 final class ShapeJobs {
   /** Mutable and costly to encode, which is the worst case for the checks. */

@@ -2,7 +2,6 @@ package dev.beamlab.bench;
 
 import dev.beamlab.engine.FusedResult;
 import dev.beamlab.engine.FusedRunner;
-import java.util.List;
 import java.util.Locale;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.Read;

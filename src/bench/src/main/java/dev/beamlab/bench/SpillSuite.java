@@ -1,7 +1,6 @@
 package dev.beamlab.bench;
 
 import dev.beamlab.engine.Tap;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.beam.sdk.Pipeline;

@@ -1,35 +1,37 @@
 package dev.beamlab.bench;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.Objects;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
+import static java.util.stream.Collectors.toMap;
+import static org.apache.beam.sdk.values.TypeDescriptors.kvs;
+import static org.apache.beam.sdk.values.TypeDescriptors.longs;
+import static org.apache.beam.sdk.values.TypeDescriptors.strings;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.NamedCsvRecord;
+import dev.beamlab.library.Coders;
+import dev.beamlab.library.Joins;
+import dev.beamlab.library.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.extensions.sql.SqlTransform;
+import org.apache.beam.sdk.schemas.transforms.Group;
+import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.transforms.Filter;
-import org.apache.beam.sdk.transforms.Sum;
+import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.Max;
+import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
-import org.apache.beam.sdk.schemas.transforms.Select;
-import org.apache.beam.sdk.schemas.transforms.Group;
-import org.apache.beam.sdk.extensions.sql.SqlTransform;
-import dev.beamlab.library.Tables;
-import dev.beamlab.library.Joins;
-import dev.beamlab.library.Coders;
-import static org.apache.beam.sdk.values.TypeDescriptors.strings;
-import static org.apache.beam.sdk.values.TypeDescriptors.longs;
-import static org.apache.beam.sdk.values.TypeDescriptors.kvs;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.summingLong;
+
 /** Workloads on the tables of vega-datasets. */
 final class TableJobs {
   record Flight(int delay, int distance, String origin, String destination) {}
@@ -73,7 +75,9 @@ final class TableJobs {
                     org.apache.beam.sdk.schemas.transforms.Filter.<Row>create()
                         .<Double>whereFieldName("longitude", longitude -> longitude < -75))
                 .apply(Select.fieldNames("state", "county", "latitude"))
-                .apply(Group.<Row>byFieldNames("state", "county").aggregateField("latitude", Max.ofDoubles(), "north"))
+                .apply(
+                    Group.<Row>byFieldNames("state", "county")
+                        .aggregateField("latitude", Max.ofDoubles(), "north"))
                 .apply(MapElements.into(strings()).via(Row::toString)));
   }
 
@@ -97,7 +101,8 @@ final class TableJobs {
           .apply((broadcast ? join.broadcast() : join).as(Departure.class))
           .apply(
               "By state",
-              MapElements.into(kvs(strings(), longs())).via(d -> KV.of(d.state(), (long) d.delay())))
+              MapElements.into(kvs(strings(), longs()))
+                  .via(d -> KV.of(d.state(), (long) d.delay())))
           .apply(Sum.longsPerKey())
           .apply(
               "Total",

@@ -2,6 +2,7 @@ package dev.beamlab.bench;
 
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+
 /** What suites share: inputs, a scratch directory, and the report. */
 public final class Track {
   private final Path scratch;

@@ -1,7 +1,6 @@
 package dev.beamlab.bench;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -128,7 +127,8 @@ public final class VerbsSuite implements Suite {
 
   private static Figures shell(Track track, String script) throws IOException {
     Path file = Files.writeString(track.scratch().resolve("verbs.jsh"), PRELUDE + script);
-    List<String> command = List.of(track.home().resolve("beamlab").toString(), "run", file.toString());
+    List<String> command =
+        List.of(track.home().resolve("beamlab").toString(), "run", file.toString());
     return new Figures(HostSuite.output(HostSuite.inThisJdk(command)).lines().toList());
   }
 }

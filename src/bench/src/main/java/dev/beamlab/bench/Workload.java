@@ -5,6 +5,7 @@ import java.util.function.Function;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.values.PCollection;
+
 /** A piece of work that any runner can do. */
 interface Workload extends Serializable {
   /** Builds the pipeline, runs it, and gives a digest of its result. */
