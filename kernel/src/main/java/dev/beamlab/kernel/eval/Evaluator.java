@@ -7,6 +7,8 @@ import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.journal.Journal;
+import dev.beamlab.session.journal.Transcript;
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.view.Briefs;
 import java.io.InputStream;
@@ -58,6 +60,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   private final InputStream userIn;
   private final SnippetThread thread;
   private final Session session;
+  private final Journal journal;
   private final Set<String> holdersOfSteps = new HashSet<>();
   private volatile String holder = "";
   private volatile Object run = new Object();
@@ -88,7 +91,9 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     this.userIn = userIn;
     this.thread = new SnippetThread(loader);
     loader.add(workspace.classes().toString());
-    this.session = Session.start(new Holders(loader), workspace, screen, this);
+    Holders holders = new Holders(loader);
+    this.journal = new Journal(holders);
+    this.session = Session.start(holders, workspace, screen, this);
   }
 
   /** Why the last snippet failed, if its exception is {@link #EXPLAINED}. */
@@ -141,6 +146,15 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   public Optional<String> typeOf(String expression) {
     return Optional.ofNullable(
         shell.get().sourceCodeAnalysis().analyzeType(expression, expression.length()));
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  @Override
+  public Optional<Transcript> transcript() {
+    return Optional.of(new Transcriber(shell.get(), journal).transcript());
   }
 
   @Override
@@ -227,13 +241,17 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     System.setIn(userIn);
     try {
       Cell running = cell;
-      if (running == null) {
-        return thread.call(() -> text(snippet.invoke(null)));
-      }
       Snippet source = newestSnippet();
+      Callable<@Nullable Object> code =
+          () ->
+              new Transcriber(shell.get(), journal)
+                  .run(source, snippet.getDeclaringClass(), () -> snippet.invoke(null));
+      if (running == null) {
+        return thread.call(() -> text(code.call()));
+      }
       return thread.call(
           () -> {
-            running.run(source, holder, () -> snippet.invoke(null));
+            running.run(source, holder, code);
             return "";
           });
     } catch (ExecutionException e) {

@@ -2,6 +2,7 @@ package dev.beamlab.kernel.libraries;
 
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.journal.Journal;
 import dev.beamlab.session.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,10 +19,12 @@ import org.dflib.jjava.jupyter.kernel.util.PathsHandler;
 public final class Libraries {
   private final ClassPath classPath;
   private final Screen screen;
+  private final Journal journal;
   private final Map<String, String> repositories = new LinkedHashMap<>();
   private final List<Path> sources = new ArrayList<>();
 
-  public Libraries(ClassPath classPath, Screen screen) {
+  public Libraries(ClassPath classPath, Screen screen, Journal journal) {
+    this.journal = journal;
     this.classPath = classPath;
     this.screen = screen;
   }
@@ -89,6 +92,7 @@ public final class Libraries {
     // A part of Beam was built for the kit's versions of everything that they share.
     List<Path> hidden = classPath.add(found.jars(), !found.hasBeam());
     hidden.stream().filter(found.named()::contains).forEach(this::sayHidden);
+    journal.added(new Journal.Addition(found.coordinates(), found.jars(), Map.copyOf(repositories)));
     sources.addAll(found.sources());
     if (!found.jars().isEmpty()) {
       screen.notice("Added " + Text.count(found.jars().size(), "jar") + ".");

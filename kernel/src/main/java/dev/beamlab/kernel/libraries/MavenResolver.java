@@ -40,11 +40,13 @@ import org.jspecify.annotations.Nullable;
 final class MavenResolver implements AutoCloseable {
   /**
    * @param named those of the jars that the user asked for by name
+   * @param coordinates of those, each {@code group:artifact:type:classifier:version}
    * @param hasBeam whether any of the jars is a part of Beam
    */
   record Found(
       List<Path> jars,
       List<Path> named,
+      List<String> coordinates,
       List<Path> sources,
       boolean hasBeam,
       List<String> notices) {}
@@ -173,6 +175,9 @@ final class MavenResolver implements AutoCloseable {
     return new Found(
         paths(found.stream()),
         paths(named.stream()),
+        named.stream()
+            .map(a -> String.join(":", a.getGroupId(), a.getArtifactId(), a.getExtension(), a.getClassifier(), a.getBaseVersion()))
+            .toList(),
         sources(named, request.getRepositories()),
         named.stream().anyMatch(MavenResolver::isBeam),
         notices);

@@ -14,6 +14,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.Objects;
+import javax.lang.model.SourceVersion;
+import dev.beamlab.session.Verbs;
+import org.apache.beam.sdk.values.PCollection;
 import jdk.jshell.JShell;
 import jdk.jshell.VarSnippet;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,7 @@ final class Magics implements NotebookVerbs.Host {
           "type",
           "vars",
           "reset");
-  static final List<String> CELL_NAMES = List.of("loadFromPOM", "time");
+  static final List<String> CELL_NAMES = List.of("loadFromPOM", "time", "sql");
 
   private static final int LONGEST_VALUE = 80;
   private static final int DEEPEST_LOAD = 32;
@@ -120,6 +124,7 @@ final class Magics implements NotebookVerbs.Host {
             load(readable(file, "", ".jsh", ".jshell", ".java", ".ijava", ".ipynb"));
           }
         }
+        case "%%sql" -> sql(magic.words(), body == null ? "" : body.text());
         case "%type" -> displays.notice(type(magic.arguments().text().strip()));
         case "%reset" -> notebook.forgetDeclarations();
         case "%vars" -> displays.notice(variables());
@@ -146,6 +151,23 @@ final class Magics implements NotebookVerbs.Host {
     long compiled = System.nanoTime() - start - ran;
     displays.notice("Time: " + duration(ran) + ", and " + duration(compiled) + " to compile.");
     return value;
+  }
+
+  /** As Java source, so that the step is replaced and exported like one that was typed. */
+  private void sql(List<String> words, String query) {
+    if (words.size() > 1 || !words.stream().allMatch(word -> SourceVersion.isName(word) && !word.contains("."))) {
+      throw new SessionError(
+          "%%sql takes at most the name of a variable for its result.",
+          "The query starts on the next line.");
+    }
+    String escaped = query.strip().replace("\\", "\\\\").replace("\"", "\\\"").replace("\r\n", "\n").replace("\r", "\\r");
+    // A text block drops the spaces that end a line, which may be inside a string.
+    String call = "sql(\"\"\"\n" + escaped.replace(" \n", "\\s\n") + "\n\"\"\")";
+    Object rows =
+        notebook.include(
+            new Passage(
+                "%%sql", words.isEmpty() ? call : "var %s = %s;\n%1$s".formatted(words.get(0), call)));
+    Verbs.show((PCollection<?>) Objects.requireNonNull(rows));
   }
 
   private void load(Path file) throws IOException {

@@ -59,7 +59,7 @@ public final class Notebook implements AutoCloseable {
     imports = new Imports(shell);
     classPath = new ClassPath(kit, workspace, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
-    Libraries libraries = new Libraries(classPath, screen);
+    Libraries libraries = new Libraries(classPath, screen, evaluator.journal());
     assistant = new Assistant(shell, classes, new Javadocs(shell, kit, libraries));
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);

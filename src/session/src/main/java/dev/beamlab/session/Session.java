@@ -82,6 +82,10 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  Workspace workspace() {
+    return workspace;
+  }
+
   public Screen screen() {
     return screen;
   }

@@ -187,7 +187,7 @@ public final class Verbs {
     session.caches.stepsReplaced();
   }
 
-  private static Step stepOf(String verb, POutput output) {
+  static Step stepOf(String verb, POutput output) {
     return History.of(given(verb, output).getPipeline())
         .stepOf(output)
         .orElseThrow(

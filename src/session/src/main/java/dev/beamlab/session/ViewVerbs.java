@@ -6,7 +6,7 @@ import static dev.beamlab.session.Verbs.given;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.html.HtmlViews;
 import dev.beamlab.session.runs.Watches;
-import dev.beamlab.session.streams.Events;
+import dev.beamlab.library.sources.Events;
 import dev.beamlab.session.text.Dot;
 import dev.beamlab.session.view.Picture;
 import dev.beamlab.session.view.StepGraph;

@@ -40,3 +40,5 @@ import static dev.beamlab.session.Verbs.*;
 import static dev.beamlab.session.ViewVerbs.*;
 import static dev.beamlab.session.CoderVerbs.*;
 import static dev.beamlab.session.PracticeVerbs.*;
+import static dev.beamlab.session.SqlVerbs.*;
+import static dev.beamlab.session.ExportVerbs.*;

@@ -81,6 +81,13 @@ public final class Assembly {
             "true",
             "Enable-Native-Access",
             "ALL-UNNAMED",
+            // The formatter of exported source works on javac's own trees.
+            "Add-Exports",
+            String.join(
+                " ",
+                Stream.of("api", "code", "file", "parser", "tree", "util")
+                    .map(name -> "jdk.compiler/com.sun.tools.javac." + name)
+                    .toList()),
             "Add-Opens",
             "jdk.jshell/jdk.jshell jdk.jshell/jdk.internal.shellsupport.doc"
                 + " jdk.compiler/jdk.internal.shellsupport.doc"),

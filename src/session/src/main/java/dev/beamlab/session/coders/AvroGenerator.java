@@ -20,9 +20,11 @@ import org.apache.avro.specific.SpecificRecord;
 /** Runs Avro's own compiler on .avsc files. */
 public final class AvroGenerator implements Generator {
   private final List<Schema> schemas = new ArrayList<>();
+  private final List<Path> files;
 
   /** Each file may use the types of those before it. */
   public AvroGenerator(List<Path> files) throws IOException {
+    this.files = files;
     Schema.Parser parser = new Schema.Parser();
     for (Path file : SchemaFiles.existing(files, "avro(\"player.avsc\")")) {
       try {
@@ -120,6 +122,11 @@ public final class AvroGenerator implements Generator {
               .toList());
     }
     return copy;
+  }
+
+  @Override
+  public List<Path> files() {
+    return files;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.beamlab.session.coders;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Writes Java source for the types in some schema files. */
@@ -14,6 +15,9 @@ public interface Generator {
    * @throws IllegalArgumentException if a schema is wrong
    */
   void generate(Path sources, Path scratch, UnaryOperator<String> packages) throws IOException;
+
+  /** The schema files that the user named. */
+  List<Path> files();
 
   /** A class from the jar that the source compiles against. */
   Class<?> runtime();

@@ -81,6 +81,11 @@ public final class ProtobufGenerator implements Generator {
   }
 
   @Override
+  public List<Path> files() {
+    return files;
+  }
+
+  @Override
   public Class<?> runtime() {
     return Message.class;
   }

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -25,6 +27,9 @@ import javax.tools.ToolProvider;
 public final class SchemaCompiler {
   /** Marks the copy of its source that is kept beside a class. As .java, javac would find it. */
   private static final String KEPT = ".source";
+
+  /** Marks the directory beside a class that holds the schema files that it was made from. */
+  private static final String SCHEMAS = ".schemas";
 
   private final Path classes;
   private final ClassLoader loader;
@@ -54,12 +59,41 @@ public final class SchemaCompiler {
         }
         if (missing.stream().allMatch(name -> loader.getResource(name + ".class") == null)) {
           compile(missing, sources, scratch.resolve("classes"), generator.runtime());
+          keepSchemas(missing, generator.files());
           return new GeneratedClasses(typesIn(names, generator), version > 1);
         }
       } finally {
         try (Stream<Path> files = Files.walk(scratch)) {
           files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
         }
+      }
+    }
+  }
+
+  /** The source of every class that was generated into a directory, by the class's name. */
+  public static Map<String, String> sources(Path classes) throws IOException {
+    Map<String, String> sources = new TreeMap<>();
+    for (Path file : filesUnder(classes)) {
+      String path = file.toString();
+      if (path.endsWith(KEPT)) {
+        String name = path.substring(0, path.length() - KEPT.length());
+        sources.put(name.replace(File.separatorChar, '.'), Files.readString(classes.resolve(file)));
+      }
+    }
+    return sources;
+  }
+
+  /** The files that one of those classes was made from, as they were then. */
+  public static List<Path> schemaFiles(Path classes, String className) throws IOException {
+    Path kept = classes.resolve(className.replace('.', '/') + SCHEMAS);
+    return filesUnder(kept).stream().map(kept::resolve).toList();
+  }
+
+  private void keepSchemas(List<String> names, List<Path> files) throws IOException {
+    for (String name : names) {
+      Path kept = Files.createDirectories(classes.resolve(name + SCHEMAS));
+      for (Path file : files) {
+        Files.copy(file, kept.resolve(file.getFileName()), REPLACE_EXISTING);
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.beamlab.session.host;
 
 import dev.beamlab.session.code.Origin;
+import dev.beamlab.session.journal.Transcript;
 import java.util.Optional;
 
 /** What a host knows of the code that was typed into it. */
@@ -10,4 +11,9 @@ public interface Snippets {
 
   /** The static type of an expression, without running it; empty if the host cannot tell. */
   Optional<String> typeOf(String expression);
+
+  /** The source of the session; empty if the host keeps it to itself. */
+  default Optional<Transcript> transcript() {
+    return Optional.empty();
+  }
 }

@@ -74,6 +74,14 @@ public record Workspace(Path root) {
     return jars().get(0).resolveSibling("..").resolve("repository").normalize();
   }
 
+  /** The kit's jars by their Maven coordinates, each {@code group:artifact:jar:version}. */
+  public List<String> artifacts() throws IOException {
+    return Files.readAllLines(jars().get(0).resolve("../../artifacts.txt").normalize()).stream()
+        .map(String::strip)
+        .filter(line -> line.matches("[^: ]+(:[^: ]+){4}.*"))
+        .toList();
+  }
+
   private static void follow(Path jar, List<Path> found) {
     if (jar.resolveSibling("").endsWith("lib")) {
       found.add(jar);

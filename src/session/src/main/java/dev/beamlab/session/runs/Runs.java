@@ -75,6 +75,19 @@ public final class Runs {
     }
   }
 
+  /** Throws unless these steps, and all that they need, are as their source would make them now. */
+  public void requireExportable(History history, List<Step> steps) {
+    Readiness readiness =
+        new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), holders, explainer);
+    readiness.requireCoders();
+    List<Step> stale = steps.stream().filter(readiness::isOutOfDate).toList();
+    if (!stale.isEmpty()) {
+      throw new SessionError(
+          "Nothing was exported: step " + stale.get(0) + " is " + readiness.builtOn(stale) + ".",
+          readiness.remedy(stale));
+    }
+  }
+
   /** Passes on that file patterns are being read. */
   public void reading(List<String> patterns) {
     readers.forEach(reader -> reader.accept(patterns));

@@ -1,4 +1,4 @@
-package dev.beamlab.session.streams;
+package dev.beamlab.library.sources;
 
 import java.time.LocalDateTime;
 import java.time.LocalTime;

@@ -1,0 +1,128 @@
+package dev.beamlab.library;
+
+import dev.beamlab.library.testing.CanonicalText;
+import dev.beamlab.library.testing.Skipping;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.TypeDescriptors;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.StreamSupport;
+
+/**
+ * For testing a whole job with PAssert, without letting it write.
+ *
+ * <pre>{@code
+ * PCollection<?> written = DryRun.inputOf(pipeline, "Write");
+ * DryRun.skip(pipeline, "Write");
+ * PAssert.that(DryRun.asText(written)).containsInAnyOrder("KV{owl, 2}");
+ * }</pre>
+ */
+public final class DryRun {
+  private DryRun() {}
+
+  /** The names of the top-level steps, in order. */
+  public static List<String> steps(Pipeline pipeline) {
+    return topLevel(pipeline).stream().map(Node::getFullName).toList();
+  }
+
+  /** The collection that the top-level step of this name is applied to. */
+  public static PCollection<?> inputOf(Pipeline pipeline, String step) {
+    List<PCollection<?>> inputs = mainInputs(find(pipeline, step));
+    if (inputs.size() != 1) {
+      throw new IllegalArgumentException("Step " + step + " has " + inputs.size() + " inputs.");
+    }
+    return inputs.get(0);
+  }
+
+  /** A step's inputs, without its side inputs. */
+  public static List<PCollection<?>> mainInputs(Node step) {
+    return Skipping.mainInputs(step.getInputs(), Objects.requireNonNull(step.getTransform()));
+  }
+
+  /** Makes these top-level steps do nothing, and give empty collections. */
+  public static void skip(Pipeline pipeline, String... steps) {
+    for (String step : steps) {
+      pipeline.replaceAll(List.of(Skipping.of(find(pipeline, step).getFullName())));
+    }
+  }
+
+  /** Each element as {@link #text}, in its own window. */
+  public static <T> PCollection<String> asText(PCollection<T> elements) {
+    return elements.apply(
+        "Text of " + elements.getName().replace('/', ' '),
+        MapElements.into(TypeDescriptors.strings()).via(DryRun::text));
+  }
+
+  /**
+   * One line that does not depend on the runner: what is in a collection or a map is sorted, and a
+   * floating-point number has nine digits.
+   */
+  public static String text(@Nullable Object element) {
+    return CanonicalText.of(element);
+  }
+
+  /** For {@code satisfies}: as {@code containsInAnyOrder}, but quick for many elements. */
+  public static SerializableFunction<Iterable<String>, Void> areExactly(Collection<String> wanted) {
+    List<String> sorted = wanted.stream().sorted().toList();
+    return elements -> {
+      List<String> given = new ArrayList<>();
+      elements.forEach(given::add);
+      given.sort(null);
+      for (int i = 0; i < Math.max(given.size(), sorted.size()); i++) {
+        String expected = i < sorted.size() ? sorted.get(i) : "no more";
+        String actual = i < given.size() ? given.get(i) : "no more";
+        if (i >= Math.min(given.size(), sorted.size()) || !expected.equals(actual)) {
+          throw new AssertionError(
+              "Element %d in order: expected %s but found %s".formatted(i + 1, expected, actual));
+        }
+      }
+      return null;
+    };
+  }
+
+  /** For {@code satisfies}: there are this many elements. */
+  public static SerializableFunction<Iterable<String>, Void> number(long wanted) {
+    return elements -> {
+      long count = StreamSupport.stream(elements.spliterator(), false).count();
+      if (count != wanted) {
+        throw new AssertionError("Expected " + wanted + " elements but found " + count);
+      }
+      return null;
+    };
+  }
+
+  private static Node find(Pipeline pipeline, String step) {
+    return topLevel(pipeline).stream()
+        .filter(node -> node.getFullName().equals(step))
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalArgumentException("There is no step " + step + " in " + steps(pipeline)));
+  }
+
+  private static List<Node> topLevel(Pipeline pipeline) {
+    List<Node> nodes = new ArrayList<>();
+    pipeline.traverseTopologically(
+        new Pipeline.PipelineVisitor.Defaults() {
+          @Override
+          public CompositeBehavior enterCompositeTransform(Node node) {
+            visitPrimitiveTransform(node);
+            return CompositeBehavior.ENTER_TRANSFORM;
+          }
+
+          @Override
+          public void visitPrimitiveTransform(Node node) {
+            if (!node.isRootNode() && node.getEnclosingNode().isRootNode()) {
+              nodes.add(node);
+            }
+          }
+        });
+    return nodes;
+  }
+}

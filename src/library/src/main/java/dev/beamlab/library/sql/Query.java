@@ -1,0 +1,84 @@
+package dev.beamlab.library.sql;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+
+/** The transform that {@code Sql.query} gives. */
+public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> {
+  private static final long serialVersionUID = 1;
+  private static final String BEAMS = "org.apache.beam.sdk.extensions.sql.SqlTransform";
+
+  private final String query;
+
+  public Query(String query) {
+    super("Sql");
+    this.query = query;
+  }
+
+  /** Whether Beam SQL is on the class path. */
+  public static boolean isAvailable() {
+    return Query.class.getResource("/" + BEAMS.replace('.', '/') + ".class") != null;
+  }
+
+  @Override
+  public PCollection<Row> expand(PCollectionTuple input) {
+    PCollectionTuple tables = PCollectionTuple.empty(input.getPipeline());
+    Map<String, Schema> schemas = new LinkedHashMap<>();
+    Set<String> names = new LinkedHashSet<>();
+    for (var table : input.getAll().entrySet()) {
+      String name = table.getKey().getId();
+      PCollection<Row> rows = TableRows.of(name, table.getValue());
+      tables = tables.and(name, rows);
+      schemas.put(name, rows.getSchema());
+      names.add(name);
+      addNames(rows.getSchema(), names);
+    }
+    String quoted = new QueryText(query).quoting(names);
+    PTransform<PInput, PCollection<Row>> transform = beams(quoted);
+    try {
+      return tables.apply("Query", transform);
+    } catch (RuntimeException | AssertionError e) {
+      throw QueryException.of(e, quoted, schemas);
+    }
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder builder) {
+    builder.add(DisplayData.item("query", query));
+  }
+
+  private static void addNames(@Nullable Schema schema, Set<String> names) {
+    for (Schema.Field field : schema == null ? List.<Schema.Field>of() : schema.getFields()) {
+      names.add(field.getName());
+      Schema.FieldType item = field.getType().getCollectionElementType();
+      addNames((item == null ? field.getType() : item).getRowSchema(), names);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // That is what SqlTransform extends.
+  private static PTransform<PInput, PCollection<Row>> beams(String query) {
+    try {
+      Class<?> type = Class.forName(BEAMS);
+      Object transform = type.getMethod("query", String.class).invoke(null, query);
+      // Loading the providers of external tables takes time, and a query here can name none.
+      return (PTransform<PInput, PCollection<Row>>)
+          type.getMethod("withAutoLoading", boolean.class).invoke(transform, false);
+    } catch (ReflectiveOperationException e) {
+      throw new QueryException(
+          "Beam SQL is not on the class path.",
+          "Add the dependency org.apache.beam:beam-sdks-java-extensions-sql.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.beamlab.library.sql;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.schemas.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** What is wrong with a query, in a line, and what to do. Beam SQL's own runs to pages. */
+public final class QueryException extends IllegalArgumentException {
+  private static final long serialVersionUID = 1;
+
+  private static final Pattern PLACE = Pattern.compile("at line (\\d+), column (\\d+)");
+  private static final int MOST_COLUMNS = 40;
+
+  private final String problem;
+  private final String advice;
+
+  QueryException(String problem, String advice, @Nullable Throwable cause) {
+    super((problem + "\n" + advice).strip(), cause);
+    this.problem = problem;
+    this.advice = advice;
+  }
+
+  public String problem() {
+    return problem;
+  }
+
+  public String advice() {
+    return advice;
+  }
+
+  static QueryException of(Throwable failure, String query, Map<String, Schema> tables) {
+    Throwable root = failure;
+    while (root.getCause() != null && root.getCause().getMessage() != null) {
+      root = root.getCause();
+    }
+    String whole = Objects.requireNonNullElse(root.getMessage(), root.toString());
+    String said = whole.lines().findFirst().orElse("").replaceFirst("^From line .*?: ", "").strip();
+    said = said.replaceFirst("\\. Supported form.*", "").replaceFirst("\\.$", "");
+    Matcher place = PLACE.matcher(said);
+    if (said.matches("(Column|Unknown (identifier|field)|Table) .*") && !said.contains("ambiguous")) {
+      return new QueryException(said.replace(" in any table", "") + ".", columns(tables), failure);
+    } else if (said.startsWith("Object ")) {
+      return new QueryException(
+          said.replace("Object", "Table") + ".", "The tables are " + String.join(", ", tables.keySet()) + ".", failure);
+    } else if (place.find()) {
+      List<String> lines = query.lines().toList();
+      String line = lines.get(Math.max(1, Math.min(lines.size(), Integer.parseInt(place.group(1)))) - 1);
+      int column = Math.max(1, Math.min(line.length() + 1, Integer.parseInt(place.group(2))));
+      String before = line.substring(0, column - 1).replace("`", "").stripLeading();
+      return new QueryException(
+          "The query has a syntax error on line %s:\n  %s\n  %s^"
+              .formatted(place.group(1), line.replace("`", "").strip(), " ".repeat(before.length())),
+          "Text goes in single quotes. A name that is a keyword, or has a space, goes in `backticks`.",
+          failure);
+    } else if (whole.contains("ORDER BY") && whole.contains("LIMIT")) {
+      return new QueryException(
+          "ORDER BY needs a LIMIT, since a collection has no order of its own.", "Add one, as in LIMIT 100.", failure);
+    } else if (said.startsWith("There are not enough rules")) {
+      return new QueryException(
+          "Beam SQL has no way to run this query.", "Try it as several simpler ones, with joins on equal columns.", failure);
+    }
+    return new QueryException(said + ".", said.startsWith("Cannot apply") ? columns(tables) : "", failure);
+  }
+
+  private static String columns(Map<String, Schema> tables) {
+    return tables.entrySet().stream()
+        .map(
+            table -> {
+              List<String> names = table.getValue().getFieldNames();
+              return table.getKey()
+                  + " has "
+                  + String.join(", ", names.subList(0, Math.min(MOST_COLUMNS, names.size())))
+                  + (names.size() > MOST_COLUMNS ? " and more." : ".");
+            })
+        .collect(Collectors.joining("\n"));
+  }
+}

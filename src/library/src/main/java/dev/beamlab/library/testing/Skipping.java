@@ -1,0 +1,81 @@
+package dev.beamlab.library.testing;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.runners.AppliedPTransform;
+import org.apache.beam.sdk.runners.PTransformOverride;
+import org.apache.beam.sdk.runners.PTransformOverrideFactory;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
+import org.apache.beam.sdk.values.TaggedPValue;
+import org.apache.beam.sdk.values.TupleTag;
+import org.apache.beam.sdk.coders.VoidCoder;
+
+/** Replaces a step with one that reads nothing and gives empty collections. */
+public final class Skipping
+    implements PTransformOverrideFactory<PInput, POutput, PTransform<PInput, POutput>> {
+  private Skipping() {}
+
+  public static PTransformOverride of(String step) {
+    return PTransformOverride.of(
+        applied -> applied.getFullName().equals(step) && !(applied.getTransform() instanceof Nothing),
+        new Skipping());
+  }
+
+  /** Those of a step's inputs that are not side inputs. */
+  public static List<PCollection<?>> mainInputs(
+      Map<TupleTag<?>, PCollection<?>> inputs, PTransform<?, ?> transform) {
+    Map<TupleTag<?>, PCollection<?>> main = new HashMap<>(inputs);
+    main.keySet().removeAll(transform.getAdditionalInputs().keySet());
+    return List.copyOf(main.values());
+  }
+
+  @Override
+  public PTransformReplacement<PInput, POutput> getReplacementTransform(
+      AppliedPTransform<PInput, POutput, PTransform<PInput, POutput>> step) {
+    return PTransformReplacement.of(step.getPipeline().begin(), new Nothing(step.getOutputs()));
+  }
+
+  @Override
+  public Map<PCollection<?>, ReplacementOutput> mapOutputs(
+      Map<TupleTag<?>, PCollection<?>> outputs, POutput replacement) {
+    Map<PCollection<?>, ReplacementOutput> mapped = new HashMap<>();
+    outputs.forEach(
+        (tag, original) -> {
+          PCollection<?> empty = ((PCollectionTuple) replacement).get(tag);
+          mapped.put(
+              empty, ReplacementOutput.of(TaggedPValue.of(tag, original), TaggedPValue.of(tag, empty)));
+        });
+    return mapped;
+  }
+
+  @SuppressWarnings("serial") // Serializable only by inheritance.
+  private static final class Nothing extends PTransform<PInput, POutput> {
+    private final transient Map<TupleTag<?>, PCollection<?>> outputs;
+
+    Nothing(Map<TupleTag<?>, PCollection<?>> outputs) {
+      this.outputs = outputs;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Each tag is that of the collection whose coder is used.
+    public POutput expand(PInput input) {
+      Pipeline pipeline = input.getPipeline();
+      // A step with no parts would be taken for a primitive, which no runner knows.
+      pipeline.apply("Nothing", Create.empty(VoidCoder.of()));
+      PCollectionTuple all = PCollectionTuple.empty(pipeline);
+      int number = 0;
+      for (var output : outputs.entrySet()) {
+        PCollection<?> empty = pipeline.apply("Empty" + number++, Create.empty(output.getValue().getCoder()));
+        all = all.and((TupleTag<Object>) output.getKey(), (PCollection<Object>) empty);
+      }
+      return all;
+    }
+  }
+}

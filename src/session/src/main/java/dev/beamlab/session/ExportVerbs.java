@@ -1,0 +1,64 @@
+package dev.beamlab.session;
+
+import static dev.beamlab.session.Verbs.given;
+
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.export.Export;
+import dev.beamlab.session.export.Output;
+import dev.beamlab.session.journal.Transcript;
+import dev.beamlab.session.view.Prose;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.beam.sdk.values.POutput;
+import dev.beamlab.session.steps.History;
+
+/** What users type to take a job out of the session. */
+public final class ExportVerbs {
+  private ExportVerbs() {}
+
+  /**
+   * Writes a Maven project with the code that these writes or collections need, a main and a test.
+   * The directory must be new or empty.
+   */
+  public static void export(String directory, POutput... outputs) {
+    export(Path.of(given("export", directory)), outputs);
+  }
+
+  public static void export(Path directory, POutput... outputs) {
+    Session session = Session.current();
+    Transcript transcript =
+        session
+            .snippets
+            .transcript()
+            .orElseThrow(
+                () ->
+                    new SessionError(
+                        "export needs the source of the session, which this host does not give.",
+                        "In jshell, type /save session.jsh, add the call of export to that file,"
+                            + " and run ./beamlab run session.jsh. In Jupyter, use the beamlab kernel."));
+    if (given("export", outputs).length == 0) {
+      throw new SessionError(
+          "export needs the outputs that the job is for.",
+          "Give it writes or collections: export(\"my-job\", counts)");
+    }
+    List<Output> wanted = new ArrayList<>();
+    for (POutput output : outputs) {
+      wanted.add(new Output(output, Verbs.stepOf("export", output)));
+      if (output.getPipeline() != outputs[0].getPipeline()) {
+        throw new SessionError(
+            "These outputs belong to different pipelines.", "Call export once for each pipeline.");
+      }
+    }
+    session.runs.requireExportable(
+        History.of(outputs[0].getPipeline()), wanted.stream().map(Output::step).toList());
+    Export export =
+        new Export(session.snippets, session.holders, session.workspace(), session.looks, wanted);
+    try {
+      session.display(new Prose(export.to(given("export", directory), transcript)));
+    } catch (IOException e) {
+      throw new SessionError("Nothing was exported: " + e, "Name a directory that you can write to.");
+    }
+  }
+}

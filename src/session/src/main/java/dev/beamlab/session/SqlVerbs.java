@@ -1,0 +1,44 @@
+package dev.beamlab.session;
+
+import dev.beamlab.library.Sql;
+import dev.beamlab.library.sql.Query;
+import dev.beamlab.library.sql.QueryException;
+import dev.beamlab.library.sql.QueryText;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.sql.Catalog;
+import java.util.List;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
+
+/** What users type to query their collections. */
+public final class SqlVerbs {
+  private SqlVerbs() {}
+
+  /** Applies a Beam SQL query. Each variable that holds a collection is a table. */
+  public static PCollection<Row> sql(String query) {
+    Session session = Session.current();
+    QueryText text = new QueryText(Verbs.given("sql", query));
+    if (!Query.isAvailable()) {
+      throw new SessionError(
+          "SQL is an extra, and this session does not have it.",
+          "Start with ./beamlab --with sql, or in any host with BEAMLAB_WITH=sql.");
+    } else if (text.isEmpty()) {
+      throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
+    }
+    PCollectionTuple tables = new Catalog(session.holders).tablesOf(text);
+    List<String> names = tables.getAll().keySet().stream().map(TupleTag::getId).toList();
+    session.snippets.transcript().ifPresent(source -> source.journal().queried(query, names));
+    try {
+      return tables.apply(Sql.query(query));
+    } catch (SessionError e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof QueryException wrong) {
+          throw new SessionError(wrong.problem(), wrong.advice());
+        }
+      }
+      throw e;
+    }
+  }
+}

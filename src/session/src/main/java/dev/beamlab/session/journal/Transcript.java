@@ -1,0 +1,14 @@
+package dev.beamlab.session.journal;
+
+import java.util.List;
+
+/**
+ * The source of a session.
+ *
+ * @param imports those in force, each without {@code import} and the semicolon
+ * @param declarations each class and method in its latest form, oldest first
+ */
+public record Transcript(List<String> imports, List<Declaration> declarations, Journal journal) {
+  /** A class or a method. */
+  public record Declaration(String name, boolean isMethod, String source) {}
+}
