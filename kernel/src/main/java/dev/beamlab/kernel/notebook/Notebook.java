@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
@@ -53,7 +54,13 @@ public final class Notebook implements AutoCloseable {
     AtomicReference<JShell> made = new AtomicReference<>();
     evaluator =
         new Evaluator(() -> Objects.requireNonNull(made.get()), workspace, screen, streams.input());
-    shell = JShell.builder().executionEngine(providing(evaluator), Map.of()).build();
+    // By default all declarations of one name share an id, and an error would quote the first.
+    AtomicInteger ids = new AtomicInteger();
+    shell =
+        JShell.builder()
+            .idGenerator((snippet, key) -> "" + ids.incrementAndGet())
+            .executionEngine(providing(evaluator), Map.of())
+            .build();
     made.set(shell);
     shell.addToClasspath(workspace.classes().toString());
     imports = new Imports(shell);

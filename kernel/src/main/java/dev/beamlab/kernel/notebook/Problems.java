@@ -4,11 +4,9 @@ import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.kernel.eval.FailureText;
 import dev.beamlab.kernel.eval.Guard;
 import dev.beamlab.session.Session;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,6 +30,7 @@ final class Problems {
   private static final int MOST_ERRORS = 5;
   private static final int WIDEST_LINE = 160;
   private static final Pattern UNKNOWN_CLASS = Pattern.compile("(?:class|variable) ([A-Z]\\w*)");
+  private static final Pattern UNKNOWN_VARIABLE = Pattern.compile("symbol: +variable [a-z]");
   private static final Pattern COMMAND = Pattern.compile("\\s*/[a-z]+\\b");
 
   private final JShell shell;
@@ -103,7 +102,7 @@ final class Problems {
     return missing.isEmpty()
         ? start
             + "this is mended: "
-            + errors(declaration).map(Problems::message).findFirst().orElse("")
+            + errors(declaration).map(CompileErrors::message).findFirst().orElse("")
         : start + "these are declared: " + missing + imports(missing);
   }
 
@@ -118,13 +117,17 @@ final class Problems {
       int last = typed.text().stripTrailing().length();
       int position = (int) Math.max(0, Math.min(error.getPosition(), last));
       Passage spot = typed.from(position);
-      String message = message(error);
+      String message = CompileErrors.message(error);
       lines.add(spot.place(1) + ", column " + (spot.column() + 1) + ": " + message);
       String line = cell.text().lines().skip(spot.line() - cell.line()).findFirst().orElse("");
       lines.add(pointAt(line, spot.column() - (spot.line() == cell.line() ? cell.column() : 0)));
       String imports = error.getCode().contains("cant.resolve") ? imports(message) : "";
       if (!imports.isEmpty()) {
         lines.add(imports.strip());
+      }
+      CompileErrors.advice(message).ifPresent(lines::add);
+      if (UNKNOWN_VARIABLE.matcher(message).find() && shell.variables().findAny().isEmpty()) {
+        lines.add("This kernel has no variables yet. Run the cells above this one first.");
       }
     }
     return lines.isEmpty() ? typed.place(1) + ": this does not compile." : String.join("\n", lines);
@@ -155,12 +158,6 @@ final class Problems {
 
   private static String typed(Snippet snippet) {
     return snippet.source().replaceFirst("^\\{(?=\\w+\\()", "");
-  }
-
-  /** The location that javac gives for a bare name is the snippet's hidden class. */
-  private static String message(Diag error) {
-    return Text.safeLines(Holders.userNames(error.getMessage(Locale.ROOT)))
-        .replaceAll("\\n\\s*location: class\\s*$", "");
   }
 
   private static String pointAt(String line, int column) {

@@ -47,6 +47,28 @@ class KernelIT {
   }
 
   @Test
+  void anErrorInAnEditedMethodQuotesItsLatestLine() {
+    kernel.run("int share(int n) { return 10 / n; }");
+    kernel.run("int share(int n) { return 20 / n; }");
+    assertThat(kernel.fail("share(0)")).contains("20 / n").doesNotContain("10 / n");
+  }
+
+  @Test
+  void compileErrorsAboutBeamAreShortAndSayWhatToDo() {
+    kernel.run("var flock = Pipeline.create().apply(Create.of(\"owl\"));");
+    assertThat(kernel.fail("flock.apply(\"Add\", Sum.integersPerKey())"))
+        .contains("does not fit", "the input is PCollection<String>", "Give each a key")
+        .doesNotContain("org.apache");
+    assertThat(kernel.fail("flock.apply(new DoFn<String, String>() {})")).contains("ParDo.of(");
+    assertThat(kernel.fail("flock.size()")).contains("collect(pc)");
+    assertThat(kernel.fail("org.joda.time.Duration none = java.time.Duration.ZERO;"))
+        .contains("java.time.Duration cannot be converted to org.joda.time.Duration");
+    assertThat(kernel.fail("var bad = flock.apply(ParDo.of(new DoFn<String, String>() {}));"))
+        .contains("this DoFn")
+        .doesNotContain("JShell");
+  }
+
+  @Test
   void showsOnlyTheLastExpressionOfACell() {
     Exchange cell =
         client.run("int a = 6; a + 1;\nint twice(int n) { return 2 * n; }\ntwice(a) // done");
@@ -66,7 +88,7 @@ class KernelIT {
     assertThat(kernel.fail("int fine = 1;\n\nint b = 2; int c = \"three\";\nprintf(\"not run\");"))
         .isEqualTo(
             """
-            cell N, line 3, column 20: incompatible types: java.lang.String cannot be converted to int
+            cell N, line 3, column 20: incompatible types: String cannot be converted to int
               int b = 2; int c = "three";
                                  ^""");
     assertThat(kernel.fail("int open = 1;\nif (open > 0) {")).startsWith("cell N, line 2, column");

@@ -246,8 +246,14 @@ public final class Explainer {
   }
 
   private static Explanation signature(DoFn<?, ?> fn, Causes causes) {
-    String name = fn.getClass().isAnonymousClass() ? "this DoFn" : fn.getClass().getSimpleName();
-    String complaint = Types.shorten(Causes.message(causes.chain().get(causes.chain().size() - 1)));
+    // jshell gives a name of its own to an anonymous class in the declaration of a var.
+    String own = fn.getClass().getSimpleName();
+    String name = own.isEmpty() || own.startsWith("$JShell$") ? "this DoFn" : own;
+    String complaint =
+        Types.shorten(
+            Causes.message(causes.chain().get(causes.chain().size() - 1))
+                .replace(fn.getClass().getName(), name)
+                .replaceAll("class \\S*\\$JShell\\$anonymous\\S*", "it"));
     complaint = complaint.replaceFirst("(must match the DoFn type).*", "$1.");
     return Explanation.of(
         "Beam cannot use the methods of " + name + ".\n  " + complaint,

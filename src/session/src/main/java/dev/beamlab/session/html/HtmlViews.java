@@ -84,7 +84,7 @@ public final class HtmlViews {
   public static String progress(Duration elapsed, long elements, OptionalDouble fraction) {
     String done = fraction.isEmpty() ? "" : Long.toString(Math.round(100 * fraction.getAsDouble()));
     return new Markup()
-        .open("div", "class", "beamlab bl-progress")
+        .open("div", "class", "beamlab bl-progress", "style", "white-space:pre-wrap")
         .element("progress", "", "max", 100, "value", done, "style", "width:16em;margin-right:1em")
         .text(TextViews.progress(elapsed, elements, fraction))
         .finish();

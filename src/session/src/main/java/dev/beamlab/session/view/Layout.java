@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.IterableCoder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -79,7 +80,14 @@ public final class Layout {
       columns.put(unused("pane", columns), pluck(elements, e -> pane(e.getPaneInfo())));
     }
     List<Preview.Column> headings = new ArrayList<>();
-    columns.forEach((name, values) -> headings.add(new Preview.Column(name, typeOf(values))));
+    // A runner may hand over a small group as a List, which the user's code cannot count on.
+    boolean grouped =
+        coder instanceof KvCoder<?, ?> pair && pair.getValueCoder() instanceof IterableCoder;
+    columns.forEach(
+        (name, values) ->
+            headings.add(
+                new Preview.Column(
+                    name, grouped && name.equals(SCALAR) ? "Iterable" : typeOf(values))));
     List<List<Cell>> rows = new ArrayList<>();
     for (int i = 0; i < elements.size(); i++) {
       int row = i;
