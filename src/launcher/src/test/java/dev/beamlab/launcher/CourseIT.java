@@ -40,13 +40,9 @@ class CourseIT {
     }
     Classroom kernel = Classroom.cleared();
     List<Path> before = files(kernel.directory);
-    for (NotebookFile.Cell cell : NotebookFile.read(Classroom.NOTEBOOKS.resolve(name)).cells()) {
-      if (!cell.isCode()) {
-        continue;
-      }
+    for (NotebookFile.Cell cell : NotebookFile.read(Classroom.NOTEBOOKS.resolve(name)).toRun()) {
       String id = cell.json().path("id").asText();
-      Classroom.Shown shown =
-          cell.runs() ? kernel.run(id, cell.source()) : kernel.compile(id, cell.source());
+      Classroom.Shown shown = kernel.run(id, cell.source());
       String story = cell.source() + "\nshowed:\n" + shown.text();
       assertThat(shown.failed()).as(story).isEqualTo(cell.mayFail());
       if (cell.json().at("/metadata/tags").toString().contains("\"exercise\"")) {
