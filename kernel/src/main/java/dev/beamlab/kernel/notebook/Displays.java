@@ -83,6 +83,11 @@ final class Displays extends RichScreen {
   }
 
   @Override
+  public boolean redrawsLater() {
+    return !(streams.outlet() instanceof ConsoleOutlet);
+  }
+
+  @Override
   public void notice(String text) {
     streams.outlet().notice(Text.safeLines(text));
   }

@@ -1,5 +1,10 @@
 package dev.beamlab.session;
 
+import org.apache.beam.runners.direct.DirectRunner;
+import dev.beamlab.session.remote.Dispatcher;
+import java.util.function.Function;
+import java.util.Optional;
+import org.apache.beam.sdk.state.State;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
@@ -33,7 +38,8 @@ record Interception(
     Caches caches,
     Runs runs,
     PipelineRuns pipelineRuns,
-    WrittenFiles written)
+    WrittenFiles written,
+    Supplier<Dispatcher> dispatcher)
     implements Interceptor {
 
   @Override
@@ -75,6 +81,11 @@ record Interception(
   }
 
   @Override
+  public Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam) {
+    return Dispatcher.isRemote(options) ? dispatcher.get().create(options, beam) : beam.apply(options);
+  }
+
+  @Override
   public PipelineResult run(
       Pipeline pipeline, PipelineOptions options, Supplier<PipelineResult> beam) {
     return pipelineRuns.run(pipeline, options, beam);
@@ -83,7 +94,11 @@ record Interception(
   @Override
   public PipelineResult.@Nullable State await(
       PipelineResult job, Supplier<PipelineResult.@Nullable State> beam) {
-    return pipelineRuns.await(job, beam);
+    if (job instanceof DirectRunner.DirectPipelineResult) {
+      return pipelineRuns.await(job, beam);
+    }
+    Supplier<Optional<PipelineResult.State>> wait = () -> Optional.ofNullable(beam.get());
+    return dispatcher.get().jobOf(job).map(sent -> sent.waiting(wait)).orElseGet(wait).orElse(null);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.beamlab.session;
 
+import dev.beamlab.session.remote.Dispatcher;
+import dev.beamlab.session.runs.Submissions;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
@@ -31,6 +33,8 @@ public final class Session implements AutoCloseable {
   private final Workspace workspace;
   private final Interception interception;
 
+  private @Nullable Dispatcher dispatcher;
+
   volatile @Nullable Picture lastPicture;
 
   private Session(Holders holders, Workspace workspace, Screen screen, Snippets snippets) {
@@ -43,9 +47,9 @@ public final class Session implements AutoCloseable {
     caches = new Caches(holders, screen);
     runs = new Runs(holders, screen, explainer, caches, written);
     looks = new Looks(runs, holders, screen, caches, workspace.root());
-    PipelineRuns pipelineRuns = new PipelineRuns(holders, screen, explainer, written);
+    PipelineRuns pipelineRuns = new PipelineRuns(holders, screen, explainer, written, this::submissions);
     interception =
-        new Interception(holders, screen, snippets, explainer, caches, runs, pipelineRuns, written);
+        new Interception(holders, screen, snippets, explainer, caches, runs, pipelineRuns, written, this::dispatcher);
   }
 
   /** Starts a session and makes it current. */
@@ -68,6 +72,18 @@ public final class Session implements AutoCloseable {
 
   static boolean isStarted() {
     return current != null;
+  }
+
+  /** Made on demand, so that a session which sends nothing never loads it. */
+  synchronized Dispatcher dispatcher() {
+    if (dispatcher == null) {
+      dispatcher = new Dispatcher(holders, workspace, screen, explainer);
+    }
+    return dispatcher;
+  }
+
+  Submissions submissions() {
+    return new Submissions(holders, explainer, dispatcher());
   }
 
   void display(View view) {
@@ -108,6 +124,9 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     caches.close();
+    if (dispatcher != null) {
+      dispatcher.close();
+    }
     if (current == this) {
       Hooks.install(null);
       current = null;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * sink, and leaves the pipeline as it was.
  */
 public final class Verbs {
-  private static final int DEFAULT_ROWS = 20;
+  static final int DEFAULT_ROWS = 20;
   private static final int MOST_ROWS = 100_000;
 
   private Verbs() {}
@@ -95,19 +95,7 @@ public final class Verbs {
 
   /** Runs the steps that gave these outputs, and no other sink, and names the files written. */
   public static void run(POutput... outputs) {
-    if (given("run", outputs).length == 0) {
-      throw new SessionError(
-          "run needs the outputs to run.",
-          "Give it what a write returned: run(lines.apply(TextIO.write().to(\"out\")))");
-    }
-    List<Step> steps = new ArrayList<>();
-    for (POutput output : outputs) {
-      steps.add(stepOf("run", output));
-      if (output.getPipeline() != outputs[0].getPipeline()) {
-        throw new SessionError(
-            "These outputs belong to different pipelines.", "Call run once for each pipeline.");
-      }
-    }
+    List<Step> steps = stepsOf("run", outputs);
     Session.current().runs.write(History.of(outputs[0].getPipeline()), steps);
   }
 
@@ -185,6 +173,23 @@ public final class Verbs {
             ? "Step " + step + " is already gone."
             : "Dropped " + Step.names(dropped) + ".");
     session.caches.stepsReplaced();
+  }
+
+  static List<Step> stepsOf(String verb, POutput[] outputs) {
+    if (given(verb, outputs).length == 0) {
+      throw new SessionError(
+          verb + " needs the outputs to run.",
+          "Give it what a write returned: " + verb + "(lines.apply(TextIO.write().to(\"out\")))");
+    }
+    List<Step> steps = new ArrayList<>();
+    for (POutput output : outputs) {
+      steps.add(stepOf(verb, output));
+      if (output.getPipeline() != outputs[0].getPipeline()) {
+        throw new SessionError(
+            "These outputs belong to different pipelines.", "Call " + verb + " once for each pipeline.");
+      }
+    }
+    return steps;
   }
 
   static Step stepOf(String verb, POutput output) {

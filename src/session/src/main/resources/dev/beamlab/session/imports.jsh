@@ -35,6 +35,7 @@ import org.joda.time.Instant;
 import dev.beamlab.engine.FusedRunner;
 import dev.beamlab.library.*;
 import dev.beamlab.library.tables.BadRow;
+import static dev.beamlab.session.RemoteVerbs.*;
 import static dev.beamlab.session.SourceVerbs.*;
 import static dev.beamlab.session.Verbs.*;
 import static dev.beamlab.session.ViewVerbs.*;

@@ -41,6 +41,9 @@ public final class Contents extends ObjectOutputStream {
         }
       };
 
+  /** The name of a piece that is only the presence of a class, with none of its methods. */
+  private static final String NO_METHOD = "";
+
   private final Set<Piece> code;
 
   private Contents(OutputStream out, Set<Piece> code) throws IOException {
@@ -51,6 +54,13 @@ public final class Contents extends ObjectOutputStream {
 
   /** The session classes and lambdas that {@code value} holds. */
   public static Set<Piece> code(@Nullable Object value) {
+    Set<Piece> code = classes(value);
+    code.removeIf(piece -> NO_METHOD.equals(piece.method()));
+    return code;
+  }
+
+  /** The same, and the holders that made its method references, which reading it back needs. */
+  public static Set<Piece> classes(@Nullable Object value) {
     Set<Piece> code = new LinkedHashSet<>();
     write(value, OutputStream.nullOutputStream(), code);
     return code;
@@ -101,8 +111,8 @@ public final class Contents extends ObjectOutputStream {
 
   @Override
   protected void annotateClass(Class<?> type) {
-    if (Holders.isSession(type.getName()) && !Holders.userNames(type.getName()).isEmpty()) {
-      code.add(new Piece(type.getName(), null));
+    if (Holders.isSession(type.getName())) {
+      code.add(new Piece(type.getName(), Holders.isHolder(type.getName()) ? NO_METHOD : null));
     }
   }
 

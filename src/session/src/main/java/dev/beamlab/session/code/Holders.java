@@ -49,6 +49,11 @@ public final class Holders {
     return className.startsWith(PREFIX) || className.startsWith("REPL/$JShell$");
   }
 
+  /** Whether a session class is a holder, rather than a class that the user wrote. */
+  public static boolean isHolder(String className) {
+    return userNames(className).isEmpty();
+  }
+
   /** Rewrites text that mentions session classes in the names that the user gave them. */
   public static String userNames(String text) {
     return QUALIFIER.matcher(text).replaceAll("");
@@ -77,13 +82,22 @@ public final class Holders {
 
   /** Today's code of a session class, without line numbers. */
   public Optional<ClassNode> code(String className) {
+    return read(className, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  }
+
+  /** Today's code of a session class, with all that a JVM needs to load it. */
+  public Optional<ClassNode> wholeCode(String className) {
+    return read(className, 0);
+  }
+
+  private Optional<ClassNode> read(String className, int skipped) {
     URL bytes = find(className);
     if (bytes == null) {
       return Optional.empty();
     }
     try (InputStream in = bytes.openStream()) {
       ClassNode type = new ClassNode();
-      new ClassReader(in).accept(type, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+      new ClassReader(in).accept(type, skipped);
       return Optional.of(type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -142,7 +156,7 @@ public final class Holders {
     }
   }
 
-  Class<?> load(String className) {
+  public Class<?> load(String className) {
     try {
       return Class.forName(className.replace('/', '.'), false, loader);
     } catch (ClassNotFoundException e) {

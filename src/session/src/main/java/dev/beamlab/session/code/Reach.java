@@ -1,5 +1,6 @@
 package dev.beamlab.session.code;
 
+import java.util.function.Function;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -28,13 +29,20 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class Reach {
   private final Holders holders;
+  private final Function<String, Optional<ClassNode>> code;
   private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
   private final Map<Piece, ClassNode> pieces = new LinkedHashMap<>();
   private final Set<Field> variables = new LinkedHashSet<>();
   private final Deque<Piece> pending = new ArrayDeque<>();
 
   public Reach(Holders holders, Collection<Piece> roots) {
+    this(holders, holders::code, roots);
+  }
+
+  /** Reads each class through {@code code}, which may leave out what will never run. */
+  public Reach(Holders holders, Function<String, Optional<ClassNode>> code, Collection<Piece> roots) {
     this.holders = holders;
+    this.code = code;
     follow(roots);
   }
 
@@ -57,7 +65,7 @@ public final class Reach {
       }
     }
     for (Field variable : variables) {
-      if (isHolder(variable.getDeclaringClass().getName())
+      if (Holders.isHolder(variable.getDeclaringClass().getName())
           && holders.isSuperseded(variable.getDeclaringClass().getName())) {
         names.add("variable " + variable.getName());
       }
@@ -86,19 +94,20 @@ public final class Reach {
     return digests;
   }
 
-  private void follow(Collection<Piece> roots) {
+  /** Adds all that these reach. */
+  public void follow(Collection<Piece> roots) {
     pending.addAll(roots);
     while (!pending.isEmpty()) {
       Piece piece = pending.remove();
       if (!pieces.containsKey(piece)) {
-        classes.computeIfAbsent(piece.className(), holders::code).ifPresent(t -> scan(piece, t));
+        classes.computeIfAbsent(piece.className(), code).ifPresent(t -> scan(piece, t));
       }
     }
   }
 
   private void scan(Piece piece, ClassNode type) {
     pieces.put(piece, type);
-    if (!isHolder(type.name)) {
+    if (!Holders.isHolder(type.name)) {
       reach(type.name, "");
       reach(type.superName, "");
       type.interfaces.forEach(parent -> reach(parent, ""));
@@ -123,7 +132,7 @@ public final class Reach {
     } else if (instruction instanceof LdcInsnNode constant && constant.cst instanceof Type type) {
       reach(type.getInternalName(), "");
     } else if (instruction instanceof FieldInsnNode field && Holders.isSession(field.owner)) {
-      if (!isHolder(field.owner)) {
+      if (!Holders.isHolder(field.owner)) {
         reach(field.owner, "");
       }
       if (field.getOpcode() == Opcodes.GETSTATIC || field.getOpcode() == Opcodes.PUTSTATIC) {
@@ -135,7 +144,7 @@ public final class Reach {
   private void variable(Class<?> owner, String name) {
     for (Field field : owner.getDeclaredFields()) {
       if (field.getName().equals(name)) {
-        if (!field.isSynthetic() && variables.add(field) && isHolder(owner.getName())) {
+        if (!field.isSynthetic() && variables.add(field) && Holders.isHolder(owner.getName())) {
           Object value = Holders.valueOf(field);
           if (value != null && Holders.isSession(value.getClass().getName())) {
             pending.addAll(Contents.code(value));
@@ -152,11 +161,7 @@ public final class Reach {
   /** Any method of a class may be called through an interface, so a class is reached whole. */
   private void reach(String owner, String method) {
     if (Holders.isSession(owner)) {
-      pending.add(new Piece(owner, isHolder(owner) ? method : null));
+      pending.add(new Piece(owner, Holders.isHolder(owner) ? method : null));
     }
-  }
-
-  private static boolean isHolder(String className) {
-    return Holders.userNames(className).isEmpty();
   }
 }

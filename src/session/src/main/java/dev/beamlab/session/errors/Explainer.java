@@ -42,6 +42,8 @@ public final class Explainer {
   private static final Pattern UNKNOWN_OPTION =
       Pattern.compile(
           "missing a property named '([^']+)'\\.(?: Did you mean (?:'|one of \\[)([^'\\],?]+))?");
+  private static final Pattern NO_FLINK =
+      Pattern.compile("(?i)unknown 'runner' specified '[\\w.]*flink|property named 'flinkMaster'");
   private static final Pattern NO_MATCH =
       Pattern.compile("No files (?:matched|found for) spec: (.*?)(?: in working directory .*)?$");
 
@@ -136,6 +138,8 @@ public final class Explainer {
     Matcher option = UNKNOWN_OPTION.matcher(Causes.message(causes.first()));
     if (subject instanceof DoFn<?, ?> fn && Holders.isSession(fn.getClass().getName())) {
       return new SessionError(signature(fn, remember(thrown)));
+    } else if (NO_FLINK.matcher(Causes.message(causes.first())).find()) {
+      return SessionError.noFlink();
     } else if (option.find()) {
       remember(thrown);
       return new SessionError(unknownOption(option.group(1), option.group(2)));
@@ -182,6 +186,19 @@ public final class Explainer {
     return steps.stream()
         .filter(step -> (fullName + "/").startsWith(step.name() + "/"))
         .reduce((a, b) -> a.name().length() > b.name().length() ? a : b);
+  }
+
+  /** Keeps a trace that came from elsewhere for {@code lastError()}. */
+  public void remember(String trace) {
+    lastTrace = trace.replace("\t", "    ");
+    last = new WeakReference<>(null);
+  }
+
+  /** What to throw for a failure that Beam's or a service's own words explain best. */
+  public SessionError wrap(String text, Throwable thrown, String advice) {
+    Causes causes = remember(thrown);
+    return new SessionError(
+        text + "\n" + causes.summary("  "), (advice + "\n" + FULL_TRACE).strip());
   }
 
   private Causes remember(Throwable thrown) {

@@ -1,5 +1,10 @@
 package dev.beamlab.session.host;
 
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import dev.beamlab.session.text.Text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.FileDescriptor;
 import dev.beamlab.session.view.View;
 import java.time.Duration;
 import java.util.OptionalDouble;
@@ -42,6 +47,16 @@ public interface Screen {
         }
       }
     };
+  }
+
+  /** Whether a {@link Live} output may be drawn again after its snippet has ended. */
+  default boolean redrawsLater() {
+    return false;
+  }
+
+  /** Says something as the session ends, when its usual output may be gone. */
+  default void farewell(String text) {
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println(Text.safeLines(text));
   }
 
   /** Says something that the user did not ask for but should know. The text is not markup. */

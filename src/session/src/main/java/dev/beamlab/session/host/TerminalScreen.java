@@ -46,6 +46,15 @@ public final class TerminalScreen implements Screen {
     System.out.println(Text.safeLines(text));
   }
 
+  /** Stock jshell has closed this process's streams by now. */
+  @Override
+  public void farewell(String text) {
+    boolean stock = System.getProperty("sun.java.command", "").startsWith("jdk.jshell.");
+    if (!stock || !draw(Text.safeLines(text).replace("\n", "\r\n") + "\r\n")) {
+      Screen.super.farewell(text);
+    }
+  }
+
   @Override
   public Meter meter() {
     int width = size().columns();

@@ -1,5 +1,6 @@
 package dev.beamlab.session.html;
 
+import dev.beamlab.session.view.JobReport;
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.text.TextViews;
 import dev.beamlab.session.view.Chart;
@@ -42,6 +43,10 @@ public final class HtmlViews {
             html, description.table(), description.hasHistograms() ? histograms : List.of());
         html.include("script", "table.js");
       }
+    } else if (view instanceof JobReport job) {
+      facts(html, job.facts());
+      html.element("a", "Open the job's console", "href", job.link(), "target", "_blank", "rel", "noopener");
+      html.element("pre", String.join("\n", job.messages()));
     } else if (view instanceof Watch watch) {
       HtmlTable.draw(html, watch.table(), List.of());
       if (HtmlTable.rowsDrawn(watch.table()) < watch.table().rows().size()) {

@@ -1,5 +1,6 @@
 package dev.beamlab.session.overlay;
 
+import org.apache.beam.sdk.options.PipelineOptions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -155,6 +156,14 @@ public final class Hierarchy {
       NAMES.set(pipeline, realNames);
       INSTANCES.set(pipeline, realInstances);
     };
+  }
+
+  /** Makes these the pipeline's own options, which a runner's overrides read. */
+  public Undo swap(PipelineOptions options) {
+    Member own = Member.of(Pipeline.class, "defaultOptions");
+    PipelineOptions real = pipeline.getOptions();
+    own.set(pipeline, options);
+    return () -> own.set(pipeline, real);
   }
 
   /** Runs each step's own checks, as {@code Pipeline.run} does first. */

@@ -61,7 +61,9 @@ public final class Hooks {
               (Pipeline) args[0],
               (PipelineOptions) args[1],
               () -> (PipelineResult) original(beam, args));
-      case DIRECT_WAIT ->
+      case CREATE ->
+          to.create((PipelineOptions) args[0], with -> (Pipeline) original(beam, new Object[] {with}));
+      case DIRECT_WAIT, DATAFLOW_WAIT ->
           to.await((PipelineResult) args[0], () -> (PipelineResult.State) original(beam, args));
       case DIRECT_ELEMENT -> processElement(to, beam, args);
       case PARDO_OF -> explained(to, args[0], beam, args);

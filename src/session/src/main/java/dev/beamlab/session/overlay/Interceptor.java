@@ -1,5 +1,7 @@
 package dev.beamlab.session.overlay;
 
+import java.util.function.Function;
+import org.apache.beam.sdk.state.State;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
@@ -20,10 +22,13 @@ public interface Interceptor {
   POutput apply(
       @Nullable String name, PInput input, PTransform<?, ?> transform, Supplier<POutput> beam);
 
+  /** Surrounds {@code Pipeline.create(options)}, which has the runner check the options. */
+  Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam);
+
   /** Surrounds {@code Pipeline.run}. */
   PipelineResult run(Pipeline pipeline, PipelineOptions options, Supplier<PipelineResult> beam);
 
-  /** Surrounds a wait for a DirectRunner job. */
+  /** Surrounds a wait for a DirectRunner or Dataflow job. */
   PipelineResult.@Nullable State await(
       PipelineResult job, Supplier<PipelineResult.@Nullable State> beam);
 

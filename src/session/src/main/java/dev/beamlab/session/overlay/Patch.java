@@ -4,6 +4,7 @@ package dev.beamlab.session.overlay;
 public enum Patch {
   APPLY("sdk/Pipeline", "applyTransform", 2),
   APPLY_NAMED("sdk/Pipeline", "applyTransform", 3),
+  CREATE("sdk/Pipeline", "create", 1),
   RUN("sdk/Pipeline", "run", 1),
   PARDO_OF("sdk/transforms/ParDo", "of", 1),
   OPTIONS_AS("sdk/options/PipelineOptionsFactory$Builder", "as", 1),
@@ -16,7 +17,8 @@ public enum Patch {
   OPEN("sdk/io/FileSystems", "open", 1),
   FINALIZE_FILES("sdk/io/FileBasedSink$WriteOperation", "moveToOutputFiles", 1),
   DIRECT_ELEMENT("runners/direct/ParDoEvaluator", "processElement", 1),
-  DIRECT_WAIT("runners/direct/DirectRunner$DirectPipelineResult", "waitUntilFinish", 1);
+  DIRECT_WAIT("runners/direct/DirectRunner$DirectPipelineResult", "waitUntilFinish", 1),
+  DATAFLOW_WAIT("runners/dataflow/DataflowPipelineJob", "waitUntilFinish", 1);
 
   private final String owner;
   private final String method;

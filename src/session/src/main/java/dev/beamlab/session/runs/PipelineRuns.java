@@ -1,5 +1,6 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.engine.FusedFailure;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
@@ -33,6 +34,7 @@ public final class PipelineRuns {
   private final Screen screen;
   private final Explainer explainer;
   private final WrittenFiles written;
+  private final Supplier<Submissions> submissions;
 
   /** DirectRunner's exceptions do not say where they came from, so that is kept by root cause. */
   private final Map<Throwable, Explainer.Site> sites =
@@ -42,7 +44,8 @@ public final class PipelineRuns {
   private final Map<PipelineResult, List<Step>> running =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  public PipelineRuns(Holders holders, Screen screen, Explainer explainer, WrittenFiles written) {
+  public PipelineRuns(Holders holders, Screen screen, Explainer explainer, WrittenFiles written, Supplier<Submissions> submissions) {
+    this.submissions = submissions;
     this.holders = holders;
     this.screen = screen;
     this.explainer = explainer;
@@ -56,7 +59,9 @@ public final class PipelineRuns {
       return beam.get();
     }
     Slice slice = Slice.of(history, runnable(history), Slice.Shortcuts.NONE);
-    DataflowJobs.prepare(slice.steps(), options);
+    if (Dispatcher.isRemote(options)) {
+      return submissions.get().run(slice, options);
+    }
     PipelineResult job = reported(slice.steps(), () -> slice.open(true, beam));
     running.put(job, slice.steps());
     return job;

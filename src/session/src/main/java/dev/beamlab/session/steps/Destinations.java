@@ -1,5 +1,6 @@
 package dev.beamlab.session.steps;
 
+import org.apache.beam.sdk.options.ValueProvider;
 import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.overlay.Member;
 import java.util.List;
@@ -26,12 +27,18 @@ public final class Destinations {
     return SHARD.matcher(file.toString()).replaceAll("");
   }
 
+  /** The directory under which a write keeps its files until they are whole, if it is known. */
+  public static Optional<String> directory(WriteFiles<?, ?, ?> write) {
+    ValueProvider<ResourceId> directory = write.getSink().getTempDirectoryProvider();
+    return directory.isAccessible() ? Optional.of(directory.get().toString()) : Optional.empty();
+  }
+
   static boolean writesFiles(Node step) {
     return !writes(step).isEmpty();
   }
 
   /** The stem of a step's files, if it has one write and that does not depend on the data. */
-  static Optional<String> of(Node step) {
+  public static Optional<String> of(Node step) {
     List<Node> writes = writes(step);
     if (writes.size() != 1
         || !(writes.get(0).getTransform() instanceof WriteFiles<?, ?, ?> write)

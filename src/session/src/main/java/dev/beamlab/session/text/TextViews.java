@@ -1,5 +1,6 @@
 package dev.beamlab.session.text;
 
+import dev.beamlab.session.view.JobReport;
 import dev.beamlab.session.view.Cell;
 import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Description;
@@ -29,10 +30,12 @@ public final class TextViews {
       String rows = Text.count(preview.rows().size(), "row");
       lines.add(preview.truncated() ? "First " + rows + "; there are more." : rows);
     } else if (view instanceof Description description) {
-      for (Description.Fact fact : description.facts()) {
-        lines.add(Text.padRight(fact.name(), 11) + Text.safe(fact.value()));
-      }
+      addFacts(lines, description.facts());
       addTable(lines, withHistograms(description), width);
+    } else if (view instanceof JobReport job) {
+      addFacts(lines, job.facts());
+      addFacts(lines, List.of(new Description.Fact("console", job.link())));
+      job.messages().forEach(message -> lines.add(Text.cut("  " + Text.safe(message), width)));
     } else if (view instanceof Profile profile) {
       lines.add(profile.summary());
       for (Preview table : List.of(profile.steps(), profile.hotKeys(), profile.metrics())) {
@@ -81,6 +84,10 @@ public final class TextViews {
       rows.add(row);
     }
     return new Preview(columns, rows, false);
+  }
+
+  private static void addFacts(List<String> lines, List<Description.Fact> facts) {
+    facts.forEach(fact -> lines.add(Text.padRight(fact.name(), 11) + Text.safe(fact.value())));
   }
 
   private static void addTable(List<String> lines, Preview table, int width) {

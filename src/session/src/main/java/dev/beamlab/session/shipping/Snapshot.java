@@ -1,0 +1,27 @@
+package dev.beamlab.session.shipping;
+
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.io.ObjectInputStream;
+
+/** Runs on a worker: a shipped class's initializer calls it to get a variable's value back. */
+public final class Snapshot {
+  private Snapshot() {}
+
+  public static @Nullable Object read(Class<?> owner, String name) {
+    ClassLoader loader = owner.getClassLoader();
+    try (InputStream bytes = Objects.requireNonNull(loader.getResourceAsStream(entry(owner, name)));
+        ObjectInputStream in = new ClassLoaderObjectInputStream(loader, bytes)) {
+      return in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("Cannot restore the session's variable " + name, e);
+    }
+  }
+
+  static String entry(Class<?> owner, String name) {
+    return owner.getName().replace('.', '/') + "." + name + ".value";
+  }
+}
