@@ -20,6 +20,7 @@
 
   <modules>
     <module>src/pubsub</module>
+    <module>src/dataflow</module>
     <module>src/library</module>
     <module>src/engine</module>
     <module>src/session</module>

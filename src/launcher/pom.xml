@@ -58,6 +58,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-dataflow</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Beam's SDK harness needs it, when a test replays a submitted job. -->
+    <dependency>
+      <groupId>com.github.jbellis</groupId>
+      <artifactId>jamm</artifactId>
+      <version>0.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.zeromq</groupId>
       <artifactId>jeromq</artifactId>
       <version>0.6.0</version>

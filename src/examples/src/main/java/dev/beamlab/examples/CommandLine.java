@@ -2,6 +2,7 @@ package dev.beamlab.examples;
 
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.options.ApplicationNameOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
@@ -11,9 +12,16 @@ final class CommandLine {
 
   /** Empty after --help. */
   static <T extends PipelineOptions> Optional<T> parse(String[] args, Class<T> type) {
-    return printedHelp(args, type)
-        ? Optional.empty()
-        : Optional.of(PipelineOptionsFactory.fromArgs(args).withValidation().as(type));
+    if (printedHelp(args, type)) {
+      return Optional.empty();
+    }
+    T options = PipelineOptionsFactory.fromArgs(args).withValidation().as(type);
+    // Beam names a job after the class that made its options, which would be this one.
+    ApplicationNameOptions names = options.as(ApplicationNameOptions.class);
+    if (CommandLine.class.getSimpleName().equals(names.getAppName())) {
+      names.setAppName(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass().getSimpleName());
+    }
+    return Optional.of(options);
   }
 
   /** Answers --help. Beam's own answer ends the JVM, which may be a session's. */

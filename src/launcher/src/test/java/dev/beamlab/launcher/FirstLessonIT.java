@@ -73,31 +73,6 @@ class FirstLessonIT extends InEveryHost {
     assertThat(type("logLevel(\"LOUD\")")).contains("no log level \"LOUD\"", "TRACE, DEBUG");
   }
 
-  /** A template in a local directory is a whole submission but for the last call. */
-  @Test
-  void dataflowGetsBeamsOwnJarsAndNeverAJobWithSessionCode() {
-    type(
-        """
-        var cloud = PipelineOptionsFactory.fromArgs("--runner=DataflowRunner", "--project=none", "--region=none",
-            "--credentialFactoryClass=org.apache.beam.sdk.extensions.gcp.auth.NoopCredentialFactory",
-            "--pathValidatorClass=org.apache.beam.sdk.extensions.gcp.storage.NoopPathValidator",
-            "--gcsEndpoint=http://127.0.0.1:9/storage/v1/", "--dataflowEndpoint=http://127.0.0.1:9/",
-            "--tempLocation=gs://none/tmp", "--gcpTempLocation=gs://none/tmp",
-            "--stagingLocation=" + dir + "staged", "--templateLocation=" + dir + "job.json").create();
-        var numbers = p.apply(Create.of(1));
-        numbers.apply("Odd", Filter.by(n -> n % 2 == 1));
-        """
-            .replaceAll(",\n +", ", "));
-    assertThat(type("p.run(cloud);")).contains("Nothing was sent: step \"Odd\" uses a lambda");
-    assertThat(dir).isEmptyDirectory();
-    String output = type("drop(\"Odd\");\np.run(cloud);");
-    assertThat(dir.resolve("job.json"))
-        .as(output)
-        .content()
-        .contains("beam-sdks-java-core", "beam-runners-google-cloud-dataflow-java")
-        .doesNotContain("overlay");
-  }
-
   @Test
   void cloudRunnerAndFileSystemNeedNoSetUp() {
     assertThat(
