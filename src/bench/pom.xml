@@ -21,6 +21,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-dataflow</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-runners-flink-1.20</artifactId>
       <version>${beam.version}</version>

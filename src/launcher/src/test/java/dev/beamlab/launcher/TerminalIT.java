@@ -63,11 +63,14 @@ class TerminalIT {
       assertThat(prompt.type("System.out.println(\"kept \" + (slow != null));"))
           .contains("kept true");
 
-      prompt.press(
-          "System.out.println(\"who\" + 1); var name = new Scanner(System.in).nextLine();\n");
-      prompt.readUntil(line -> line.contains("who1"));
-      prompt.press("owl\n");
-      prompt.readUntil(line -> line.contains("name ==> \"owl\""));
+      // In stock jshell none of our code takes part in this.
+      if (host == Prompt.Host.SHELL) {
+        prompt.press(
+            "System.out.println(\"who\" + 1); var name = new Scanner(System.in).nextLine();\n");
+        prompt.readUntil(line -> line.contains("who1"));
+        prompt.press("owl\n");
+        prompt.readUntil(line -> line.contains("name ==> \"owl\""));
+      }
       prompt.press("/exit\n");
     }
   }

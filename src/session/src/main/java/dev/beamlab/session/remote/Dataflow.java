@@ -1,5 +1,6 @@
 package dev.beamlab.session.remote;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -94,6 +95,11 @@ final class Dataflow implements Service {
     if (image.find()) {
       luggage.requireJava(Integer.parseInt(image.group(1)), "Fix: leave out --sdkContainerImage, or name a newer one.");
     }
+  }
+
+  @Override
+  public List<Path> arrange(List<Path> kit, Path scratch) {
+    return kit.stream().filter(jar -> !jar.toFile().getName().startsWith("beam-runners-flink")).toList();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.beamlab.session.remote;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import dev.beamlab.session.shipping.Cargo;
 import java.util.stream.Collectors;
@@ -218,13 +219,12 @@ public final class Dispatcher implements AutoCloseable {
     Cargo cargo = new Cargo(holders, slice, values);
     try {
       Luggage luggage = new Luggage(cargo, holders, workspace);
+      List<Path> kit = luggage.fromKit();
       if (service.isPresent()) {
         service.get().check(slice, luggage);
+        kit = service.get().arrange(kit, workspace.root());
       }
-      staging.setFilesToStage(
-          luggage.write(staging.getFilesToStage()).stream()
-              .filter(file -> settings.runner().equals(FLINK) || !new File(file).getName().startsWith("beam-runners-flink"))
-              .toList());
+      staging.setFilesToStage(luggage.write(kit, staging.getFilesToStage()));
       List<String> parts = new ArrayList<>();
       Map.of("code", cargo.declarations(), "jars", luggage.addedJars(), "variables", cargo.variables())
           .forEach(

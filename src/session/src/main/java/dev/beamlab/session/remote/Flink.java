@@ -1,5 +1,9 @@
 package dev.beamlab.session.remote;
 
+import dev.beamlab.session.shipping.Bundle;
+import java.util.HashSet;
+import java.nio.file.Path;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.io.IOException;
@@ -30,6 +34,7 @@ import org.apache.beam.sdk.PipelineResult.State;
 final class Flink implements Service {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String VERSION = "1.20";
+  private static final String ENVIRONMENT = "/jobmanager/environment";
   private static final int USUAL_PORT = 8081;
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -75,10 +80,18 @@ final class Flink implements Service {
           "Nothing was sent: the cluster runs Flink " + version + ", and this session's runner is for " + VERSION + ".",
           "Use a " + VERSION + " cluster, or export the pipeline and build it with that version's runner.");
     }
-    Matcher java = JAVA.matcher(get("/jobmanager/environment").at("/jvm/version").asText());
+    Matcher java = JAVA.matcher(get(ENVIRONMENT).at("/jvm/version").asText());
     if (java.find()) {
       luggage.requireJava(Integer.parseInt(java.group(1)), "Fix: run the cluster on Java " + Runtime.version().feature() + ".");
     }
+  }
+
+  /** Flink takes a tenth of a second over each file. A local cluster already runs on most. */
+  @Override
+  public List<Path> arrange(List<Path> kit, Path scratch) throws IOException {
+    Set<String> there = new HashSet<>();
+    get(ENVIRONMENT).path("classpath").forEach(entry -> there.add(entry.asText()));
+    return List.of(Bundle.of(kit.stream().filter(jar -> !there.contains(jar.toString())).toList(), scratch));
   }
 
   @Override

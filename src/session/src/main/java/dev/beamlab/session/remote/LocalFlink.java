@@ -144,6 +144,7 @@ public final class LocalFlink implements AutoCloseable {
     settings.put("taskmanager.memory.jvm-overhead.max", "192m");
     // A lost task manager is noticed in two beats, and so within the time that a job retries.
     settings.put("heartbeat.interval", "500ms");
+    settings.put("cluster.registration.error-delay", "200ms");
     settings.put("restart-strategy.type", "fixed-delay");
     settings.put("restart-strategy.fixed-delay.attempts", 2);
     settings.put("restart-strategy.fixed-delay.delay", "2s");

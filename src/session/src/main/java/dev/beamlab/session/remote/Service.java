@@ -1,5 +1,6 @@
 package dev.beamlab.session.remote;
 
+import java.nio.file.Path;
 import java.io.IOException;
 import java.util.List;
 import dev.beamlab.session.shipping.Luggage;
@@ -27,6 +28,9 @@ interface Service {
 
   /** Throws if this job could not run there. Uploads nothing. */
   void check(Slice slice, Luggage luggage) throws IOException;
+
+  /** What to send of the kit's jars; a new file may go in {@code scratch}. */
+  List<Path> arrange(List<Path> kit, Path scratch) throws IOException;
 
   /** The id of the job that Beam's runner has just started. */
   String idOf(PipelineResult started);

@@ -70,7 +70,7 @@ public final class Luggage {
   }
 
   /** The kit's jars that a job needs. */
-  public static List<Path> fromKit(List<Path> kit) {
+  public List<Path> fromKit() {
     return kit.stream().filter(jar -> !STAYS.matcher(jar.toFile().getName()).matches()).toList();
   }
 
@@ -109,7 +109,7 @@ public final class Luggage {
    *
    * @param own what the user named in {@code --filesToStage}, to stand in for all the other jars
    */
-  public List<String> write(@Nullable List<String> own) throws IOException {
+  public List<String> write(List<Path> kitToSend, @Nullable List<String> own) throws IOException {
     List<String> files = new ArrayList<>();
     if (!entries.isEmpty()) {
       files.add(sessionJar().toString());
@@ -124,7 +124,7 @@ public final class Luggage {
         leading.add(jar);
       }
     }
-    Stream.of(leading, fromKit(kit), addedJars)
+    Stream.of(leading, kitToSend, addedJars)
         .flatMap(List::stream)
         .distinct()
         .forEach(jar -> files.add(jar.toString()));
