@@ -33,24 +33,33 @@ public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> 
 
   @Override
   public PCollection<Row> expand(PCollectionTuple input) {
-    PCollectionTuple tables = PCollectionTuple.empty(input.getPipeline());
     Map<String, Schema> schemas = new LinkedHashMap<>();
     Set<String> names = new LinkedHashSet<>();
+    input
+        .getAll()
+        .forEach(
+            (tag, elements) -> {
+              Schema schema = TableRows.schemaOf(elements);
+              schemas.put(tag.getId(), schema);
+              names.add(tag.getId());
+              addNames(schema, names);
+            });
+    Repairs repairs = new Repairs(new QueryText(query).quoting(names));
+    Set<String> keys = repairs.joinedByName(List.copyOf(schemas.values()));
+    PCollectionTuple tables = PCollectionTuple.empty(input.getPipeline());
     for (var table : input.getAll().entrySet()) {
       String name = table.getKey().getId();
-      PCollection<Row> rows = TableRows.of(name, table.getValue());
-      tables = tables.and(name, rows);
-      schemas.put(name, rows.getSchema());
-      names.add(name);
-      addNames(rows.getSchema(), names);
+      PCollection<Row> rows = TableRows.of(name, table.getValue(), keys, repairs::names);
+      tables = tables.and(repairs.scaleDecimals(name, rows.getSchema()), rows);
     }
-    String quoted = new QueryText(query).quoting(names);
-    PTransform<PInput, PCollection<Row>> transform = beams(quoted);
+    PTransform<PInput, PCollection<Row>> transform = beams(repairs.text());
+    PCollection<Row> result;
     try {
-      return tables.apply("Query", transform);
+      result = tables.apply("Query", transform);
     } catch (RuntimeException | AssertionError e) {
-      throw QueryException.of(e, quoted, schemas);
+      throw QueryException.of(e, repairs.text(), schemas);
     }
+    return ResultRows.of(result, repairs.columnsAskedFor(result.getSchema()));
   }
 
   @Override

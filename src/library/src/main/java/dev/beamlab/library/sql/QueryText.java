@@ -13,12 +13,6 @@ import java.util.regex.Pattern;
 
 /** The names in a query. Beam SQL itself parses it; this only tells names from keywords. */
 public final class QueryText {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(--[^\\n]*+|/\\*.*?\\*/)|'[^']*+(?:''[^']*+)*+'|`[^`]*+(?:``[^`]*+)*+`"
-              + "|\"[^\"]*+(?:\"\"[^\"]*+)*+\"|\\d[\\w.]*+|[\\p{L}_$][\\p{L}\\p{N}_$]*+|\\S",
-          Pattern.DOTALL);
-
   /** A column with one of these names has to be quoted. */
   private static final Set<String> SYNTAX =
       words(
@@ -32,31 +26,6 @@ public final class QueryText {
   private static final Set<String> TAKE_A_UNIT = words("extract timestampadd timestampdiff");
   private static final Set<String> AFTER_ROWS = words("between unbounded current only");
 
-  private record Token(String text, int start, int end) {
-    static final Token NONE = new Token("", 0, 0);
-
-    String word() {
-      return text.toLowerCase(Locale.ROOT);
-    }
-
-    boolean isQuoted() {
-      return text.length() > 1 && (text.startsWith("`") || text.startsWith("\""));
-    }
-
-    boolean isString() {
-      return text.startsWith("'");
-    }
-
-    boolean isName() {
-      return isQuoted() || text.matches("[\\p{L}_$].*");
-    }
-
-    String name() {
-      String quote = text.substring(0, 1);
-      return isQuoted() ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
-    }
-  }
-
   /** What one pair of brackets is for. */
   private static final class Level {
     final String function;
@@ -69,17 +38,13 @@ public final class QueryText {
   }
 
   private final String query;
-  private final List<Token> tokens = new ArrayList<>();
+  private final List<Token> tokens;
   private final List<Token> names = new ArrayList<>();
   private final Set<String> tables = new LinkedHashSet<>();
   private final Set<String> aliases = new LinkedHashSet<>();
 
   public QueryText(String text) {
-    for (Matcher token = TOKEN.matcher(text); token.find(); ) {
-      if (token.group(1) == null) {
-        tokens.add(new Token(token.group(), token.start(), token.end()));
-      }
-    }
+    tokens = Token.all(text);
     Token last = at(tokens.size() - 1);
     query = last.text().equals(";") ? text.substring(0, last.start()) : text;
     Set<String> defined = new LinkedHashSet<>();
@@ -135,7 +100,7 @@ public final class QueryText {
       List<String> meant = meanings(token.name(), all);
       if (meant.size() == 1 || token.isQuoted()) {
         String name = meant.size() == 1 ? meant.get(0) : token.name();
-        quoted.append(query, done, token.start()).append('`').append(name.replace("`", "``")).append('`');
+        quoted.append(query, done, token.start()).append(Token.quote(name));
         done = token.end();
       }
     }
@@ -173,7 +138,7 @@ public final class QueryText {
   }
 
   private Token at(int i) {
-    return i < 0 || i >= tokens.size() ? Token.NONE : tokens.get(i);
+    return Token.at(tokens, i);
   }
 
   private static Set<String> words(String words) {

@@ -10,6 +10,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.math.BigDecimal;
+import java.util.function.Predicate;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
@@ -27,13 +30,15 @@ import java.util.Collections;
 import org.joda.time.ReadableInstant;
 
 /** Makes rows of any elements, with only the types that Beam SQL can work on. */
-public final class TableRows<T> extends DoFn<T, Row> {
+final class TableRows<T> extends DoFn<T, Row> {
   private static final long serialVersionUID = 1;
 
   private final RowForm form;
   private final Schema given;
   private final Schema schema;
   private final boolean wraps;
+  private final List<Integer> keys = new ArrayList<>();
+  private final List<Integer> decimals = new ArrayList<>();
 
   private TableRows(RowForm form) {
     this.form = form;
@@ -43,8 +48,25 @@ public final class TableRows<T> extends DoFn<T, Row> {
     schema = forSql(given);
   }
 
-  public static <T> PCollection<Row> of(String name, PCollection<T> elements) {
+  static Schema schemaOf(PCollection<?> elements) {
+    return new TableRows<>(new RowForm(elements.getCoder())).schema;
+  }
+
+  /**
+   * @param keys the columns that are joined by USING
+   * @param named says whether the query names a column
+   */
+  static <T> PCollection<Row> of(String name, PCollection<T> elements, Set<String> keys, Predicate<String> named) {
     TableRows<T> rows = new TableRows<>(new RowForm(elements.getCoder()));
+    for (int i = 0; i < rows.schema.getFieldCount(); i++) {
+      Schema.Field field = rows.schema.getField(i);
+      if (keys.contains(field.getName())) {
+        rows.keys.add(i);
+      }
+      if (Repairs.isDecimal(field) && named.test(field.getName())) {
+        rows.decimals.add(i);
+      }
+    }
     return elements.apply("Table " + name, ParDo.of(rows)).setRowSchema(rows.schema);
   }
 
@@ -52,7 +74,27 @@ public final class TableRows<T> extends DoFn<T, Row> {
   public void process(ProcessContext context) {
     Object value = form.apply(context.element());
     Row row = wraps ? Row.withSchema(given).attachValues(Collections.singletonList(value)) : (Row) value;
-    context.output(forSql(requireNonNull(row), given, schema));
+    Row result = forSql(requireNonNull(row), given, schema);
+    check(result);
+    context.output(result);
+  }
+
+  private void check(Row row) {
+    for (int key : keys) {
+      if (row.getValue(key) == null) {
+        throw new IllegalArgumentException(
+            "%s is null, and with USING or NATURAL Beam SQL would join it to other nulls. Write ON a.%1$s = b.%1$s."
+                .formatted(schema.nameOf(key)));
+      }
+    }
+    for (int column : decimals) {
+      BigDecimal number = row.getDecimal(column);
+      if (number != null && number.scale() > Repairs.DECIMAL_PLACES && number.stripTrailingZeros().scale() > Repairs.DECIMAL_PLACES) {
+        throw new IllegalArgumentException(
+            "%s has more than the %d decimal places that SQL keeps. Round it first."
+                .formatted(schema.nameOf(column), Repairs.DECIMAL_PLACES));
+      }
+    }
   }
 
   private static Schema forSql(Schema schema) {

@@ -151,6 +151,9 @@ final class JobSource {
       return value;
     }
     String name = naming.of(target);
+    if (storage.needsCast(target)) {
+      value = "(" + type(target) + " & java.io.Serializable) " + value;
+    }
     if (storage.fields().contains(target) || declared.contains(target)) {
       return name + " = " + value + ";";
     } else if (!naming.isUsed(target) && line.code().roots().get(0) instanceof MethodInvocationTree) {

@@ -20,6 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** The lines, classes, methods and variables that some steps need, and no others. */
 final class Selection {
@@ -192,9 +194,9 @@ final class Selection {
       Timing timing = use.timing().compareTo(least) > 0 ? use.timing() : least;
       Optional<Variable> variable = script.variable(use, scope);
       if (variable.isPresent()) {
-        if (use.assigned() && timing == Timing.ON_WORKERS) {
+        if (timing == Timing.ON_WORKERS && (use.assigned() || (use.fills() && isContainer(variable.get().value())))) {
           throw Refusal.of(
-              "a step assigns to the variable " + use.name() + ", and workers do not share it.",
+              "a step changes the variable " + use.name() + ", and workers do not share it.",
               "Count with Metrics.counter, or send the value to an output.");
         }
         read(variable.get(), timing, number);
@@ -252,6 +254,15 @@ final class Selection {
         }
       }
     }
+  }
+
+  private static boolean isContainer(@Nullable Object value) {
+    return value != null
+        && (value instanceof Collection
+            || value instanceof Map
+            || value instanceof Appendable
+            || value.getClass().isArray()
+            || value.getClass().getPackageName().endsWith(".atomic"));
   }
 
   private void refuseOtherWrites(Collection<Step> steps) {

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
+import java.io.Serializable;
 
 /**
  * Where each variable lives in the job. In a session all are static fields, which on a worker would
@@ -46,7 +47,7 @@ final class Storage {
       }
     }
     for (Variable variable : selection.variables()) {
-      if (selection.onWorkers().contains(variable) && !isSerializable(variable.value())) {
+      if (selection.onWorkers().contains(variable) && !isSerializable(variable.value()) && !isLambda(variable)) {
         makeStatic(variable, "a step reads " + variable + ", which cannot be serialized");
       }
     }
@@ -97,6 +98,22 @@ final class Storage {
         && !statics.contains(target)
         && line.code().roots().get(0) instanceof LiteralTree
         && assignments(target).size() == 1;
+  }
+
+  /** Whether the variable holds a lambda that a cast will make serializable. */
+  boolean needsCast(Variable variable) {
+    return selection.onWorkers().contains(variable)
+        && !statics.contains(variable)
+        && isLambda(variable)
+        && !(variable.value() instanceof Serializable);
+  }
+
+  private boolean isLambda(Variable variable) {
+    List<Line> assignments = assignments(variable);
+    return !assignments.isEmpty()
+        && assignments.stream()
+            .map(line -> line.code().roots().get(0).getKind())
+            .allMatch(kind -> kind == Tree.Kind.LAMBDA_EXPRESSION);
   }
 
   private boolean changes(Line line, Variable variable) {

@@ -43,6 +43,7 @@ final class Uses extends TreePathScanner<Void, Void> {
   }
 
   /**
+   * @param fills whether it is used as a container is when it is changed
    * @param mayChange whether it is used in a way that could change the object that it names
    */
   record Use(
@@ -51,6 +52,7 @@ final class Uses extends TreePathScanner<Void, Void> {
       boolean isMethod,
       Timing timing,
       boolean assigned,
+      boolean fills,
       boolean mayChange) {}
 
   private static final Set<String> TAKE_FUNCTIONS = Set.of("via", "by");
@@ -62,6 +64,8 @@ final class Uses extends TreePathScanner<Void, Void> {
       Pattern.compile(
           "get.*|is[A-Z].*|to[A-Z].*|contains.*|size|length|stream|keySet|values|entrySet|subList"
               + "|indexOf|format|parse|equals|hashCode|forEach|print.*");
+  private static final Pattern FILLS =
+      Pattern.compile("add.*|put.*|remove.*|clear|set|merge|(in|de)crement.*|getAnd.*|append|offer|poll");
   private static final Set<Tree.Kind> STEPS =
       Set.of(
           Tree.Kind.PREFIX_INCREMENT,
@@ -114,6 +118,7 @@ final class Uses extends TreePathScanner<Void, Void> {
               method,
               timing(path),
               isAssigned(tree, parent),
+              fills(path),
               mayChange(path)));
     }
     return null;
@@ -230,6 +235,13 @@ final class Uses extends TreePathScanner<Void, Void> {
     return (parent instanceof AssignmentTree plain && plain.getVariable().equals(tree))
         || (parent instanceof CompoundAssignmentTree sum && sum.getVariable().equals(tree))
         || (parent instanceof UnaryTree && STEPS.contains(parent.getKind()));
+  }
+
+  private static boolean fills(TreePath path) {
+    TreePath above = path.getParentPath();
+    return above.getLeaf() instanceof ArrayAccessTree access
+        ? access.getExpression().equals(path.getLeaf()) && isAssigned(access, above.getParentPath().getLeaf())
+        : above.getLeaf() instanceof MemberSelectTree select && FILLS.matcher(select.getIdentifier()).matches();
   }
 
   /** Follows {@code a.get(k).add(x)} or {@code a[i] = x} outwards from {@code a}. */
