@@ -14,11 +14,16 @@ final class Jupyter implements AutoCloseable {
   final KernelClient client;
 
   Jupyter(Path directory, String javaOptions) throws IOException {
+    this(directory, javaOptions, "");
+  }
+
+  Jupyter(Path directory, String javaOptions, String extras) throws IOException {
     ProcessBuilder kernel =
         Prompt.process(
             directory,
             List.of(Prompt.HOME.resolve("beamlab").toString(), "kernel", "{connection_file}"));
     kernel.environment().put("BEAMLAB_JAVA_OPTIONS", javaOptions);
+    kernel.environment().put("BEAMLAB_WITH", extras);
     client = new KernelClient(kernel.redirectOutput(directory.resolve("kernel.log").toFile()));
   }
 

@@ -56,7 +56,7 @@ public final class ExportVerbs {
     Export export =
         new Export(session.snippets, session.holders, session.workspace(), session.looks, wanted);
     try {
-      session.display(new Prose(export.to(given("export", directory), transcript)));
+      session.display(new Prose(export.to(given("export", directory), transcript, session.scratchDirectory())));
     } catch (IOException e) {
       throw new SessionError("Nothing was exported: " + e, "Name a directory that you can write to.");
     }

@@ -8,6 +8,7 @@ import dev.beamlab.session.host.StockSnippets;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.runs.Rehearsal;
+import dev.beamlab.session.sql.Planner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -37,6 +38,7 @@ public final class Kit {
     Logging.set("QUIET");
     JdkPackages.openIfNeeded();
     Rehearsal.begin();
+    Planner.warmUp();
   }
 
   /** Starts the session from a snippet in stock jshell. Replaying that snippet does nothing. */

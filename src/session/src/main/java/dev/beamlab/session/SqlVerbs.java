@@ -6,6 +6,7 @@ import dev.beamlab.library.sql.QueryException;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.sql.Catalog;
+import dev.beamlab.session.sql.Planner;
 import java.util.List;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
@@ -27,12 +28,13 @@ public final class SqlVerbs {
     } else if (text.isEmpty()) {
       throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
     }
+    Planner.awaitWarmUp();
     PCollectionTuple tables = new Catalog(session.holders).tablesOf(text);
     List<String> names = tables.getAll().keySet().stream().map(TupleTag::getId).toList();
     session.snippets.transcript().ifPresent(source -> source.journal().queried(query, names));
     try {
       return tables.apply(Sql.query(query));
-    } catch (SessionError e) {
+    } catch (RuntimeException e) {
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
         if (cause instanceof QueryException wrong) {
           throw new SessionError(wrong.problem(), wrong.advice());

@@ -21,7 +21,7 @@ record Comparison(Looks looks) {
   static final int MOST_ELEMENTS = 200_000;
 
   /** Why reading an output's data is not for an export or a unit test to do; empty if it is. */
-  static Optional<String> obstacle(Output output, String source) {
+  static Optional<String> obstacle(Output output, boolean remote) {
     PCollection<?> data = output.data();
     if (data == null) {
       return Optional.of("takes no single collection");
@@ -35,13 +35,13 @@ record Comparison(Looks looks) {
           && !node.isCompositeNode()
           && !(transform instanceof TestStream)) {
         return Optional.of("reads a stream that does not end");
-      } else if (transform.getClass().getName().matches("org\\.apache\\.beam\\.sdk\\.io\\.[a-z].*")
+      } else if (transform.getClass().getName().matches("org\\.apache\\.beam\\.sdk\\.io\\.(?!csv|json|xml|parquet|fs)[a-z].*")
           || DisplayData.from((PTransform<?, ?>) transform).items().stream()
               .anyMatch(item -> String.valueOf(item.getValue()).matches("(?!file:)\\w+://.*"))) {
         return Optional.of("reads from outside this machine");
       }
     }
-    return source.matches("(?s).*\"(gs|s3|hdfs|azfs)://.*")
+    return remote
         ? Optional.of("reads from outside this machine")
         : Optional.empty();
   }

@@ -34,7 +34,7 @@ record Expectations(
 
   /** Works them out by running the job. */
   record Finder(
-      Function<List<String>, Replica> replicas,
+      Function<Map<String, String>, Replica> replicas,
       Comparison comparison,
       List<Step> writes,
       Path scratch) {
@@ -59,7 +59,7 @@ record Expectations(
     }
 
     private Expectations on(List<Output> outputs, Samples samples) {
-      List<String> arguments = samples.arguments(scratch + "/");
+      Map<String, String> arguments = samples.optionsUnder(scratch);
       Map<Output, List<String>> lines = new LinkedHashMap<>();
       Map<Step, String> names = new LinkedHashMap<>();
       List<String> steps;
@@ -81,7 +81,7 @@ record Expectations(
       return new Expectations(Samples.NONE, Map.of(), false, names, steps);
     }
 
-    private boolean holds(Map<Output, List<String>> lines, boolean exact, List<String> arguments) {
+    private boolean holds(Map<Output, List<String>> lines, boolean exact, Map<String, String> arguments) {
       try (Replica job = replicas.apply(arguments)) {
         Pipeline pipeline = job.pipeline();
         Map<Output, PCollection<?>> data = new LinkedHashMap<>();

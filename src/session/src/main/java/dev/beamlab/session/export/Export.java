@@ -3,6 +3,7 @@ package dev.beamlab.session.export;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.code.Piece;
 import dev.beamlab.session.code.Reach;
+import dev.beamlab.session.coders.SchemaCompiler;
 import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.journal.State;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -64,9 +66,10 @@ public final class Export {
   }
 
   /** Writes the project, and returns what the user should know of it. */
-  public String to(Path directory, Transcript transcript) throws IOException {
+  public String to(Path directory, Transcript transcript, Path scratchDirectory) throws IOException {
+    Scratch passing = new Scratch(scratchDirectory);
     Project project = new Project(directory);
-    Script script = new Script(transcript, outputs.get(0).value().getPipeline());
+    Script script = new Script(transcript, outputs.get(0).value().getPipeline(), passing);
     Call call = Call.of(outputs, script, snippets);
     List<Piece> code = steps.stream().flatMap(step -> step.code().stream()).toList();
     Reach reach = new Reach(holders, code);
@@ -80,7 +83,7 @@ public final class Export {
     while (report.isEmpty()) {
       Selection selection = new Selection(script, call, steps, onWorkers, constants);
       Storage storage = new Storage(script, selection);
-      Settings settings = new Settings(selection, outputs.get(0).value().getPipeline().getOptions());
+      Settings settings = new Settings(selection, outputs.get(0).value().getPipeline().getOptions(), passing);
       Naming naming = new Naming(project.name(), script, selection, storage, call);
       JobSource source = new JobSource(script, selection, storage, settings, naming);
       JobClass job = new JobClass(script, storage, settings, naming, source, call);
@@ -99,19 +102,14 @@ public final class Export {
   private Optional<List<String>> attempt(JobClass job, Reach reach, Project project, Path scratch)
       throws IOException {
     String path = job.naming().packageName() + "/" + job.naming().job();
-    Compilation compiled = Compilation.of(path, job.draft(), classPath.forJobs(), scratch);
+    Compilation compiled = Compilation.of(path, job.draft(SchemaCompiler.sources(classPath.workspace().classes()).keySet()), classPath.forJobs(), scratch);
     List<String> notes = new ArrayList<>();
     List<Output> readable = new ArrayList<>();
     long bytes = job.source().inputs().stream().mapToLong(Export::size).sum()
         + job.settings().set().stream().filter(o -> o.role() == Paths.Role.INPUT).mapToLong(o -> size(o.typed().toString())).sum();
     // Beam keeps options interfaces by class, and may load more of theirs later: this stays open.
     ClassLoader loader = new URLClassLoader(new URL[] {scratch.toUri().toURL()}, holders.loader());
-    List<String> asTyped =
-        job.settings().all().stream()
-            .filter(option -> option.role() == Paths.Role.INPUT)
-            .map(option -> "--" + option.name() + "=" + option.typed())
-            .toList();
-    try (Replica replica = new Replica(job, loader, asTyped)) {
+    try (Replica replica = new Replica(job, loader, Map.of())) {
       Optional<JobSource.Probe> difference = replica.firstDifference();
       if (difference.isPresent()) {
         fix(difference.get(), job.script());
@@ -121,7 +119,7 @@ public final class Export {
       for (Output output : outputs) {
         Output own = replica.counterpart(output, writes);
         Comparison.requireSameSteps(output, own);
-        String why = Comparison.obstacle(output, remoteInputs(job)).orElse("");
+        String why = Comparison.obstacle(output, job.source().readsRemotely()).orElse("");
         if (why.isEmpty()) {
           readable.add(output);
           why = bytes > MOST_BYTES_TO_COMPARE ? "reads too much to compare" : comparison.requireSameData(output, own);
@@ -142,6 +140,11 @@ public final class Export {
     test.addTo(project);
     notes.add(test.about());
     project.add("src/main/java/" + path + ".java", compiled.source());
+    for (Settings.Option option : job.settings().all()) {
+      if (option.role() == Paths.Role.INPUT && job.settings().scratch().holds(option.typed())) {
+        job.settings().scratch().copy(option.typed().toString(), project);
+      }
+    }
     Dependencies dependencies =
         new Dependencies(compiled, transforms(), classPath, job.script().transcript().journal().additions(), project);
     new BuildFiles(job, compiled, dependencies, test.about()).addTo(project);
@@ -181,13 +184,6 @@ public final class Export {
         // Only code that the job does without reaches it.
       }
     }
-  }
-
-  private static String remoteInputs(JobClass job) {
-    return job.settings().all().stream()
-        .filter(option -> option.role() != Paths.Role.OUTPUT)
-        .map(option -> Names.literal(option.typed().toString()))
-        .collect(Collectors.joining());
   }
 
   /** The classes of every transform and coder, since the library reaches some that no source names. */

@@ -3,19 +3,31 @@ package dev.beamlab.session.export;
 import dev.beamlab.session.journal.Variable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import java.util.stream.Collectors;
 
 /** The job's class as a whole: a main, the options, and a method that builds the pipeline. */
 record JobClass(
     Script script, Storage storage, Settings settings, Naming naming, JobSource source, Call call) {
-  /** With the probes in it, and the session's imports. */
-  String draft() {
+  /**
+   * With the probes in it, and the session's imports.
+   *
+   * @param generated the classes made from schemas
+   */
+  String draft(Set<String> generated) {
     String variables = source.variables();
     String statements = source.statements();
     String members = source.members();
     List<Variable> results = results();
+    List<String> typed = script.transcript().imports();
+    // Those in the session's own package needed no import.
+    Stream<String> beside =
+        generated.stream()
+            .filter(name -> name.matches("REPL\\.\\w+"))
+            .filter(name -> typed.stream().noneMatch(each -> each.endsWith(name.replace("REPL", ""))));
     String imports =
-        script.transcript().imports().stream()
+        Stream.concat(typed.stream(), beside)
             .filter(imported -> !Script.isSessions(imported))
             .distinct()
             .map(imported -> "import " + imported + ";\n")

@@ -40,6 +40,7 @@ final class JobSource {
   private final List<Probe> probes = new ArrayList<>();
   private final Set<Variable> declared = new HashSet<>();
   private final Set<String> inputs = new HashSet<>();
+  private boolean remote;
 
   JobSource(Script script, Selection selection, Storage storage, Settings settings, Naming naming) {
     this.script = script;
@@ -57,6 +58,11 @@ final class JobSource {
   /** The local paths that it reads, whether or not they are options. */
   Set<String> inputs() {
     return inputs;
+  }
+
+  /** Whether it names a file in a remote store, other than to write it. */
+  boolean readsRemotely() {
+    return remote || settings.set().stream().anyMatch(option -> Paths.isRemote(option.typed()));
   }
 
   /** The constants, and then the job's fields. */
@@ -80,8 +86,7 @@ final class JobSource {
           source.append(
               "private static final %s %s = %s;\n".formatted(type(target), naming.of(target), value));
         } else {
-          String statement = target == null ? value : naming.of(target) + " = " + value + ";";
-          source.append("static {\n").append(statement).append("\n}\n");
+          source.append("static {\n").append(statement(line, value)).append("\n}\n");
         }
       }
     }
@@ -115,7 +120,7 @@ final class JobSource {
     lines.stream().filter(line -> !storage.isSetting(line)).forEach(ordered::add);
     for (Line line : ordered) {
       if (!storage.isStatic(line) && !naming.isGiven(line)) {
-        String statement = statement(line);
+        String statement = statement(line, text(line.code(), line, true));
         boolean apart = statement.length() > 90 || statement.contains("\n");
         source.append(apart ? "\n" : "").append(line.comment()).append(statement).append('\n');
         for (Variable changed : line.entry().writes().keySet()) {
@@ -144,8 +149,8 @@ final class JobSource {
             .replaceAll("&[\\w.]+(<[^<>]*(<[^<>]*>[^<>]*)*>)?", "");
   }
 
-  private String statement(Line line) {
-    String value = text(line.code(), line, true);
+  private String statement(Line line, String source) {
+    String value = source;
     Variable target = line.target();
     if (target == null) {
       return value;
@@ -154,9 +159,9 @@ final class JobSource {
     if (storage.needsCast(target)) {
       value = "(" + type(target) + " & java.io.Serializable) " + value;
     }
-    if (storage.fields().contains(target) || declared.contains(target)) {
+    if (storage.fields().contains(target) || storage.statics().contains(target) || declared.contains(target)) {
       return name + " = " + value + ";";
-    } else if (!naming.isUsed(target) && line.code().roots().get(0) instanceof MethodInvocationTree) {
+    } else if (!naming.isUsed(target) && isStatement(line.code().roots().get(0))) {
       return value + ";";
     }
     declared.add(target);
@@ -164,6 +169,10 @@ final class JobSource {
     boolean asTyped =
         !line.type().isEmpty() && (!line.type().equals("var") || storage.assignments(target).size() == 1);
     return (asTyped ? line.type() : type(target)) + " " + name + " = " + value + ";";
+  }
+
+  private static boolean isStatement(Tree expression) {
+    return expression.getKind().name().matches("METHOD_INVOCATION|NEW_CLASS|.*ASSIGNMENT|.*CREMENT");
   }
 
   private String probe(Line line, Variable variable) {
@@ -221,9 +230,12 @@ final class JobSource {
       Variable target = line != null && code.roots().contains(path.getLeaf()) ? line.target() : null;
       String name = target == null ? "" : target.name();
       Paths.Role role = Paths.of(path, name, everything);
+      boolean passing = settings.scratch().holds(value);
+      role = passing && role == Paths.Role.NONE ? Paths.Role.OUTPUT : role;
       if (role == Paths.Role.INPUT) {
         inputs.add((String) value);
       }
+      remote |= role != Paths.Role.OUTPUT && Paths.isRemote(value);
       boolean setting =
           line != null
               && target != null
@@ -238,6 +250,11 @@ final class JobSource {
         }
         String getter = Names.capital(settings.add(wanted, value, role).name());
         edits.replace(code.span(path.getLeaf()), naming.of(script.options) + ".get" + getter + "()");
+      } else if (passing) {
+        throw Refusal.at(
+            Code.quote(code.text()),
+            "this uses the scratch directory, which goes with the session:",
+            "Give it the path as an argument, from the statement that applies the step.");
       } else if (role == Paths.Role.INPUT) {
         edits.replace(code.span(path.getLeaf()), Names.literal(Paths.absolute((String) value)));
       }

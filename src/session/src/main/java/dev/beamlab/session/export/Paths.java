@@ -91,6 +91,10 @@ final class Paths {
     }
   }
 
+  static boolean isRemote(Object value) {
+    return value instanceof String text && text.matches("(?s)(gs|s3|hdfs|azfs)://.*");
+  }
+
   /** Keeps a final slash, and any stars. */
   static String absolute(String path) {
     return new File(path).isAbsolute()

@@ -32,12 +32,14 @@ final class Plain {
 
   private final Set<String> verbs;
   private final Set<String> pipelines;
+  private final Scratch scratch;
 
   /**
    * @param verbs the names that mean a verb, and no method of the user's
    * @param pipelines the names of the variables that hold pipelines
    */
-  Plain(Set<String> verbs, Set<String> pipelines) {
+  Plain(Set<String> verbs, Set<String> pipelines, Scratch scratch) {
+    this.scratch = scratch;
     this.verbs = verbs;
     this.pipelines = pipelines;
   }
@@ -94,6 +96,13 @@ final class Plain {
       String text = code.text(first);
       boolean tight = first instanceof MethodInvocationTree || text.matches("[\\w$.]+");
       edits.replace(code.span(call), tight ? text : "(" + text + ")");
+    } else if (verb.equals("scratch")) {
+      Tree name = arguments.get(0);
+      edits.replace(
+          code.span(call),
+          name instanceof LiteralTree text
+              ? Names.literal(scratch.path(String.valueOf(text.getValue())))
+              : "(" + Names.literal(scratch.path("")) + " + (" + code.text(name) + "))");
     } else if (verb.equals("events")) {
       edits.replace(code.span(call), "new " + Events.class.getName() + ".Start()");
     } else if (verb.equals("sql")) {

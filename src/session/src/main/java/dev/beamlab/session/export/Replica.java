@@ -35,7 +35,10 @@ final class Replica implements AutoCloseable {
   private final @Nullable Object results;
 
   /** Until it is closed, Beam finds the job's classes on this thread. */
-  Replica(JobClass job, ClassLoader loader, List<String> arguments) {
+  Replica(JobClass job, ClassLoader loader, Map<String, String> changed) {
+    Map<String, String> values = job.settings().pathsAsTyped();
+    values.putAll(changed);
+    List<String> arguments = Settings.arguments(values);
     this.job = job;
     Naming naming = job.naming();
     Thread.currentThread().setContextClassLoader(loader);

@@ -29,7 +29,7 @@ record Samples(Map<String, String> options, Map<String, byte[]> files, boolean c
     Map<String, byte[]> files = new LinkedHashMap<>();
     boolean cut = false;
     for (Settings.Option option : settings.all()) {
-      String pattern = option.value().toString();
+      String pattern = Paths.absolute(option.typed().toString());
       List<Path> matches = option.role() == Paths.Role.INPUT ? Paths.files(pattern) : List.of();
       if (matches.isEmpty() || matches.size() > MOST_FILES) {
         continue;
@@ -54,11 +54,11 @@ record Samples(Map<String, String> options, Map<String, byte[]> files, boolean c
     return new Samples(options, files, cut);
   }
 
-  /** The job's arguments, for copies under this directory. */
-  List<String> arguments(String directory) {
-    List<String> arguments = new ArrayList<>();
-    options.forEach((name, path) -> arguments.add("--" + name + "=" + directory + path));
-    return arguments;
+  /** The options, for copies under this directory. */
+  Map<String, String> optionsUnder(Path directory) {
+    Map<String, String> under = new LinkedHashMap<>();
+    options.forEach((name, path) -> under.put(name, directory + "/" + path));
+    return under;
   }
 
   void writeUnder(Path directory) throws IOException {

@@ -54,7 +54,7 @@ final class Script {
   private final Map<Entry, Line> lines = new HashMap<>();
   private final Map<String, List<Member>> members = new HashMap<>();
 
-  Script(Transcript transcript, Pipeline job) {
+  Script(Transcript transcript, Pipeline job, Scratch scratch) {
     this.transcript = transcript;
     this.journal = transcript.journal();
     this.entries = journal.entries();
@@ -64,7 +64,7 @@ final class Script {
             .filter(variable -> variable.value() instanceof Pipeline)
             .map(Variable::name)
             .collect(Collectors.toSet());
-    plain = new Plain(verbs(transcript), pipelines);
+    plain = new Plain(verbs(transcript), pipelines, scratch);
   }
 
   Transcript transcript() {

@@ -129,12 +129,11 @@ final class Selection {
     follow(line.code(), Timing.NOW, line.number(), line.number());
   }
 
-  /** A line that writes files or asks the session for something stands for its value instead. */
+  /** A line that writes files stands for its value instead. */
   private Line withoutEffects(Line line) {
     Optional<String> effect =
         script.withMembers(line.code()).stream().flatMap(Selection::effects).findFirst();
-    boolean scratch = script.plain().verbIn(line.code()).equals(Optional.of("scratch"));
-    Optional<Line> constant = effect.isPresent() || scratch ? Constants.of(line) : Optional.empty();
+    Optional<Line> constant = effect.isPresent() ? Constants.of(line) : Optional.empty();
     if (constant.isPresent()) {
       script.replace(constant.get());
       constants.add(constant.get());
@@ -167,11 +166,6 @@ final class Selection {
           culprit,
           "the job needs the result of " + verb + ", which only a session has:",
           "Keep the data in the pipeline, as a side input (View.asList()) or a join.");
-    } else if (verb.equals("scratch")) {
-      throw Refusal.at(
-          culprit,
-          "the job uses the session's scratch directory, which goes with the session:",
-          "Use a path of your own, or put it in a variable first: var path = scratch(\"name\").");
     } else if (!verb.isEmpty()) {
       throw Refusal.at(
           culprit,

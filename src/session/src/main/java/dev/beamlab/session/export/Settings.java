@@ -27,13 +27,9 @@ import java.util.stream.Stream;
 final class Settings {
   /**
    * @param typed its value in the session
+   * @param value its default in the job, which runs in another directory
    */
-  record Option(String name, Object typed, Paths.Role role) {
-    /** Its value in the job, which finds the same input from another directory. */
-    Object value() {
-      return role == Paths.Role.INPUT ? Paths.absolute(typed.toString()) : typed;
-    }
-  }
+  record Option(String name, Object typed, Object value, Paths.Role role) {}
 
   /** Flink's, which the session may not have loaded. */
   private static final List<String> RUNNERS_OWN =
@@ -46,8 +42,10 @@ final class Settings {
   private final Map<String, Option> set = new LinkedHashMap<>();
   private final List<String> interfaces = new ArrayList<>();
   private final Names names;
+  private final Scratch scratch;
 
-  Settings(Selection selection, PipelineOptions options) {
+  Settings(Selection selection, PipelineOptions options, Scratch scratch) {
+    this.scratch = scratch;
     Set<String> taken = new HashSet<>(RUNNERS_OWN);
     PipelineOptionsFactory.getRegisteredOptions().stream()
         .filter(type -> type.getName().startsWith("org.apache.beam."))
@@ -69,10 +67,11 @@ final class Settings {
     for (DisplayData.Item item : DisplayData.from(options).items()) {
       String name = item.getKey();
       String getter = Names.capital(name);
-      if (CARRIED.contains(name) || calls.contains("get" + getter) || calls.contains("is" + getter)) {
+      boolean read = calls.contains("get" + getter) || calls.contains("is" + getter);
+      if (CARRIED.contains(name) || (read && !name.equals("runner"))) {
         String value = text(options, item);
         boolean input = value.matches(".*[./].*") && !Paths.files(value).isEmpty();
-        set.put(name, new Option(name, value, input ? Paths.Role.INPUT : Paths.Role.NONE));
+        set.put(name, option(name, value, input ? Paths.Role.INPUT : Paths.Role.NONE));
       }
     }
   }
@@ -84,9 +83,30 @@ final class Settings {
         return option;
       }
     }
-    Option option = new Option(names.fresh(wanted), value, role);
+    Option option = option(names.fresh(wanted), value, role);
     made.add(option);
     return option;
+  }
+
+  /** The arguments that give every path the value that it has in the session. */
+  Map<String, String> pathsAsTyped() {
+    Map<String, String> paths = new LinkedHashMap<>();
+    all().stream()
+        .filter(option -> !option.value().equals(option.typed()))
+        .forEach(option -> paths.put(option.name(), option.typed().toString()));
+    return paths;
+  }
+
+  Scratch scratch() {
+    return scratch;
+  }
+
+  private Option option(String name, Object typed, Paths.Role role) {
+    Object value =
+        scratch.holds(typed)
+            ? scratch.inProject(typed.toString())
+            : role == Paths.Role.INPUT ? Paths.absolute(typed.toString()) : typed;
+    return new Option(name, typed, value, role);
   }
 
   /** Those that the job's own interface declares. */
@@ -103,6 +123,10 @@ final class Settings {
     List<Option> all = new ArrayList<>(made);
     all.addAll(set.values());
     return all;
+  }
+
+  static List<String> arguments(Map<String, String> values) {
+    return values.entrySet().stream().map(each -> "--" + each.getKey() + "=" + each.getValue()).toList();
   }
 
   static boolean canHold(Object value) {

@@ -183,7 +183,7 @@ final class Storage {
               "Give the value to the class or function that needs it, in a form that is Serializable.");
         }
         named(line.code(), line.number()).forEach(each -> makeStatic(each, why));
-        if (line.target() != null) {
+        if (line.target() != null && selection.variables().contains(line.target())) {
           makeStatic(line.target(), why);
         }
         line.entry().writes().keySet().stream()

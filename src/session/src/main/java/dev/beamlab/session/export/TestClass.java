@@ -44,7 +44,7 @@ record TestClass(JobClass job, Expectations expected) {
                 "parse", naming.parse(),
                 "about", data ? "Runs every step but the writes." : "Builds the pipeline, and reads nothing.",
                 "name", data ? "givesTheExpectedResult" : "appliesItsSteps",
-                "args", literals(expected.samples().arguments("")),
+                "args", literals(Settings.arguments(expected.samples().options())),
                 "body", body));
     project.add(
         "src/test/java/" + naming.packageName() + "/" + naming.job() + "Test.java",

@@ -1,0 +1,172 @@
+package dev.beamlab.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code export}, in one kernel. */
+class ExportIT {
+  @TempDir static Path directory;
+  private static Jupyter kernel;
+
+  @BeforeAll
+  static void start() throws IOException {
+    kernel = new Jupyter(Files.createDirectory(directory.resolve("session")), "");
+    kernel.run("var q = Pipeline.create(); var nums = q.apply(Create.of(1, 2, 3));");
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    kernel.close();
+  }
+
+  @Test
+  void aMessySessionBecomesAProjectThatPassesItsTestAndGivesTheSameResult() throws Exception {
+    Path session = directory.resolve("session");
+    Files.writeString(session.resolve("a.txt"), "the owl and the finch\nan owl\n");
+    Files.writeString(session.resolve("b.txt"), "a wren and an owl\n");
+    Files.writeString(
+        session.resolve("tag.avsc"),
+        """
+        {"type": "record", "name": "Tag", "fields": [{"name": "text", "type": "string"}]}""");
+    Files.writeString(
+        session.resolve("size.proto"),
+        "syntax = \"proto3\"; package birds; message Letters { int32 count = 1; }");
+    Path source = Files.createDirectories(session.resolve("shout")).resolve("Shout.java");
+    Files.writeString(
+        source,
+        "package shout; public class Shout { public static String of(String s) { return s + \"!\"; } }");
+    ToolProvider.findFirst("javac")
+        .orElseThrow()
+        .run(System.out, System.err, "--release", "17", "-d", session + "/classes", source.toString());
+    kernel.run(
+        """
+        %classpath classes
+        avro("tag.avsc"); protobuf("size.proto");
+        String password = "hunter2";
+        interface Mine extends PipelineOptions { String getMark(); void setMark(String mark); }
+        var options = PipelineOptionsFactory.as(Mine.class);
+        options.setMark(": ");
+        var p = Pipeline.create(options);
+        record Description(String text, int length) {}
+        record Unused(int x) {}
+        int limit = 9;
+        var stop = new ArrayList<String>();
+        stop.add("the");
+        System.out.println(stop + password);
+        void more(List<String> list) { list.add("and"); }
+        more(stop);
+        String clean(String s) { return "old"; }
+        class Split extends DoFn<String, Description> {
+          @ProcessElement public void split(@Element String line, OutputReceiver<Description> out) {
+            for (String w : line.split(" ")) if (!stop.contains(w)) out.output(new Description(clean(w), w.length()));
+          }
+        }
+        PCollection<String> read(String file) { var lines = p.apply(file, TextIO.read().from(file)); show(lines); return lines; }
+        var parts = new ArrayList<PCollection<String>>();
+        for (String file : List.of("a.txt", "b.txt")) parts.add(read(file));
+        var word = cache(PCollectionList.of(parts).apply(Flatten.pCollections()).apply(ParDo.of(new Split())));
+        word.apply("Aside", Count.globally());""");
+    String cell =
+        """
+        var kept = word.apply(Filter.by(word -> word.length() %s limit));
+        Function<KV<Description, Long>, String> line = kv -> new Tag(kv.getKey().text()).getText() + mark
+            + birds.Size.Letters.newBuilder().setCount(kv.getValue().intValue()).build().getCount();
+        var lines = kept.apply(Count.perElement()).apply(MapElements.into(TypeDescriptors.strings()).via(kv -> line.apply(kv)));
+        var out = lines.apply(TextIO.write().to("out/counts").withoutSharding());""";
+    kernel.run("String mark = options.getMark();");
+    kernel.cell("count", cell.formatted("<"));
+    kernel.cell("count", cell.formatted(">"));
+    kernel.run(
+        """
+        int limit = 2;
+        String clean(String s) { return shout.Shout.of(s); }
+        run(out);""");
+    List<String> wanted = Files.readAllLines(session.resolve("out/counts"));
+    assertThat(wanted).containsExactlyInAnyOrder("owl!: 3", "finch!: 1", "wren!: 1");
+
+    assertThat(kernel.run("export(\"../bird-count\", out, kept.apply(Count.globally()));"))
+        .contains("--limit", "--input2", "--mark", "gives the session's result", "every element");
+    Path project = directory.resolve("bird-count");
+    try (Stream<Path> files = Files.walk(project)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(new String(Files.readAllBytes(file), UTF_8)).doesNotContain("hunter2");
+      }
+    }
+    assertThat(project.resolve("src/main/java/job/BirdCount.java"))
+        .content()
+        .contains("Coders.register(", "more(stop);", "@Default.Integer(2)")
+        .doesNotContain("Unused", "Aside", "\"old\"", "< limit", "show(", "cache(", ".*;", "$");
+    assertThat(project.resolve("src/test/java/job/BirdCountTest.java"))
+        .content()
+        .contains("PAssert", "\"finch!: 1\", \"owl!: 3\", \"wren!: 1\"");
+    assertThat(project.resolve("src/main/avro/tag.avsc")).exists();
+
+    Process maven =
+        Prompt.process(project, List.of("mvn", "-B", "-ntp", "verify", "exec:java")).start();
+    String log = new String(maven.getInputStream().readAllBytes(), UTF_8);
+    assertThat(maven.waitFor()).as(log).isZero();
+    assertThat(log).contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0", "\n5\n");
+    assertThat(Files.readAllLines(project.resolve("out/counts")))
+        .containsExactlyInAnyOrderElementsOf(wanted);
+
+    assertThat(kernel.fail("export(\"../bird-count\", out);")).contains("never overwrites");
+  }
+
+  @Test
+  void keepsTheSessionsValuesOfWhatCannotBeComputedAgain() {
+    String report =
+        kernel.run(
+            """
+            long began = System.nanoTime();
+            var names = new HashMap<Integer, String>();
+            names.put(1, "one");
+            record Label(int n) { String text() { return names.get(n) + began; } }
+            Files.writeString(Path.of(scratch("in.txt")), "1\\n");
+            var labels = q.apply(TextIO.read().from(scratch("in.txt")))
+                .apply(MapElements.into(TypeDescriptors.strings()).via(n -> new Label(Integer.parseInt(n)).text()));
+            export("../labels", labels);""");
+    assertThat(report).contains("began is fixed", "gives the session's result");
+    assertThat(directory.resolve("labels/src/main/java/job/Labels.java"))
+        .content()
+        .contains("static final long began = ", "names.put(1, \"one\");", "\"scratch/in.txt\"")
+        .doesNotContain("nanoTime", "writeString");
+    assertThat(directory.resolve("labels/scratch/in.txt")).hasContent("1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          var got = collect(nums); var a = q.apply(Create.of(got)); | result of collect | var got = collect(nums)
+          int seen = 0; var a = nums.apply(Filter.by(n -> seen++ > 0)); | changes the variable seen | Metrics
+          var mine = q.getOptions(); var a = nums.apply(Filter.by(n -> mine != null)); | reads mine | plain variable
+          var up = nums.apply(Filter.lessThan(1)); var a = up.apply(Distinct.create()); var up = nums.apply(Filter.lessThan(2)); | replaced step | Re-run
+          PCollection<Integer> both() { nums.apply(ToString.elements()).apply(TextIO.write().to("side")); return nums.apply(Distinct.create()); } var a = both(); | also applies the write | both()
+          var made = new ArrayList<>(List.of(1)); made.add(made.hashCode() + (int) System.nanoTime()); var a = q.apply(Create.of(made)); | gives made another value | seed
+          class Config { static int least = 1; } Config.least = 2; var a = q.apply(Create.of(Config.least)); | another result than the session | not 2
+          """)
+  void refusesWhatWouldBeAnotherJob(String session, String reason, String detail) {
+    kernel.run(session);
+    assertThat(kernel.fail("export(\"../refused\", a);")).contains("Nothing was exported", reason, detail);
+    assertThat(directory.resolve("refused")).doesNotExist();
+  }
+
+  @Test
+  void sqlSaysHowToGetTheExtra() {
+    assertThat(kernel.fail("%%sql\nSELECT * FROM nums")).contains("--with sql");
+  }
+}
