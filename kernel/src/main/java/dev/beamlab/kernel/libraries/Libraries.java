@@ -92,7 +92,8 @@ public final class Libraries {
     // A part of Beam was built for the kit's versions of everything that they share.
     List<Path> hidden = classPath.add(found.jars(), !found.hasBeam());
     hidden.stream().filter(found.named()::contains).forEach(this::sayHidden);
-    journal.added(new Journal.Addition(found.coordinates(), found.jars(), Map.copyOf(repositories)));
+    journal.added(
+        new Journal.Addition(found.coordinates(), found.jars(), Map.copyOf(repositories)));
     sources.addAll(found.sources());
     if (!found.jars().isEmpty()) {
       screen.notice("Added " + Text.count(found.jars().size(), "jar") + ".");

@@ -176,7 +176,15 @@ final class MavenResolver implements AutoCloseable {
         paths(found.stream()),
         paths(named.stream()),
         named.stream()
-            .map(a -> String.join(":", a.getGroupId(), a.getArtifactId(), a.getExtension(), a.getClassifier(), a.getBaseVersion()))
+            .map(
+                a ->
+                    String.join(
+                        ":",
+                        a.getGroupId(),
+                        a.getArtifactId(),
+                        a.getExtension(),
+                        a.getClassifier(),
+                        a.getBaseVersion()))
             .toList(),
         sources(named, request.getRepositories()),
         named.stream().anyMatch(MavenResolver::isBeam),

@@ -2,6 +2,7 @@ package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.kernel.libraries.Libraries;
+import dev.beamlab.session.Verbs;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.text.Text;
@@ -12,14 +13,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.Objects;
 import javax.lang.model.SourceVersion;
-import dev.beamlab.session.Verbs;
-import org.apache.beam.sdk.values.PCollection;
 import jdk.jshell.JShell;
 import jdk.jshell.VarSnippet;
+import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out magics, and the other calls that cells make to their notebook. */
@@ -155,18 +155,26 @@ final class Magics implements NotebookVerbs.Host {
 
   /** As Java source, so that the step is replaced and exported like one that was typed. */
   private void sql(List<String> words, String query) {
-    if (words.size() > 1 || !words.stream().allMatch(word -> SourceVersion.isName(word) && !word.contains("."))) {
+    if (words.size() > 1
+        || !words.stream().allMatch(word -> SourceVersion.isName(word) && !word.contains("."))) {
       throw new SessionError(
           "%%sql takes at most the name of a variable for its result.",
           "The query starts on the next line.");
     }
-    String escaped = query.strip().replace("\\", "\\\\").replace("\"", "\\\"").replace("\r\n", "\n").replace("\r", "\\r");
+    String escaped =
+        query
+            .strip()
+            .replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("\r\n", "\n")
+            .replace("\r", "\\r");
     // A text block drops the spaces that end a line, which may be inside a string.
     String call = "sql(\"\"\"\n" + escaped.replace(" \n", "\\s\n") + "\n\"\"\")";
     Object rows =
         notebook.include(
             new Passage(
-                "%%sql", words.isEmpty() ? call : "var %s = %s;\n%1$s".formatted(words.get(0), call)));
+                "%%sql",
+                words.isEmpty() ? call : "var %s = %s;\n%1$s".formatted(words.get(0), call)));
     Verbs.show((PCollection<?>) Objects.requireNonNull(rows));
   }
 

@@ -50,7 +50,14 @@ class ExportIT {
         "package shout; public class Shout { public static String of(String s) { return s + \"!\"; } }");
     ToolProvider.findFirst("javac")
         .orElseThrow()
-        .run(System.out, System.err, "--release", "17", "-d", session + "/classes", source.toString());
+        .run(
+            System.out,
+            System.err,
+            "--release",
+            "17",
+            "-d",
+            session + "/classes",
+            source.toString());
     kernel.run(
         """
         %classpath classes
@@ -161,7 +168,8 @@ class ExportIT {
           """)
   void refusesWhatWouldBeAnotherJob(String session, String reason, String detail) {
     kernel.run(session);
-    assertThat(kernel.fail("export(\"../refused\", a);")).contains("Nothing was exported", reason, detail);
+    assertThat(kernel.fail("export(\"../refused\", a);"))
+        .contains("Nothing was exported", reason, detail);
     assertThat(directory.resolve("refused")).doesNotExist();
   }
 

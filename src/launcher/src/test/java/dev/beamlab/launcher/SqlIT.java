@@ -70,7 +70,11 @@ class SqlIT {
           SELECT value, COUNT(*) FROM words GROUP BY value | [[owl, 1], [owl, 2]]
           """)
   void answers(String query, String rows) {
-    assertThat(kernel.run("query(\"" + query + "\");").replaceAll("(Replaced|That took) .*\n", "").strip())
+    assertThat(
+            kernel
+                .run("query(\"" + query + "\");")
+                .replaceAll("(Replaced|That took) .*\n", "")
+                .strip())
         .isEqualTo(rows);
   }
 

@@ -5,6 +5,8 @@ import dev.beamlab.library.testing.Skipping;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.MapElements;
@@ -12,8 +14,6 @@ import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.StreamSupport;
 
 /**
  * For testing a whole job with PAssert, without letting it write.
@@ -103,7 +103,9 @@ public final class DryRun {
         .filter(node -> node.getFullName().equals(step))
         .findFirst()
         .orElseThrow(
-            () -> new IllegalArgumentException("There is no step " + step + " in " + steps(pipeline)));
+            () ->
+                new IllegalArgumentException(
+                    "There is no step " + step + " in " + steps(pipeline)));
   }
 
   private static List<Node> topLevel(Pipeline pipeline) {

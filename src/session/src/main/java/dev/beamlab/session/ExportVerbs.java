@@ -6,13 +6,13 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.export.Export;
 import dev.beamlab.session.export.Output;
 import dev.beamlab.session.journal.Transcript;
+import dev.beamlab.session.steps.History;
 import dev.beamlab.session.view.Prose;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.values.POutput;
-import dev.beamlab.session.steps.History;
 
 /** What users type to take a job out of the session. */
 public final class ExportVerbs {
@@ -56,9 +56,11 @@ public final class ExportVerbs {
     Export export =
         new Export(session.snippets, session.holders, session.workspace(), session.looks, wanted);
     try {
-      session.display(new Prose(export.to(given("export", directory), transcript, session.scratchDirectory())));
+      session.display(
+          new Prose(export.to(given("export", directory), transcript, session.scratchDirectory())));
     } catch (IOException e) {
-      throw new SessionError("Nothing was exported: " + e, "Name a directory that you can write to.");
+      throw new SessionError(
+          "Nothing was exported: " + e, "Name a directory that you can write to.");
     }
   }
 }

@@ -3,10 +3,10 @@ package dev.beamlab.session;
 import static dev.beamlab.session.Verbs.atLeastZero;
 import static dev.beamlab.session.Verbs.given;
 
+import dev.beamlab.library.sources.Events;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.html.HtmlViews;
 import dev.beamlab.session.runs.Watches;
-import dev.beamlab.library.sources.Events;
 import dev.beamlab.session.text.Dot;
 import dev.beamlab.session.view.Picture;
 import dev.beamlab.session.view.StepGraph;

@@ -2,6 +2,7 @@ package dev.beamlab.library.sql;
 
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.beam.sdk.schemas.Schema;
@@ -12,7 +13,6 @@ import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
 
 /** The transform that {@code Sql.query} gives. */
 public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> {

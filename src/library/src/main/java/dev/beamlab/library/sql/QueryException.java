@@ -42,9 +42,12 @@ public final class QueryException extends IllegalArgumentException {
     String said = whole.lines().findFirst().orElse("").replaceFirst("^From line .*?: ", "").strip();
     said = said.replaceFirst("\\. Supported form.*", "").replaceFirst("[.!]$", "");
     Matcher place = PLACE.matcher(said);
-    if (said.matches("(Column|Unknown (identifier|field)|Table) .*") && !said.contains("ambiguous")) {
-      String nested = said.startsWith("Table") ? "\nA nested field needs its table, as in t.size.span." : "";
-      return new QueryException(said.replace(" in any table", "") + ".", columns(tables) + nested, failure);
+    if (said.matches("(Column|Unknown (identifier|field)|Table) .*")
+        && !said.contains("ambiguous")) {
+      String nested =
+          said.startsWith("Table") ? "\nA nested field needs its table, as in t.size.span." : "";
+      return new QueryException(
+          said.replace(" in any table", "") + ".", columns(tables) + nested, failure);
     } else if (whole.contains("deterministic")) {
       return new QueryException(
           "Beam cannot group or join by a floating-point number or a map.",
@@ -57,25 +60,34 @@ public final class QueryException extends IllegalArgumentException {
           failure);
     } else if (said.startsWith("Object ")) {
       return new QueryException(
-          said.replace("Object", "Table") + ".", "The tables are " + String.join(", ", tables.keySet()) + ".", failure);
+          said.replace("Object", "Table") + ".",
+          "The tables are " + String.join(", ", tables.keySet()) + ".",
+          failure);
     } else if (place.find()) {
       List<String> lines = query.lines().toList();
-      String line = lines.get(Math.max(1, Math.min(lines.size(), Integer.parseInt(place.group(1)))) - 1);
+      String line =
+          lines.get(Math.max(1, Math.min(lines.size(), Integer.parseInt(place.group(1)))) - 1);
       int column = Math.max(1, Math.min(line.length() + 1, Integer.parseInt(place.group(2))));
       String before = Repairs.asTyped(line.substring(0, column - 1)).stripLeading();
       return new QueryException(
           "The query has a syntax error on line %s:\n  %s\n  %s^"
-              .formatted(place.group(1), Repairs.asTyped(line).strip(), " ".repeat(before.length())),
+              .formatted(
+                  place.group(1), Repairs.asTyped(line).strip(), " ".repeat(before.length())),
           "Text goes in single quotes. A name that is a keyword, or has a space, goes in `backticks`.",
           failure);
     } else if (whole.contains("ORDER BY") && whole.contains("LIMIT")) {
       return new QueryException(
-          "ORDER BY needs a LIMIT, since a collection has no order of its own.", "Add one, as in LIMIT 100.", failure);
+          "ORDER BY needs a LIMIT, since a collection has no order of its own.",
+          "Add one, as in LIMIT 100.",
+          failure);
     } else if (said.startsWith("There are not enough rules")) {
       return new QueryException(
-          "Beam SQL has no way to run this query.", "It has no ROLLUP or CUBE, and little of OVER. Try it as several simpler queries.", failure);
+          "Beam SQL has no way to run this query.",
+          "It has no ROLLUP or CUBE, and little of OVER. Try it as several simpler queries.",
+          failure);
     }
-    return new QueryException(said + ".", said.startsWith("Cannot apply") ? columns(tables) : "", failure);
+    return new QueryException(
+        said + ".", said.startsWith("Cannot apply") ? columns(tables) : "", failure);
   }
 
   private static String columns(Map<String, Schema> tables) {

@@ -6,10 +6,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The names in a query. Beam SQL itself parses it; this only tells names from keywords. */
 public final class QueryText {
@@ -109,7 +106,9 @@ public final class QueryText {
 
   /** The name itself if it is there, and otherwise those that differ from it only in case. */
   public static List<String> meanings(String name, Collection<String> names) {
-    return names.contains(name) ? List.of(name) : names.stream().filter(name::equalsIgnoreCase).toList();
+    return names.contains(name)
+        ? List.of(name)
+        : names.stream().filter(name::equalsIgnoreCase).toList();
   }
 
   /** {@code date} is a name in {@code WHERE date > DATE '2024-01-31'} once. */

@@ -104,7 +104,8 @@ final class Repairs {
     }
     String raw = table + "$";
     String view =
-        "%s AS (SELECT %s FROM %s)".formatted(Token.quote(table), String.join(", ", columns), Token.quote(raw));
+        "%s AS (SELECT %s FROM %s)"
+            .formatted(Token.quote(table), String.join(", ", columns), Token.quote(raw));
     if (at(0).word().equals("with")) {
       add(at(0).end(), " " + view + ",");
     } else {
@@ -125,7 +126,8 @@ final class Repairs {
     }
     String items = String.join(" ", words.subList(select, from)) + " ,";
     if (!items.matches("(?s).*(select|distinct|,|\\.) \\* ,.*")) {
-      return Math.min(columns, (int) words.subList(select, from).stream().filter(","::equals).count() + 1);
+      return Math.min(
+          columns, (int) words.subList(select, from).stream().filter(","::equals).count() + 1);
     }
     boolean lastIsNamed = items.matches("(?s).*(\\*|as \\S+) ,");
     while (lastIsNamed && result.nameOf(columns - 1).matches("EXPR\\$\\d+")) {
@@ -190,18 +192,27 @@ final class Repairs {
     List<String> words = term.stream().filter(t -> t.depth() == depth).map(Token::word).toList();
     if (words.equals(List.of("(", ")")) && !at(start + 1).word().matches("select|with")) {
       keepNullsApart(start + 1, on, byComma);
-    } else if (words.stream().noneMatch(word -> word.matches("not|case|when|then|else|end|is|between"))) {
+    } else if (words.stream()
+        .noneMatch(word -> word.matches("not|case|when|then|else|end|is|between"))) {
       for (int i = start; i < end; i++) {
         List<Token> left = tokens.subList(start, i);
         List<Token> right = tokens.subList(i + 1, end);
         boolean here = at(i).depth() == depth && hasColumn(left);
         boolean equal =
-            here && at(i).text().equals("=") && hasColumn(right) && right.stream().noneMatch(t -> t.word().equals("select"));
+            here
+                && at(i).text().equals("=")
+                && hasColumn(right)
+                && right.stream().noneMatch(t -> t.word().equals("select"));
         if (equal && on) {
           // A second key, which differs between the sides where the first is null.
-          add(at(end - 1).end(), " AND COALESCE(%s, -1) = COALESCE(%s, -2)".formatted(one(left), one(right)));
+          add(
+              at(end - 1).end(),
+              " AND COALESCE(%s, -1) = COALESCE(%s, -2)".formatted(one(left), one(right)));
         } else if ((equal && byComma)
-            || (here && at(i).word().equals("in") && at(i + 2).word().equals("select") && at(i - 1).isQuoted())) {
+            || (here
+                && at(i).word().equals("in")
+                && at(i + 2).word().equals("select")
+                && at(i - 1).isQuoted())) {
           add(at(end - 1).end(), " AND " + one(left) + " > 0");
         }
       }

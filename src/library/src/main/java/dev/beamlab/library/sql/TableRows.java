@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.print.ElementText;
 import dev.beamlab.library.records.RowForm;
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.math.BigDecimal;
 import java.util.function.Predicate;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
@@ -25,9 +26,8 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 import org.joda.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.Collections;
 import org.joda.time.ReadableInstant;
+import org.jspecify.annotations.Nullable;
 
 /** Makes rows of any elements, with only the types that Beam SQL can work on. */
 final class TableRows<T> extends DoFn<T, Row> {
@@ -44,7 +44,10 @@ final class TableRows<T> extends DoFn<T, Row> {
     this.form = form;
     FieldType type = form.type();
     wraps = type.getRowSchema() == null || type.getNullable();
-    given = wraps ? Schema.builder().addField("value", type).build() : requireNonNull(type.getRowSchema());
+    given =
+        wraps
+            ? Schema.builder().addField("value", type).build()
+            : requireNonNull(type.getRowSchema());
     schema = forSql(given);
   }
 
@@ -56,7 +59,8 @@ final class TableRows<T> extends DoFn<T, Row> {
    * @param keys the columns that are joined by USING
    * @param named says whether the query names a column
    */
-  static <T> PCollection<Row> of(String name, PCollection<T> elements, Set<String> keys, Predicate<String> named) {
+  static <T> PCollection<Row> of(
+      String name, PCollection<T> elements, Set<String> keys, Predicate<String> named) {
     TableRows<T> rows = new TableRows<>(new RowForm(elements.getCoder()));
     for (int i = 0; i < rows.schema.getFieldCount(); i++) {
       Schema.Field field = rows.schema.getField(i);
@@ -73,7 +77,8 @@ final class TableRows<T> extends DoFn<T, Row> {
   @ProcessElement
   public void process(ProcessContext context) {
     Object value = form.apply(context.element());
-    Row row = wraps ? Row.withSchema(given).attachValues(Collections.singletonList(value)) : (Row) value;
+    Row row =
+        wraps ? Row.withSchema(given).attachValues(Collections.singletonList(value)) : (Row) value;
     Row result = forSql(requireNonNull(row), given, schema);
     check(result);
     context.output(result);
@@ -89,7 +94,9 @@ final class TableRows<T> extends DoFn<T, Row> {
     }
     for (int column : decimals) {
       BigDecimal number = row.getDecimal(column);
-      if (number != null && number.scale() > Repairs.DECIMAL_PLACES && number.stripTrailingZeros().scale() > Repairs.DECIMAL_PLACES) {
+      if (number != null
+          && number.scale() > Repairs.DECIMAL_PLACES
+          && number.stripTrailingZeros().scale() > Repairs.DECIMAL_PLACES) {
         throw new IllegalArgumentException(
             "%s has more than the %d decimal places that SQL keeps. Round it first."
                 .formatted(schema.nameOf(column), Repairs.DECIMAL_PLACES));
@@ -146,7 +153,8 @@ final class TableRows<T> extends DoFn<T, Row> {
     }
     switch (to.getTypeName()) {
       case ROW -> {
-        return forSql((Row) value, requireNonNull(from.getRowSchema()), requireNonNull(to.getRowSchema()));
+        return forSql(
+            (Row) value, requireNonNull(from.getRowSchema()), requireNonNull(to.getRowSchema()));
       }
       case ARRAY -> {
         List<@Nullable Object> items = new ArrayList<>();
@@ -162,12 +170,19 @@ final class TableRows<T> extends DoFn<T, Row> {
             .forEach(
                 (key, each) ->
                     entries.put(
-                        forSql(key, requireNonNull(from.getMapKeyType()), requireNonNull(to.getMapKeyType())),
-                        forSql(each, requireNonNull(from.getMapValueType()), requireNonNull(to.getMapValueType()))));
+                        forSql(
+                            key,
+                            requireNonNull(from.getMapKeyType()),
+                            requireNonNull(to.getMapKeyType())),
+                        forSql(
+                            each,
+                            requireNonNull(from.getMapValueType()),
+                            requireNonNull(to.getMapValueType()))));
         return entries;
       }
       case DATETIME -> {
-        Object moment = value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : value;
+        Object moment =
+            value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : value;
         return moment instanceof java.time.Instant exact
             ? Instant.ofEpochMilli(exact.toEpochMilli())
             : ((ReadableInstant) moment).toInstant();

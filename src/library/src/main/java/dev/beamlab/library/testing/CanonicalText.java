@@ -46,7 +46,11 @@ public final class CanonicalText {
       return of(optional.orElse(null), depth);
     } else if (value instanceof CoGbkResult groups) {
       StringJoiner all = new StringJoiner(", ", "[", "]");
-      groups.getSchema().getTupleTagList().getAll().forEach(tag -> all.add(of(groups.getAll(tag), depth + 1)));
+      groups
+          .getSchema()
+          .getTupleTagList()
+          .getAll()
+          .forEach(tag -> all.add(of(groups.getAll(tag), depth + 1)));
       return all.toString();
     } else if (value instanceof Iterable<?> elements) {
       List<String> items = new ArrayList<>();
@@ -76,7 +80,9 @@ public final class CanonicalText {
     for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
         int skipped = Modifier.STATIC | Modifier.TRANSIENT;
-        if ((field.getModifiers() & skipped) == 0 && !field.isSynthetic() && field.trySetAccessible()) {
+        if ((field.getModifiers() & skipped) == 0
+            && !field.isSynthetic()
+            && field.trySetAccessible()) {
           try {
             fields.add(field.getName() + "=" + of(field.get(value), depth + 1));
           } catch (IllegalAccessException e) {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.runners.AppliedPTransform;
 import org.apache.beam.sdk.runners.PTransformOverride;
 import org.apache.beam.sdk.runners.PTransformOverrideFactory;
@@ -15,7 +16,6 @@ import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.TaggedPValue;
 import org.apache.beam.sdk.values.TupleTag;
-import org.apache.beam.sdk.coders.VoidCoder;
 
 /** Replaces a step with one that reads nothing and gives empty collections. */
 public final class Skipping
@@ -24,7 +24,8 @@ public final class Skipping
 
   public static PTransformOverride of(String step) {
     return PTransformOverride.of(
-        applied -> applied.getFullName().equals(step) && !(applied.getTransform() instanceof Nothing),
+        applied ->
+            applied.getFullName().equals(step) && !(applied.getTransform() instanceof Nothing),
         new Skipping());
   }
 
@@ -50,7 +51,8 @@ public final class Skipping
         (tag, original) -> {
           PCollection<?> empty = ((PCollectionTuple) replacement).get(tag);
           mapped.put(
-              empty, ReplacementOutput.of(TaggedPValue.of(tag, original), TaggedPValue.of(tag, empty)));
+              empty,
+              ReplacementOutput.of(TaggedPValue.of(tag, original), TaggedPValue.of(tag, empty)));
         });
     return mapped;
   }
@@ -72,7 +74,8 @@ public final class Skipping
       PCollectionTuple all = PCollectionTuple.empty(pipeline);
       int number = 0;
       for (var output : outputs.entrySet()) {
-        PCollection<?> empty = pipeline.apply("Empty" + number++, Create.empty(output.getValue().getCoder()));
+        PCollection<?> empty =
+            pipeline.apply("Empty" + number++, Create.empty(output.getValue().getCoder()));
         all = all.and((TupleTag<Object>) output.getKey(), (PCollection<Object>) empty);
       }
       return all;

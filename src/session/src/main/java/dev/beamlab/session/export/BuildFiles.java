@@ -10,8 +10,14 @@ record BuildFiles(JobClass job, Compilation compiled, Dependencies dependencies,
   void addTo(Project project) {
     Naming naming = job.naming();
     String artifact =
-        project.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
-    boolean asserts = compiled.classes().stream().anyMatch(name -> name.matches(".*(PAssert|TestPipeline|junit|hamcrest).*"));
+        project
+            .name()
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("[^a-z0-9]+", "-")
+            .replaceAll("^-|-$", "");
+    boolean asserts =
+        compiled.classes().stream()
+            .anyMatch(name -> name.matches(".*(PAssert|TestPipeline|junit|hamcrest).*"));
     Map<String, String> values =
         Map.ofEntries(
             Map.entry("package", naming.packageName()),
@@ -28,7 +34,8 @@ record BuildFiles(JobClass job, Compilation compiled, Dependencies dependencies,
     project.add("pom.xml", Templates.fill("pom.xml", values));
     project.add("README.md", Templates.fill("README.md", values));
     project.add(
-        "src/main/resources/simplelogger.properties", Templates.fill("simplelogger.properties", values));
+        "src/main/resources/simplelogger.properties",
+        Templates.fill("simplelogger.properties", values));
     project.add(".gitignore", "target/\n");
     // exec:java runs the job in Maven's own JVM, where Flink needs these.
     project.add(
@@ -57,8 +64,15 @@ record BuildFiles(JobClass job, Compilation compiled, Dependencies dependencies,
 
   private String remotePaths() {
     return job.settings().all().stream()
-        .filter(option -> option.role() != Paths.Role.NONE && !option.typed().toString().contains("://"))
-        .map(option -> " \\\n  --" + option.name() + "=gs://$BUCKET/" + option.typed().toString().replaceAll(".*/", "").replaceAll("[^\\w.*-]", "_"))
+        .filter(
+            option ->
+                option.role() != Paths.Role.NONE && !option.typed().toString().contains("://"))
+        .map(
+            option ->
+                " \\\n  --"
+                    + option.name()
+                    + "=gs://$BUCKET/"
+                    + option.typed().toString().replaceAll(".*/", "").replaceAll("[^\\w.*-]", "_"))
         .collect(Collectors.joining());
   }
 }

@@ -29,7 +29,8 @@ record Call(Entry entry, List<Line> lines, Map<Output, Variable> results) {
     Entry entry =
         journal
             .running()
-            .orElseThrow(() -> Refusal.of("export was called outside a snippet.", "Type it alone."));
+            .orElseThrow(
+                () -> Refusal.of("export was called outside a snippet.", "Type it alone."));
     Code code = Line.of(entry, journal).code();
     List<? extends Tree> arguments =
         code.roots().size() == 1

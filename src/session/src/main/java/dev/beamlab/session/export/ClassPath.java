@@ -1,17 +1,17 @@
 package dev.beamlab.session.export;
 
 import dev.beamlab.session.host.Workspace;
+import java.io.IOException;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.io.IOException;
-import java.util.Collections;
-import java.net.URI;
 
 /** Where the session's classes come from. */
 record ClassPath(Workspace workspace, ClassLoader loader) {

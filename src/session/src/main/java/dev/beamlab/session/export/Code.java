@@ -3,6 +3,7 @@ package dev.beamlab.session.export;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.EmptyStatementTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -73,15 +74,14 @@ final class Code {
         switch (form) {
           case MEMBER -> List.copyOf(members);
           case EXPRESSION -> List.of(((VariableTree) members.get(0)).getInitializer());
-          case STATEMENT ->
-              statements(((MethodTree) members.get(0)).getBody());
+          case STATEMENT -> statements(((MethodTree) members.get(0)).getBody());
         };
   }
 
   /** The statements of a block, without the empty ones. */
   static List<Tree> statements(BlockTree block) {
     return block.getStatements().stream()
-        .filter(statement -> statement.getKind() != Tree.Kind.EMPTY_STATEMENT)
+        .filter(statement -> !(statement instanceof EmptyStatementTree))
         .map(Tree.class::cast)
         .toList();
   }
@@ -134,7 +134,7 @@ final class Code {
             if (kind.isInstance(tree)) {
               found.add(new TreePath(getCurrentPath(), tree));
             }
-            return super.scan(tree, unused);
+            return super.scan(tree, null);
           }
 
           @Override
@@ -142,7 +142,7 @@ final class Code {
             if (kind.isInstance(root.getLeaf())) {
               found.add(root);
             }
-            return super.scan(root, unused);
+            return super.scan(root, null);
           }
         });
     return found;

@@ -5,15 +5,15 @@ import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.session.text.Text;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.testing.TestStream;
-import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.transforms.PTransform;
-import java.util.HashSet;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PCollection;
 
 /** Compares an output of the job with the session's: always its steps, and its data if it can. */
 record Comparison(Looks looks) {
@@ -35,15 +35,16 @@ record Comparison(Looks looks) {
           && !node.isCompositeNode()
           && !(transform instanceof TestStream)) {
         return Optional.of("reads a stream that does not end");
-      } else if (transform.getClass().getName().matches("org\\.apache\\.beam\\.sdk\\.io\\.(?!csv|json|xml|parquet|fs)[a-z].*")
+      } else if (transform
+              .getClass()
+              .getName()
+              .matches("org\\.apache\\.beam\\.sdk\\.io\\.(?!csv|json|xml|parquet|fs)[a-z].*")
           || DisplayData.from((PTransform<?, ?>) transform).items().stream()
               .anyMatch(item -> String.valueOf(item.getValue()).matches("(?!file:)\\w+://.*"))) {
         return Optional.of("reads from outside this machine");
       }
     }
-    return remote
-        ? Optional.of("reads from outside this machine")
-        : Optional.empty();
+    return remote ? Optional.of("reads from outside this machine") : Optional.empty();
   }
 
   /** The elements as sorted text; empty if there are too many. */

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -19,7 +20,6 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
-import java.util.regex.Pattern;
 
 /**
  * The job's class, compiled with none of the session's jars.
@@ -95,7 +95,11 @@ record Compilation(String source, Set<String> classes, int release) {
                 error.getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*location:.*", "").indent(2)
                     + "  in: "
                     + Code.quote(
-                        draft.lines().skip(Math.max(0, error.getLineNumber() - 1)).findFirst().orElse("")))
+                        draft
+                            .lines()
+                            .skip(Math.max(0, error.getLineNumber() - 1))
+                            .findFirst()
+                            .orElse("")))
         .orElse("");
   }
 }

@@ -133,9 +133,11 @@ final class Dependencies {
         // The generated code refuses a runtime older than its generator.
         addFromKit(classPath.holding("com.google.protobuf.Message").orElseThrow());
       }
-      for (Path schema : SchemaCompiler.schemaFiles(classPath.workspace().classes(), needed.get(i))) {
+      for (Path schema :
+          SchemaCompiler.schemaFiles(classPath.workspace().classes(), needed.get(i))) {
         project.add(
-            "src/main/" + (avro ? "avro/" : "proto/") + schema.getFileName(), Files.readAllBytes(schema));
+            "src/main/" + (avro ? "avro/" : "proto/") + schema.getFileName(),
+            Files.readAllBytes(schema));
       }
     }
   }
@@ -148,7 +150,10 @@ final class Dependencies {
           if (zip.stream()
               .anyMatch(
                   entry ->
-                      entry.getName().matches("META-INF/services/(java.sql.Driver|org.apache.beam.*(FileSystem|Provider)Registrar)"))) {
+                      entry
+                          .getName()
+                          .matches(
+                              "META-INF/services/(java.sql.Driver|org.apache.beam.*(FileSystem|Provider)Registrar)"))) {
             return true;
           }
         }

@@ -13,8 +13,8 @@ import java.util.function.Function;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.testing.PAssert;
-import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.util.IllegalMutationException;
+import org.apache.beam.sdk.values.PCollection;
 
 /**
  * What the project's test can truly assert. Each claim is tried on DirectRunner, as the test will
@@ -68,11 +68,16 @@ record Expectations(
         List<Step> own = job.steps().stream().filter(Step::isWrite).toList();
         writes.forEach(write -> names.put(write, own.get(writes.indexOf(write)).name()));
         for (Output output : outputs) {
-          comparison.lines(job.counterpart(output, writes)).ifPresent(all -> lines.put(output, all));
+          comparison
+              .lines(job.counterpart(output, writes))
+              .ifPresent(all -> lines.put(output, all));
         }
       }
       // An element may hold the path of its file, which in the project will be another.
-      boolean portable = lines.values().stream().flatMap(List::stream).noneMatch(line -> line.contains(scratch.toString()));
+      boolean portable =
+          lines.values().stream()
+              .flatMap(List::stream)
+              .noneMatch(line -> line.contains(scratch.toString()));
       for (boolean exact : portable ? List.of(true, false) : List.of(false)) {
         if (!lines.isEmpty() && holds(lines, exact, arguments)) {
           return new Expectations(samples, lines, exact, names, steps);
@@ -81,12 +86,19 @@ record Expectations(
       return new Expectations(Samples.NONE, Map.of(), false, names, steps);
     }
 
-    private boolean holds(Map<Output, List<String>> lines, boolean exact, Map<String, String> arguments) {
+    private boolean holds(
+        Map<Output, List<String>> lines, boolean exact, Map<String, String> arguments) {
       try (Replica job = replicas.apply(arguments)) {
         Pipeline pipeline = job.pipeline();
         Map<Output, PCollection<?>> data = new LinkedHashMap<>();
-        lines.keySet().forEach(each -> data.put(each, Objects.requireNonNull(job.counterpart(each, writes).data())));
-        DryRun.skip(pipeline, job.steps().stream().filter(Step::isWrite).map(Step::name).toArray(String[]::new));
+        lines
+            .keySet()
+            .forEach(
+                each ->
+                    data.put(each, Objects.requireNonNull(job.counterpart(each, writes).data())));
+        DryRun.skip(
+            pipeline,
+            job.steps().stream().filter(Step::isWrite).map(Step::name).toArray(String[]::new));
         data.forEach(
             (output, collection) -> {
               List<String> wanted = Objects.requireNonNull(lines.get(output));

@@ -13,6 +13,7 @@ import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Types;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -30,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
-import dev.beamlab.session.view.Types;
 
 /** One export, from the session's steps to a project that has been checked against them. */
 public final class Export {
@@ -66,7 +66,8 @@ public final class Export {
   }
 
   /** Writes the project, and returns what the user should know of it. */
-  public String to(Path directory, Transcript transcript, Path scratchDirectory) throws IOException {
+  public String to(Path directory, Transcript transcript, Path scratchDirectory)
+      throws IOException {
     Scratch passing = new Scratch(scratchDirectory);
     Project project = new Project(directory);
     Script script = new Script(transcript, outputs.get(0).value().getPipeline(), passing);
@@ -83,13 +84,15 @@ public final class Export {
     while (report.isEmpty()) {
       Selection selection = new Selection(script, call, steps, onWorkers, constants);
       Storage storage = new Storage(script, selection);
-      Settings settings = new Settings(selection, outputs.get(0).value().getPipeline().getOptions(), passing);
+      Settings settings =
+          new Settings(selection, outputs.get(0).value().getPipeline().getOptions(), passing);
       Naming naming = new Naming(project.name(), script, selection, storage, call);
       JobSource source = new JobSource(script, selection, storage, settings, naming);
       JobClass job = new JobClass(script, storage, settings, naming, source, call);
       Path scratch = Files.createTempDirectory(classPath.workspace().root(), "export");
       try {
-        report = attempt(job, reach, project, scratch).map(notes -> report(project, selection, notes));
+        report =
+            attempt(job, reach, project, scratch).map(notes -> report(project, selection, notes));
       } finally {
         FileUtils.deleteQuietly(scratch.toFile());
       }
@@ -98,15 +101,26 @@ public final class Export {
     return report.get();
   }
 
-  /** Fills the project and returns notes on it; or fixes a value that differed, and returns none. */
+  /**
+   * Fills the project and returns notes on it; or fixes a value that differed, and returns none.
+   */
   private Optional<List<String>> attempt(JobClass job, Reach reach, Project project, Path scratch)
       throws IOException {
     String path = job.naming().packageName() + "/" + job.naming().job();
-    Compilation compiled = Compilation.of(path, job.draft(SchemaCompiler.sources(classPath.workspace().classes()).keySet()), classPath.forJobs(), scratch);
+    Compilation compiled =
+        Compilation.of(
+            path,
+            job.draft(SchemaCompiler.sources(classPath.workspace().classes()).keySet()),
+            classPath.forJobs(),
+            scratch);
     List<String> notes = new ArrayList<>();
     List<Output> readable = new ArrayList<>();
-    long bytes = job.source().inputs().stream().mapToLong(Export::size).sum()
-        + job.settings().set().stream().filter(o -> o.role() == Paths.Role.INPUT).mapToLong(o -> size(o.typed().toString())).sum();
+    long bytes =
+        job.source().inputs().stream().mapToLong(Export::size).sum()
+            + job.settings().set().stream()
+                .filter(o -> o.role() == Paths.Role.INPUT)
+                .mapToLong(o -> size(o.typed().toString()))
+                .sum();
     // Beam keeps options interfaces by class, and may load more of theirs later: this stays open.
     ClassLoader loader = new URLClassLoader(new URL[] {scratch.toUri().toURL()}, holders.loader());
     try (Replica replica = new Replica(job, loader, Map.of())) {
@@ -122,10 +136,18 @@ public final class Export {
         String why = Comparison.obstacle(output, job.source().readsRemotely()).orElse("");
         if (why.isEmpty()) {
           readable.add(output);
-          why = bytes > MOST_BYTES_TO_COMPARE ? "reads too much to compare" : comparison.requireSameData(output, own);
+          why =
+              bytes > MOST_BYTES_TO_COMPARE
+                  ? "reads too much to compare"
+                  : comparison.requireSameData(output, own);
         }
         if (!why.isEmpty()) {
-          notes.add("Step " + output.step() + " " + why + ", so only its steps and variables were checked.");
+          notes.add(
+              "Step "
+                  + output.step()
+                  + " "
+                  + why
+                  + ", so only its steps and variables were checked.");
         }
       }
     }
@@ -134,8 +156,12 @@ public final class Export {
     }
     // A test runs the whole pipeline or none of it.
     Expectations expected =
-        new Expectations.Finder(arguments -> new Replica(job, loader, arguments), comparison, writes, scratch)
-            .find(readable.size() == outputs.size() ? readable : List.of(), Samples.of(job.settings()), bytes > MOST_BYTES_TO_TEST);
+        new Expectations.Finder(
+                arguments -> new Replica(job, loader, arguments), comparison, writes, scratch)
+            .find(
+                readable.size() == outputs.size() ? readable : List.of(),
+                Samples.of(job.settings()),
+                bytes > MOST_BYTES_TO_TEST);
     TestClass test = new TestClass(job, expected);
     test.addTo(project);
     notes.add(test.about());
@@ -146,10 +172,20 @@ public final class Export {
       }
     }
     Dependencies dependencies =
-        new Dependencies(compiled, transforms(), classPath, job.script().transcript().journal().additions(), project);
+        new Dependencies(
+            compiled,
+            transforms(),
+            classPath,
+            job.script().transcript().journal().additions(),
+            project);
     new BuildFiles(job, compiled, dependencies, test.about()).addTo(project);
     if (!job.settings().all().isEmpty()) {
-      notes.add(0, "Options: " + job.settings().all().stream().map(option -> "--" + option.name()).collect(Collectors.joining(", ")));
+      notes.add(
+          0,
+          "Options: "
+              + job.settings().all().stream()
+                  .map(option -> "--" + option.name())
+                  .collect(Collectors.joining(", ")));
     }
     return Optional.of(notes);
   }
@@ -175,9 +211,15 @@ public final class Export {
       String owner = Holders.userNames(field.getDeclaringClass().getName());
       State state = State.of(Holders.valueOf(field));
       try {
-        if (owner.matches("\\D[^$]*(\\$\\D[^$]*)*") && state.sight() == State.Sight.DATA && !state.equals(replica.stateOf(field))) {
+        if (owner.matches("\\D[^$]*(\\$\\D[^$]*)*")
+            && state.sight() == State.Sight.DATA
+            && !state.equals(replica.stateOf(field))) {
           throw Refusal.of(
-              "the static field " + owner + "." + field.getName() + " has changed since its class was declared, and workers would not see that.",
+              "the static field "
+                  + owner
+                  + "."
+                  + field.getName()
+                  + " has changed since its class was declared, and workers would not see that.",
               "Put the value in its declaration, or in a session variable.");
         }
       } catch (ReflectiveOperationException notInTheJob) {
@@ -186,12 +228,18 @@ public final class Export {
     }
   }
 
-  /** The classes of every transform and coder, since the library reaches some that no source names. */
+  /**
+   * The classes of every transform and coder, since the library reaches some that no source names.
+   */
   private Set<String> transforms() {
     Set<String> names = new LinkedHashSet<>();
     for (Step step : steps) {
-      Hierarchy.flatten(step.node()).forEach(node -> names.add(Objects.requireNonNull(node.getTransform()).getClass().getName()));
-      step.outputs().stream().filter(Types::hasCoder).forEach(each -> names.add(each.getCoder().getClass().getName()));
+      Hierarchy.flatten(step.node())
+          .forEach(
+              node -> names.add(Objects.requireNonNull(node.getTransform()).getClass().getName()));
+      step.outputs().stream()
+          .filter(Types::hasCoder)
+          .forEach(each -> names.add(each.getCoder().getClass().getName()));
     }
     names.removeIf(Holders::isSession);
     return names;
@@ -202,7 +250,9 @@ public final class Export {
     lines.add("Exported " + Text.count(steps.size(), "step") + " to " + project.directory());
     List<String> names = new ArrayList<>();
     selection.members().forEach(member -> names.add(member.name()));
-    selection.variables().stream().sorted(Comparator.comparingInt(Variable::since)).forEach(variable -> names.add(variable.name()));
+    selection.variables().stream()
+        .sorted(Comparator.comparingInt(Variable::since))
+        .forEach(variable -> names.add(variable.name()));
     names.removeIf(name -> name.startsWith("$"));
     if (!names.isEmpty()) {
       lines.add("With: " + names.stream().distinct().collect(Collectors.joining(", ")));
@@ -219,7 +269,9 @@ public final class Export {
 
   private static long size(String pattern) {
     File whole = new File(pattern);
-    List<Path> files = Paths.files(whole.isDirectory() ? pattern + "/*" : whole.exists() ? pattern : pattern + "*");
+    List<Path> files =
+        Paths.files(
+            whole.isDirectory() ? pattern + "/*" : whole.exists() ? pattern : pattern + "*");
     return files.stream().mapToLong(file -> file.toFile().length()).sum();
   }
 }

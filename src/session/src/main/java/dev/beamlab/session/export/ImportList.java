@@ -14,6 +14,7 @@ import com.sun.source.util.Trees;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import javax.lang.model.element.Element;
@@ -52,7 +53,8 @@ final class ImportList extends TreePathScanner<Void, Void> {
         (span, type) -> {
           String name = type.getQualifiedName().toString();
           String simple = type.getSimpleName().toString();
-          boolean probe = source.startsWith(JobSource.PROBE, source.lastIndexOf('\n', span.start()) + 1);
+          boolean probe =
+              source.startsWith(JobSource.PROBE, source.lastIndexOf('\n', span.start()) + 1);
           if (!probe && meanings.computeIfAbsent(simple, free -> name).equals(name)) {
             edits.replace(span, simple);
             importType(type);
@@ -71,13 +73,13 @@ final class ImportList extends TreePathScanner<Void, Void> {
   @Override
   public Void visitClass(ClassTree tree, Void unused) {
     meanings.put(tree.getSimpleName().toString(), "");
-    return super.visitClass(tree, unused);
+    return super.visitClass(tree, null);
   }
 
   @Override
   public Void visitVariable(VariableTree tree, Void unused) {
     meanings.put(tree.getName().toString(), "");
-    return super.visitVariable(tree, unused);
+    return super.visitVariable(tree, null);
   }
 
   @Override
@@ -88,7 +90,7 @@ final class ImportList extends TreePathScanner<Void, Void> {
     }
     // The name in an anonymous class's "new" stands for its constructor.
     if (element.getKind() == ElementKind.CONSTRUCTOR) {
-      element = element.getEnclosingElement();
+      element = Objects.requireNonNull(element.getEnclosingElement());
     }
     note(element);
     if (element instanceof TypeElement type && type.getSimpleName().equals(tree.getName())) {
@@ -116,18 +118,20 @@ final class ImportList extends TreePathScanner<Void, Void> {
         return null;
       }
     }
-    return super.visitMemberSelect(tree, unused);
+    return super.visitMemberSelect(tree, null);
   }
 
   /** A member that no import covers is inherited, or is the file's own. */
   private boolean isImported(Element member) {
-    if (!(member.getEnclosingElement() instanceof TypeElement owner) || trees.getTree(member) != null) {
+    if (!(member.getEnclosingElement() instanceof TypeElement owner)
+        || trees.getTree(member) != null) {
       return false;
     }
     for (ImportTree imported : unit.getImports()) {
       if (imported.getQualifiedIdentifier() instanceof MemberSelectTree select
           && select.getIdentifier().toString().matches("\\*|\\Q" + member.getSimpleName() + "\\E")
-          && (imported.isStatic() || owner.getQualifiedName().contentEquals(select.getExpression().toString()))) {
+          && (imported.isStatic()
+              || owner.getQualifiedName().contentEquals(select.getExpression().toString()))) {
         return member.getModifiers().contains(Modifier.PUBLIC);
       }
     }

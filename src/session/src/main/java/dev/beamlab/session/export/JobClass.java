@@ -4,8 +4,8 @@ import dev.beamlab.session.journal.Variable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The job's class as a whole: a main, the options, and a method that builds the pipeline. */
 record JobClass(
@@ -25,7 +25,8 @@ record JobClass(
     Stream<String> beside =
         generated.stream()
             .filter(name -> name.matches("REPL\\.\\w+"))
-            .filter(name -> typed.stream().noneMatch(each -> each.endsWith(name.replace("REPL", ""))));
+            .filter(
+                name -> typed.stream().noneMatch(each -> each.endsWith(name.replace("REPL", ""))));
     String imports =
         Stream.concat(typed.stream(), beside)
             .filter(imported -> !Script.isSessions(imported))
@@ -39,13 +40,16 @@ record JobClass(
             Map.entry("imports", imports),
             Map.entry("job", naming.job()),
             Map.entry("implements", isObject() ? "implements java.io.Serializable" : ""),
-            Map.entry("serial", isObject() ? "private static final long serialVersionUID = 1;" : ""),
+            Map.entry(
+                "serial", isObject() ? "private static final long serialVersionUID = 1;" : ""),
             Map.entry("variables", variables),
             Map.entry("interface", settings.declaration(naming.options())),
             Map.entry("Options", naming.options()),
             Map.entry("parse", naming.parse()),
             Map.entry("defaults", defaults()),
-            Map.entry("args", settings.set().isEmpty() ? "args" : "merged.values().toArray(new String[0])"),
+            Map.entry(
+                "args",
+                settings.set().isEmpty() ? "args" : "merged.values().toArray(new String[0])"),
             Map.entry("run", run(results)),
             Map.entry("record", results.size() > 1 ? record(results) : ""),
             Map.entry("static", isObject() ? "" : "static"),
@@ -83,7 +87,10 @@ record JobClass(
 
   private String run(List<Variable> results) {
     StringBuilder run = new StringBuilder(callOfBuild(false));
-    run.append(results.isEmpty() ? "" : "// On a cluster this goes to the workers' logs: put a write in its place.\n");
+    run.append(
+        results.isEmpty()
+            ? ""
+            : "// On a cluster this goes to the workers' logs: put a write in its place.\n");
     for (Variable result : results) {
       String name = naming.of(result);
       run.append(

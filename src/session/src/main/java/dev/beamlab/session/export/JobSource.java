@@ -2,7 +2,6 @@ package dev.beamlab.session.export;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.LiteralTree;
-import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ModifiersTree;
 import com.sun.source.tree.Tree;
@@ -84,7 +83,8 @@ final class JobSource {
         source.append(line.comment());
         if (target != null && whole.contains(target)) {
           source.append(
-              "private static final %s %s = %s;\n".formatted(type(target), naming.of(target), value));
+              "private static final %s %s = %s;\n"
+                  .formatted(type(target), naming.of(target), value));
         } else {
           source.append("static {\n").append(statement(line, value)).append("\n}\n");
         }
@@ -125,7 +125,8 @@ final class JobSource {
         source.append(apart ? "\n" : "").append(line.comment()).append(statement).append('\n');
         for (Variable changed : line.entry().writes().keySet()) {
           boolean known = declared.contains(changed) || storage.fields().contains(changed);
-          if (known && script.writers(changed, line.number() + 1).stream().allMatch(lines::contains)) {
+          if (known
+              && script.writers(changed, line.number() + 1).stream().allMatch(lines::contains)) {
             source.append(probe(line, changed));
           }
         }
@@ -159,7 +160,9 @@ final class JobSource {
     if (storage.needsCast(target)) {
       value = "(" + type(target) + " & java.io.Serializable) " + value;
     }
-    if (storage.fields().contains(target) || storage.statics().contains(target) || declared.contains(target)) {
+    if (storage.fields().contains(target)
+        || storage.statics().contains(target)
+        || declared.contains(target)) {
       return name + " = " + value + ";";
     } else if (!naming.isUsed(target) && isStatement(line.code().roots().get(0))) {
       return value + ";";
@@ -167,12 +170,16 @@ final class JobSource {
     declared.add(target);
     // A later value may be of another class than the first.
     boolean asTyped =
-        !line.type().isEmpty() && (!line.type().equals("var") || storage.assignments(target).size() == 1);
+        !line.type().isEmpty()
+            && (!line.type().equals("var") || storage.assignments(target).size() == 1);
     return (asTyped ? line.type() : type(target)) + " " + name + " = " + value + ";";
   }
 
   private static boolean isStatement(Tree expression) {
-    return expression.getKind().name().matches("METHOD_INVOCATION|NEW_CLASS|.*ASSIGNMENT|.*CREMENT");
+    return expression
+        .getKind()
+        .name()
+        .matches("METHOD_INVOCATION|NEW_CLASS|.*ASSIGNMENT|.*CREMENT");
   }
 
   private String probe(Line line, Variable variable) {
@@ -218,7 +225,8 @@ final class JobSource {
     Edits edits = new Edits();
     Map<String, String> older = line == null ? Map.of() : importsSinceReplaced(line.entry());
     for (Use use : code.uses().free()) {
-      Optional<Variable> variable = script.variable(use, line == null ? script.end() : line.number());
+      Optional<Variable> variable =
+          script.variable(use, line == null ? script.end() : line.number());
       if (variable.isPresent()) {
         edits.replace(use.span(), naming.of(variable.get()));
       } else if (older.containsKey(use.name()) && script.members(use).isEmpty()) {
@@ -227,7 +235,8 @@ final class JobSource {
     }
     for (TreePath path : code.find(LiteralTree.class)) {
       Object value = ((LiteralTree) path.getLeaf()).getValue();
-      Variable target = line != null && code.roots().contains(path.getLeaf()) ? line.target() : null;
+      Variable target =
+          line != null && code.roots().contains(path.getLeaf()) ? line.target() : null;
       String name = target == null ? "" : target.name();
       Paths.Role role = Paths.of(path, name, everything);
       boolean passing = settings.scratch().holds(value);
@@ -243,13 +252,16 @@ final class JobSource {
               && name.matches("[a-z][a-z0-9_]\\w*|[a-z]")
               && target.type().matches("String|int|long|double|boolean")
               && Settings.canHold(value);
-      if (hasOptions && Uses.timing(path) == Uses.Timing.NOW && (setting || role != Paths.Role.NONE)) {
+      if (hasOptions
+          && Uses.timing(path) == Uses.Timing.NOW
+          && (setting || role != Paths.Role.NONE)) {
         String wanted = setting ? name : role == Paths.Role.OUTPUT ? "output" : "input";
         if (target != null && target.type().equals("double") && value instanceof Number number) {
           value = number.doubleValue();
         }
         String getter = Names.capital(settings.add(wanted, value, role).name());
-        edits.replace(code.span(path.getLeaf()), naming.of(script.options) + ".get" + getter + "()");
+        edits.replace(
+            code.span(path.getLeaf()), naming.of(script.options) + ".get" + getter + "()");
       } else if (passing) {
         throw Refusal.at(
             Code.quote(code.text()),

@@ -2,6 +2,7 @@ package dev.beamlab.session.export;
 
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.ErroneousTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.NewArrayTree;
@@ -59,7 +60,7 @@ record Line(Entry entry, String comment, @Nullable Variable target, String type,
         }
       }
       // A bare name or literal does nothing, and is not a statement.
-      boolean idle = plain.getExpression().getKind() == Tree.Kind.ERRONEOUS;
+      boolean idle = plain.getExpression() instanceof ErroneousTree;
       String text = idle ? "" : whole.text(plain.getExpression()) + ";";
       return new Line(entry, comment, null, "", new Code(Form.STATEMENT, text));
     }

@@ -31,7 +31,8 @@ final class LocalRepository {
 
   /** The library, with a POM that needs no parent. */
   static Artifact library(Path jar, Project project) throws IOException {
-    StringBuilder needs = new StringBuilder(new Artifact("org.jspecify", "jspecify", "1.0.0").xml());
+    StringBuilder needs =
+        new StringBuilder(new Artifact("org.jspecify", "jspecify", "1.0.0").xml());
     try (ZipFile zip = new ZipFile(jar.toFile())) {
       ZipEntry pom = zip.getEntry("META-INF/maven/dev.beamlab/" + LIBRARY + "/pom.xml");
       Element root =
@@ -44,10 +45,17 @@ final class LocalRepository {
         Element each = (Element) dependencies.item(i);
         if (text(each, "scope").isEmpty() && text(each, "optional").isEmpty()) {
           needs.append(
-              new Artifact(text(each, "groupId"), text(each, "artifactId"), text(each, "version")).xml());
+              new Artifact(text(each, "groupId"), text(each, "artifactId"), text(each, "version"))
+                  .xml());
         }
       }
-      return add("dev.beamlab", LIBRARY, text(root, "version"), Files.readAllBytes(jar), needs.toString(), project);
+      return add(
+          "dev.beamlab",
+          LIBRARY,
+          text(root, "version"),
+          Files.readAllBytes(jar),
+          needs.toString(),
+          project);
     } catch (ParserConfigurationException | SAXException e) {
       throw new IOException(e);
     }
@@ -66,7 +74,8 @@ final class LocalRepository {
     String stem = "lib/%s/%s/%s/%2$s-%3$s".formatted(group.replace('.', '/'), name, exact);
     String pom =
         Templates.fill(
-            "lib.pom", Map.of("group", group, "artifact", name, "version", exact, "dependencies", needs));
+            "lib.pom",
+            Map.of("group", group, "artifact", name, "version", exact, "dependencies", needs));
     Map.of(".jar", jar, ".pom", pom.getBytes(UTF_8))
         .forEach(
             (extension, bytes) -> {

@@ -30,7 +30,8 @@ final class Names {
   /** A string literal of any text. */
   static String literal(String text) {
     StringBuilder literal = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       int simple = "\"\\\n\r\t".indexOf(c);
       if (simple >= 0) {
         literal.append('\\').append("\"\\nrt".charAt(simple));

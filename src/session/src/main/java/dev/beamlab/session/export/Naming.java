@@ -50,7 +50,9 @@ final class Naming {
     Set<String> hidden = new HashSet<>();
     selection.lines().forEach(line -> hidden.addAll(line.code().uses().locals()));
     List<Variable> wanted = new ArrayList<>(selection.variables());
-    selection.lines().stream().flatMap(line -> Stream.ofNullable(line.target())).forEach(wanted::add);
+    selection.lines().stream()
+        .flatMap(line -> Stream.ofNullable(line.target()))
+        .forEach(wanted::add);
     wanted.sort(Comparator.comparingInt(variable -> -variable.since()));
     Set<String> kept = new HashSet<>();
     for (Variable variable : wanted) {
@@ -63,7 +65,8 @@ final class Naming {
     Names others = new Names(all);
     for (Variable variable : wanted) {
       if (variable.since() >= 0 && !variables.containsKey(variable)) {
-        variables.put(variable, others.fresh(Line.isTemporary(variable) ? stem(variable) : variable.name()));
+        variables.put(
+            variable, others.fresh(Line.isTemporary(variable) ? stem(variable) : variable.name()));
       }
     }
     // "var p = Pipeline.create()" becomes the method's parameter.
@@ -71,7 +74,8 @@ final class Naming {
       Variable target = line.target();
       if (target != null
           && line.code().text().equals(Plain.PIPELINE)
-          && storage.assignments(target).stream().allMatch(each -> each.code().text().equals(Plain.PIPELINE))
+          && storage.assignments(target).stream()
+              .allMatch(each -> each.code().text().equals(Plain.PIPELINE))
           && variables.getOrDefault(script.pipeline, of(target)).equals(of(target))) {
         variables.put(script.pipeline, of(target));
         given.add(line);

@@ -57,14 +57,21 @@ final class Paths {
       callee = part ? "files" : callee;
     }
     String name = variable.isEmpty() ? "(?!)" : Pattern.quote(variable);
-    if (WRITERS.contains(callee) || found("\\b(to|writeCsv|writeJson)\\(\\s*" + name + "\\s*\\)", source)) {
+    if (WRITERS.contains(callee)
+        || found("\\b(to|writeCsv|writeJson)\\(\\s*" + name + "\\s*\\)", source)) {
       return Role.OUTPUT;
     } else if (text.contains("://")) {
       return READERS.contains(callee) ? Role.REMOTE_INPUT : Role.NONE;
     }
     boolean asPath =
         READERS.contains(callee)
-            || found("\\b" + name + "\\s*\\+\\s*\"/|(Path\\.of|Paths\\.get|File|from)\\(\\s*" + name + "\\b", source);
+            || found(
+                "\\b"
+                    + name
+                    + "\\s*\\+\\s*\"/|(Path\\.of|Paths\\.get|File|from)\\(\\s*"
+                    + name
+                    + "\\b",
+                source);
     if (!text.matches("(?s).*\\w.*") || !(asPath || text.contains("/") || text.contains("."))) {
       return Role.NONE;
     }

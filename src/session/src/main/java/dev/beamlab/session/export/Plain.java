@@ -18,7 +18,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.values.PCollectionTuple;
 
-/** Turns session code into plain Beam: takes out what only looks or runs, and spells out the rest. */
+/**
+ * Turns session code into plain Beam: takes out what only looks or runs, and spells out the rest.
+ */
 final class Plain {
   /** Stands for the job's one pipeline, wherever the session made one. */
   static final String PIPELINE = "$pipeline";
@@ -26,9 +28,30 @@ final class Plain {
   /** Verbs that a job does without, when they are called for their effect. */
   private static final Set<String> SKIPPED =
       Set.of(
-          "show", "describe", "profile", "graph", "chart", "timeline", "savePicture", "uncache",
-          "cache", "run", "submit", "collect", "take", "check", "compareCoders", "typeOf",
-          "logLevel", "help", "lastError", "display", "updateDisplay", "printf", "avro", "protobuf");
+          "show",
+          "describe",
+          "profile",
+          "graph",
+          "chart",
+          "timeline",
+          "savePicture",
+          "uncache",
+          "cache",
+          "run",
+          "submit",
+          "collect",
+          "take",
+          "check",
+          "compareCoders",
+          "typeOf",
+          "logLevel",
+          "help",
+          "lastError",
+          "display",
+          "updateDisplay",
+          "printf",
+          "avro",
+          "protobuf");
 
   private final Set<String> verbs;
   private final Set<String> pipelines;
@@ -112,7 +135,8 @@ final class Plain {
               ? queries.getOrDefault(text.getValue(), List.of())
               : queries.values().stream().flatMap(List::stream).distinct().toList();
       edits.replace(code.span(call), query(tables, code.text(query)));
-    } else if (callee.matches("(org\\.apache\\.beam\\.sdk\\.(testing\\.)?)?(Test)?Pipeline\\.create")) {
+    } else if (callee.matches(
+        "(org\\.apache\\.beam\\.sdk\\.(testing\\.)?)?(Test)?Pipeline\\.create")) {
       edits.replace(code.span(call), PIPELINE);
     }
   }
@@ -152,10 +176,11 @@ final class Plain {
       return false;
     }
     String receiver = select.getExpression().toString();
-    return select.getExpression() instanceof MethodInvocationTree inner
-            && Code.nameOf(call).equals("waitUntilFinish")
-        ? isRun(inner) || Code.nameOf(inner).equals("run")
-        : Code.nameOf(call).equals("run")
-            && (pipelines.contains(receiver) || receiver.endsWith("getPipeline()"));
+    if (Code.nameOf(call).equals("waitUntilFinish")) {
+      return select.getExpression() instanceof MethodInvocationTree inner
+          && Code.nameOf(inner).equals("run");
+    }
+    return Code.nameOf(call).equals("run")
+        && (pipelines.contains(receiver) || receiver.endsWith("getPipeline()"));
   }
 }

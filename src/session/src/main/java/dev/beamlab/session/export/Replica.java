@@ -1,7 +1,8 @@
 package dev.beamlab.session.export;
 
 import dev.beamlab.library.Coders;
-import dev.beamlab.library.DryRun;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.journal.State;
 import dev.beamlab.session.journal.Variable;
 import dev.beamlab.session.steps.History;
@@ -13,16 +14,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.values.PCollection;
-import org.jspecify.annotations.Nullable;
-import dev.beamlab.session.errors.SessionError;
-import java.util.Optional;
-import dev.beamlab.session.code.Holders;
 import org.apache.beam.sdk.values.PDone;
+import org.jspecify.annotations.Nullable;
 
 /** The compiled job's pipeline, built inside the session so that the two can be compared. */
 final class Replica implements AutoCloseable {
@@ -59,7 +58,11 @@ final class Replica implements AutoCloseable {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw Refusal.of(
           "building the job afresh failed.\n"
-              + (cause instanceof SessionError ? cause.getMessage() : cause.toString()).indent(2).stripTrailing(),
+              + (cause instanceof SessionError
+                      ? String.valueOf(cause.getMessage())
+                      : cause.toString())
+                  .indent(2)
+                  .stripTrailing(),
           "Something that it needs has changed since it ran. Re-run the steps, in order.");
     }
   }
@@ -94,7 +97,11 @@ final class Replica implements AutoCloseable {
       List<Step> own = steps.stream().filter(Step::isWrite).toList();
       if (own.size() != writes.size()) {
         throw Refusal.of(
-            "built afresh, the job has the writes " + own + " where the session has " + writes + ".",
+            "built afresh, the job has the writes "
+                + own
+                + " where the session has "
+                + writes
+                + ".",
             "Something that they depend on has changed since they were applied. Re-run them.");
       }
       return new Output(PDone.in(pipeline), own.get(writes.indexOf(output.step())));
@@ -117,7 +124,8 @@ final class Replica implements AutoCloseable {
       return all;
     }
     try {
-      Method accessor = all.getClass().getRecordComponents()[job.results().indexOf(variable)].getAccessor();
+      Method accessor =
+          all.getClass().getRecordComponents()[job.results().indexOf(variable)].getAccessor();
       accessor.setAccessible(true);
       return accessor.invoke(all);
     } catch (IllegalAccessException | InvocationTargetException e) {

@@ -4,12 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
-import java.util.Arrays;
 
 /**
  * The test's own copies of the job's input files: whole if they are small, and otherwise their
@@ -40,7 +39,8 @@ record Samples(Map<String, String> options, Map<String, byte[]> files, boolean c
       int share = MOST_BYTES / matches.size();
       for (Path file : matches) {
         boolean whole = Files.size(file) <= share;
-        if (whole || ClassPath.name(file).matches("(?i)[^.]*|.*\\.(csv|tsv|txt|log|jsonl|ndjson)")) {
+        if (whole
+            || ClassPath.name(file).matches("(?i)[^.]*|.*\\.(csv|tsv|txt|log|jsonl|ndjson)")) {
           Path relative = Path.of(root).normalize().relativize(file.normalize());
           copies.put(folder + relative, whole ? Files.readAllBytes(file) : head(file, share));
           cut |= !whole;

@@ -240,7 +240,8 @@ final class Script {
     for (String imported : transcript.imports()) {
       if (isSessions(imported) && imported.matches("static .*\\.\\*")) {
         try {
-          for (Method verb : Class.forName(imported.replaceAll("static |\\.\\*", "")).getMethods()) {
+          for (Method verb :
+              Class.forName(imported.replaceAll("static |\\.\\*", "")).getMethods()) {
             if (Modifier.isStatic(verb.getModifiers())) {
               verbs.add(verb.getName());
             }

@@ -16,12 +16,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.Map;
 
 /** The lines, classes, methods and variables that some steps need, and no others. */
 final class Selection {
@@ -169,7 +169,9 @@ final class Selection {
     } else if (!verb.isEmpty()) {
       throw Refusal.at(
           culprit,
-          "the job needs " + (verb.equals("magic$") ? "a magic" : verb) + ", which only a session has:",
+          "the job needs "
+              + (verb.equals("magic$") ? "a magic" : verb)
+              + ", which only a session has:",
           "Write it without, and re-run the steps built on it.");
     } else if (script.plain().runsPipeline(code)) {
       throw Refusal.at(
@@ -188,7 +190,8 @@ final class Selection {
       Timing timing = use.timing().compareTo(least) > 0 ? use.timing() : least;
       Optional<Variable> variable = script.variable(use, scope);
       if (variable.isPresent()) {
-        if (timing == Timing.ON_WORKERS && (use.assigned() || (use.fills() && isContainer(variable.get().value())))) {
+        if (timing == Timing.ON_WORKERS
+            && (use.assigned() || (use.fills() && isContainer(variable.get().value())))) {
           throw Refusal.of(
               "a step changes the variable " + use.name() + ", and workers do not share it.",
               "Count with Metrics.counter, or send the value to an output.");

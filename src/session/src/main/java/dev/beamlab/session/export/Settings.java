@@ -1,6 +1,7 @@
 package dev.beamlab.session.export;
 
 import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.Tree;
 import dev.beamlab.session.export.Script.Member;
 import java.beans.IntrospectionException;
 import java.beans.Introspector;
@@ -14,14 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.options.Default;
 import org.apache.beam.sdk.options.Description;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
-import org.apache.beam.sdk.transforms.display.DisplayData;
-import com.sun.source.tree.Tree;
 import org.apache.beam.sdk.options.ValueProvider;
-import java.util.stream.Stream;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 
 /** The job's options: those made from its literals, and those that the session had set. */
 final class Settings {
@@ -35,7 +35,9 @@ final class Settings {
   private static final List<String> RUNNERS_OWN =
       List.of("parallelism", "maxParallelism", "flinkMaster", "objectReuse", "help", "class");
 
-  /** What is Beam's own and changes a job's result. Where it runs is for the command line to say. */
+  /**
+   * What is Beam's own and changes a job's result. Where it runs is for the command line to say.
+   */
   private static final Set<String> CARRIED = Set.of("streaming", "experiments");
 
   private final List<Option> made = new ArrayList<>();
@@ -54,7 +56,8 @@ final class Settings {
       if (member.code().roots().get(0) instanceof ClassTree type
           && type.getKind() == Tree.Kind.INTERFACE
           && type.getImplementsClause().stream()
-              .anyMatch(p -> p.toString().endsWith("Options") || interfaces.contains(p.toString()))) {
+              .anyMatch(
+                  p -> p.toString().endsWith("Options") || interfaces.contains(p.toString()))) {
         interfaces.add(member.name());
         member.code().uses().names().stream()
             .filter(name -> name.matches("set[A-Z].*"))
@@ -62,7 +65,8 @@ final class Settings {
       }
     }
     names = new Names(taken);
-    Set<String> calls = selection.code().flatMap(c -> c.calls().stream()).collect(Collectors.toSet());
+    Set<String> calls =
+        selection.code().flatMap(c -> c.calls().stream()).collect(Collectors.toSet());
     // These are the options that were set, as opposed to left at their defaults.
     for (DisplayData.Item item : DisplayData.from(options).items()) {
       String name = item.getKey();
@@ -126,7 +130,9 @@ final class Settings {
   }
 
   static List<String> arguments(Map<String, String> values) {
-    return values.entrySet().stream().map(each -> "--" + each.getKey() + "=" + each.getValue()).toList();
+    return values.entrySet().stream()
+        .map(each -> "--" + each.getKey() + "=" + each.getValue())
+        .toList();
   }
 
   static boolean canHold(Object value) {

@@ -11,6 +11,7 @@ import dev.beamlab.session.journal.Variable;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,7 +21,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 
 /**
  * Where each variable lives in the job. In a session all are static fields, which on a worker would
@@ -47,7 +47,9 @@ final class Storage {
       }
     }
     for (Variable variable : selection.variables()) {
-      if (selection.onWorkers().contains(variable) && !isSerializable(variable.value()) && !isLambda(variable)) {
+      if (selection.onWorkers().contains(variable)
+          && !isSerializable(variable.value())
+          && !isLambda(variable)) {
         makeStatic(variable, "a step reads " + variable + ", which cannot be serialized");
       }
     }
@@ -159,7 +161,9 @@ final class Storage {
                 each.uses().free().stream()
                     .flatMap(
                         use ->
-                            script.variable(use, each.equals(code) ? number : script.end()).stream()));
+                            script
+                                .variable(use, each.equals(code) ? number : script.end())
+                                .stream()));
   }
 
   private void makeStatic(Variable variable, String why) {

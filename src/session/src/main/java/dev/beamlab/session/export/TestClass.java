@@ -1,11 +1,11 @@
 package dev.beamlab.session.export;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.Collection;
 
 /** The project's test. */
 record TestClass(JobClass job, Expectations expected) {
@@ -38,14 +38,24 @@ record TestClass(JobClass job, Expectations expected) {
         Templates.fill(
             "JobTest.java",
             Map.of(
-                "package", naming.packageName(),
-                "imports", imports,
-                "job", naming.job(),
-                "parse", naming.parse(),
-                "about", data ? "Runs every step but the writes." : "Builds the pipeline, and reads nothing.",
-                "name", data ? "givesTheExpectedResult" : "appliesItsSteps",
-                "args", literals(Settings.arguments(expected.samples().options())),
-                "body", body));
+                "package",
+                naming.packageName(),
+                "imports",
+                imports,
+                "job",
+                naming.job(),
+                "parse",
+                naming.parse(),
+                "about",
+                data
+                    ? "Runs every step but the writes."
+                    : "Builds the pipeline, and reads nothing.",
+                "name",
+                data ? "givesTheExpectedResult" : "appliesItsSteps",
+                "args",
+                literals(Settings.arguments(expected.samples().options())),
+                "body",
+                body));
     project.add(
         "src/test/java/" + naming.packageName() + "/" + naming.job() + "Test.java",
         Compilation.format(source));
@@ -58,10 +68,14 @@ record TestClass(JobClass job, Expectations expected) {
     }
     Samples samples = expected.samples();
     return "The test checks "
-        + (expected.exact() ? "every element" : "only the number of elements, as they vary from run to run")
+        + (expected.exact()
+            ? "every element"
+            : "only the number of elements, as they vary from run to run")
         + (samples.files().isEmpty()
             ? "."
-            : ", on " + (samples.cut() ? "the first lines" : "a copy") + " of the input in src/test/resources.");
+            : ", on "
+                + (samples.cut() ? "the first lines" : "a copy")
+                + " of the input in src/test/resources.");
   }
 
   private String assertions(Project project) {
@@ -78,12 +92,14 @@ record TestClass(JobClass job, Expectations expected) {
                 collection = names.fresh("written");
                 String write = Objects.requireNonNull(expected.writes().get(output.step()));
                 takes.append(
-                    "var %s = DryRun.inputOf(pipeline, %s);\n".formatted(collection, Names.literal(write)));
+                    "var %s = DryRun.inputOf(pipeline, %s);\n"
+                        .formatted(collection, Names.literal(write)));
               } else {
                 collection = job.result(Objects.requireNonNull(job.call().results().get(output)));
               }
               checks.append(
-                  "PAssert.that(DryRun.asText(%s)).%s;\n".formatted(collection, claim(lines, files, project)));
+                  "PAssert.that(DryRun.asText(%s)).%s;\n"
+                      .formatted(collection, claim(lines, files, project)));
             });
     if (!expected.writes().isEmpty()) {
       takes.append("DryRun.skip(pipeline, %s);\n".formatted(literals(expected.writes().values())));
@@ -96,7 +112,8 @@ record TestClass(JobClass job, Expectations expected) {
       return "satisfies(DryRun.number(" + lines.size() + "))";
     } else if (lines.isEmpty()) {
       return "empty()";
-    } else if (lines.size() <= MOST_IN_SOURCE && lines.stream().allMatch(line -> line.length() < 1000)) {
+    } else if (lines.size() <= MOST_IN_SOURCE
+        && lines.stream().allMatch(line -> line.length() < 1000)) {
       return "containsInAnyOrder(" + literals(lines) + ")";
     }
     String path = "src/test/resources/" + files.fresh("expected") + ".txt";

@@ -8,6 +8,7 @@ import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LambdaExpressionTree;
@@ -65,7 +66,8 @@ final class Uses extends TreePathScanner<Void, Void> {
           "get.*|is[A-Z].*|to[A-Z].*|contains.*|size|length|stream|keySet|values|entrySet|subList"
               + "|indexOf|format|parse|equals|hashCode|forEach|print.*");
   private static final Pattern FILLS =
-      Pattern.compile("add.*|put.*|remove.*|clear|set|merge|(in|de)crement.*|getAnd.*|append|offer|poll");
+      Pattern.compile(
+          "add.*|put.*|remove.*|clear|set|merge|(in|de)crement.*|getAnd.*|append|offer|poll");
   private static final Set<Tree.Kind> STEPS =
       Set.of(
           Tree.Kind.PREFIX_INCREMENT,
@@ -132,7 +134,7 @@ final class Uses extends TreePathScanner<Void, Void> {
     if (classDepth == 0) {
       locals.add(name);
     }
-    return super.visitVariable(tree, unused);
+    return super.visitVariable(tree, null);
   }
 
   @Override
@@ -152,7 +154,7 @@ final class Uses extends TreePathScanner<Void, Void> {
               scopes.element().add(type.getSimpleName().toString());
             }
           }
-          return super.visitClass(tree, unused);
+          return super.visitClass(tree, null);
         });
     classDepth--;
     return null;
@@ -161,43 +163,43 @@ final class Uses extends TreePathScanner<Void, Void> {
   @Override
   public Void visitMethod(MethodTree tree, Void unused) {
     names.add(tree.getName().toString());
-    return scoped(() -> super.visitMethod(tree, unused));
+    return scoped(() -> super.visitMethod(tree, null));
   }
 
   @Override
   public Void visitBlock(BlockTree tree, Void unused) {
-    return scoped(() -> super.visitBlock(tree, unused));
+    return scoped(() -> super.visitBlock(tree, null));
   }
 
   @Override
   public Void visitLambdaExpression(LambdaExpressionTree tree, Void unused) {
-    return scoped(() -> super.visitLambdaExpression(tree, unused));
+    return scoped(() -> super.visitLambdaExpression(tree, null));
   }
 
   @Override
   public Void visitForLoop(ForLoopTree tree, Void unused) {
-    return scoped(() -> super.visitForLoop(tree, unused));
+    return scoped(() -> super.visitForLoop(tree, null));
   }
 
   @Override
   public Void visitEnhancedForLoop(EnhancedForLoopTree tree, Void unused) {
-    scan(tree.getExpression(), unused);
-    return scoped(() -> scan(List.of(tree.getVariable(), tree.getStatement()), unused));
+    scan(tree.getExpression(), null);
+    return scoped(() -> scan(List.of(tree.getVariable(), tree.getStatement()), null));
   }
 
   @Override
   public Void visitCatch(CatchTree tree, Void unused) {
-    return scoped(() -> super.visitCatch(tree, unused));
+    return scoped(() -> super.visitCatch(tree, null));
   }
 
   @Override
   public Void visitTry(TryTree tree, Void unused) {
-    return scoped(() -> super.visitTry(tree, unused));
+    return scoped(() -> super.visitTry(tree, null));
   }
 
   @Override
   public Void visitSwitch(SwitchTree tree, Void unused) {
-    return scoped(() -> super.visitSwitch(tree, unused));
+    return scoped(() -> super.visitSwitch(tree, null));
   }
 
   private Void scoped(Supplier<Void> visit) {
@@ -240,8 +242,10 @@ final class Uses extends TreePathScanner<Void, Void> {
   private static boolean fills(TreePath path) {
     TreePath above = path.getParentPath();
     return above.getLeaf() instanceof ArrayAccessTree access
-        ? access.getExpression().equals(path.getLeaf()) && isAssigned(access, above.getParentPath().getLeaf())
-        : above.getLeaf() instanceof MemberSelectTree select && FILLS.matcher(select.getIdentifier()).matches();
+        ? access.getExpression().equals(path.getLeaf())
+            && isAssigned(access, above.getParentPath().getLeaf())
+        : above.getLeaf() instanceof MemberSelectTree select
+            && FILLS.matcher(select.getIdentifier()).matches();
   }
 
   /** Follows {@code a.get(k).add(x)} or {@code a[i] = x} outwards from {@code a}. */
@@ -254,14 +258,15 @@ final class Uses extends TreePathScanner<Void, Void> {
         && call.getMethodSelect().equals(select)) {
       String name = Code.nameOf(call);
       return !READS.matcher(name).matches()
-          || (name.matches("get|keySet|values|entrySet|subList") && mayChange(above.getParentPath()));
+          || (name.matches("get|keySet|values|entrySet|subList")
+              && mayChange(above.getParentPath()));
     } else if (parent instanceof MemberSelectTree
         || (parent instanceof ArrayAccessTree access && access.getExpression().equals(tree))) {
       return isAssigned(parent, above.getParentPath().getLeaf()) || mayChange(above);
     } else if (parent instanceof MethodInvocationTree call) {
       // A call that is made for its effect.
       return !READS.matcher(Code.nameOf(call)).matches()
-          && above.getParentPath().getLeaf().getKind() == Tree.Kind.EXPRESSION_STATEMENT;
+          && above.getParentPath().getLeaf() instanceof ExpressionStatementTree;
     }
     return parent instanceof MemberReferenceTree reference
         && !READS.matcher(reference.getName()).matches();

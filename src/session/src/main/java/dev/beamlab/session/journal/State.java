@@ -21,7 +21,6 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
-import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
 
@@ -143,11 +142,9 @@ public record State(long hash, Sight sight) {
       long hash = 0;
       for (var field : Contents.fields(value).entrySet()) {
         Class<?> owner = field.getKey().getDeclaringClass();
-        if (owner.getName().startsWith("java.")) {
-          continue;
-        } else if (isBeams(owner) || owner == PTransform.class) {
+        if (isBeams(owner)) {
           hash = mix(hash, identity(value));
-        } else if (!field.getKey().isSynthetic()) {
+        } else if (!field.getKey().isSynthetic() && !owner.getName().startsWith("java.")) {
           hash = mix(hash, hash(field.getValue()));
         }
       }

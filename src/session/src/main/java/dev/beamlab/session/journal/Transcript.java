@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * The source of a session.
  *
- * @param imports those in force, each without {@code import} and the semicolon
+ * @param imports those in force, each as a name, with "static " before it if it is
  * @param declarations each class and method in its latest form, oldest first
  */
 public record Transcript(List<String> imports, List<Declaration> declarations, Journal journal) {

@@ -38,12 +38,17 @@ public final class Catalog {
       tables.put(meant.get(0), collections.get(meant.get(0)));
     }
     Pipeline pipeline =
-        tables.values().stream().map(PCollection::getPipeline).findFirst().orElseGet(Catalog::latest);
+        tables.values().stream()
+            .map(PCollection::getPipeline)
+            .findFirst()
+            .orElseGet(Catalog::latest);
     PCollectionTuple tuple = PCollectionTuple.empty(pipeline);
     for (var table : tables.entrySet()) {
       if (!table.getValue().getPipeline().equals(pipeline)) {
         throw new SessionError(
-            "The tables " + String.join(" and ", tables.keySet()) + " belong to different pipelines.",
+            "The tables "
+                + String.join(" and ", tables.keySet())
+                + " belong to different pipelines.",
             "Declare them again on one pipeline.");
       }
       tuple = tuple.and(table.getKey(), table.getValue());
@@ -52,12 +57,16 @@ public final class Catalog {
   }
 
   private SessionError unknown(String name) {
-    List<String> names = collections.keySet().stream().filter(each -> !each.startsWith("$")).toList();
+    List<String> names =
+        collections.keySet().stream().filter(each -> !each.startsWith("$")).toList();
     Field variable = variables.get(name);
     String problem =
         variable == null
             ? "There is no table " + name + "."
-            : "The variable " + name + " is " + (Holders.valueOf(variable) == null ? "null." : "not a PCollection.");
+            : "The variable "
+                + name
+                + " is "
+                + (Holders.valueOf(variable) == null ? "null." : "not a PCollection.");
     return new SessionError(
         problem,
         names.isEmpty()

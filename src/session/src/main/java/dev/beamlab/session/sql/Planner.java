@@ -44,7 +44,8 @@ public final class Planner extends Thread {
         String sql = "org.apache.beam.sdk.extensions.sql.";
         Class<?> environment = Class.forName(sql + "impl.BeamSqlEnv");
         Object noTables = Array.newInstance(Class.forName(sql + "meta.provider.TableProvider"), 0);
-        Object empty = environment.getMethod("inMemory", noTables.getClass()).invoke(null, noTables);
+        Object empty =
+            environment.getMethod("inMemory", noTables.getClass()).invoke(null, noTables);
         environment.getMethod("parseQuery", String.class).invoke(empty, QUERY);
       }
     } catch (ReflectiveOperationException e) {
