@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.Comparator;
 
 /** Where the session's classes come from. */
 record ClassPath(Workspace workspace, ClassLoader loader) {
@@ -47,7 +48,8 @@ record ClassPath(Workspace workspace, ClassLoader loader) {
         .map(url -> url.substring(0, url.length() - resource.length()))
         .map(url -> path(url.replaceAll("^jar:|!/(META-INF/versions/\\d+/)?$", "")))
         .filter(entry -> !name(entry).equals("overlay.jar"))
-        .findFirst();
+        // DirectRunner's jar has copies of many of Beam's other classes.
+.min(Comparator.comparing(entry -> name(entry).startsWith("beam-runners-direct")));
   }
 
   static String name(Path entry) {

@@ -22,7 +22,7 @@ final class Dependencies {
   /** The template of the POM names these, or Beam's core brings them. */
   private static final Pattern PRESENT =
       Pattern.compile(
-          "beam-(sdks-java-core|vendor-.*|model-.*)|slf4j-.*|junit|hamcrest.*|joda-time|jspecify");
+          "beam-(sdks-java-core|runners-direct-java|vendor-.*|model-.*)|slf4j-.*|junit|hamcrest.*|joda-time|jspecify");
 
   private final ClassPath classPath;
   private final Project project;
@@ -53,16 +53,19 @@ final class Dependencies {
     if (used.remove(classPath.workspace().classes())) {
       addGenerated(job.classes());
     }
+    String services =
+        "org.apache.beam.*(FileSystem|Provider)Registrar"
+            + (job.source().contains("jdbc:") ? "|java.sql.Driver" : "");
     List<Path> loose = new ArrayList<>(classPath.added());
     for (Journal.Addition addition : additions) {
       loose.removeAll(addition.jars());
-      if (used.removeAll(addition.jars()) || extendsBeam(addition.jars())) {
+      if (used.removeAll(addition.jars()) || offersService(addition.jars(), services)) {
         addition.coordinates().forEach(each -> artifacts.add(Artifact.parse(each)));
         repositories.putAll(addition.repositories());
       }
     }
     // Nothing says which of the loose jars need each other.
-    if (used.removeAll(loose) || extendsBeam(loose)) {
+    if (used.removeAll(loose) || offersService(loose, services)) {
       for (Path entry : loose) {
         artifacts.add(LocalRepository.add(entry, project));
       }
@@ -143,7 +146,7 @@ final class Dependencies {
   }
 
   /** Whether a jar offers what no source names: a file system, a coder, a driver. */
-  private static boolean extendsBeam(List<Path> jars) throws IOException {
+  private static boolean offersService(List<Path> jars, String services) throws IOException {
     for (Path jar : jars) {
       if (Files.isRegularFile(jar)) {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
@@ -153,7 +156,7 @@ final class Dependencies {
                       entry
                           .getName()
                           .matches(
-                              "META-INF/services/(java.sql.Driver|org.apache.beam.*(FileSystem|Provider)Registrar)"))) {
+                              "META-INF/services/(" + services + ")"))) {
             return true;
           }
         }
