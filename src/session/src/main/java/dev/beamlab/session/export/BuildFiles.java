@@ -28,7 +28,8 @@ record BuildFiles(JobClass job, Compilation compiled, Dependencies dependencies,
             Map.entry("repositories", dependencies.repositoriesXml()),
             Map.entry("dependencies", dependencies.xml()),
             Map.entry("asserts", asserts ? "compile" : "test"),
-            Map.entry("options", options()),
+            Map.entry("opens", opens()),
+Map.entry("options", options()),
             Map.entry("remote", remotePaths()),
             Map.entry("test", aboutTest));
     project.add("pom.xml", Templates.fill("pom.xml", values));
@@ -37,12 +38,12 @@ record BuildFiles(JobClass job, Compilation compiled, Dependencies dependencies,
         "src/main/resources/simplelogger.properties",
         Templates.fill("simplelogger.properties", values));
     project.add(".gitignore", "target/\n");
-    // exec:java runs the job in Maven's own JVM, where Flink needs these.
-    project.add(
-        ".mvn/jvm.config",
-        JdkPackages.FLINK.stream()
-            .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED\n")
-            .collect(Collectors.joining()));
+  }
+
+  private static String opens() {
+    return JdkPackages.FLINK.stream()
+        .map(name -> " ".repeat(16) + "--add-opens=java.base/" + name + "=ALL-UNNAMED\n")
+        .collect(Collectors.joining());
   }
 
   private String options() {
