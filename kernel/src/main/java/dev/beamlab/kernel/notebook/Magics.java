@@ -169,7 +169,8 @@ final class Magics implements NotebookVerbs.Host {
             .replace("\r\n", "\n")
             .replace("\r", "\\r");
     // A text block drops the spaces that end a line, which may be inside a string.
-    String call = "sql(\"\"\"\n" + (escaped.replace(" \n", "\\s\n") + "\"\"\")").indent(4).stripTrailing();
+    String call =
+        "sql(\"\"\"\n" + (escaped.replace(" \n", "\\s\n") + "\"\"\")").indent(4).stripTrailing();
     Object rows =
         notebook.include(
             new Passage(

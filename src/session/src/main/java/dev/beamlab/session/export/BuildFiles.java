@@ -29,7 +29,7 @@ record BuildFiles(JobClass job, Compilation compiled, Dependencies dependencies,
             Map.entry("dependencies", dependencies.xml()),
             Map.entry("asserts", asserts ? "compile" : "test"),
             Map.entry("opens", opens()),
-Map.entry("options", options()),
+            Map.entry("options", options()),
             Map.entry("remote", remotePaths()),
             Map.entry("test", aboutTest));
     project.add("pom.xml", Templates.fill("pom.xml", values));

@@ -9,10 +9,10 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.Comparator;
 
 /** Where the session's classes come from. */
 record ClassPath(Workspace workspace, ClassLoader loader) {
@@ -49,7 +49,7 @@ record ClassPath(Workspace workspace, ClassLoader loader) {
         .map(url -> path(url.replaceAll("^jar:|!/(META-INF/versions/\\d+/)?$", "")))
         .filter(entry -> !name(entry).equals("overlay.jar"))
         // DirectRunner's jar has copies of many of Beam's other classes.
-.min(Comparator.comparing(entry -> name(entry).startsWith("beam-runners-direct")));
+        .min(Comparator.comparing(entry -> name(entry).startsWith("beam-runners-direct")));
   }
 
   static String name(Path entry) {

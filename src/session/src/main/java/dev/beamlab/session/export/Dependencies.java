@@ -151,12 +151,7 @@ final class Dependencies {
       if (Files.isRegularFile(jar)) {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
           if (zip.stream()
-              .anyMatch(
-                  entry ->
-                      entry
-                          .getName()
-                          .matches(
-                              "META-INF/services/(" + services + ")"))) {
+              .anyMatch(entry -> entry.getName().matches("META-INF/services/(" + services + ")"))) {
             return true;
           }
         }
