@@ -74,7 +74,9 @@ public final class KernelLoader extends URLClassLoader {
 
   private static Object call(String program, Path kit, Object... others) throws Exception {
     Class<?> type = new KernelLoader(jars(kit)).loadClass(ROOT + program);
-    Object instance = type.getConstructors()[0].newInstance(Stream.concat(Stream.of(kit), Stream.of(others)).toArray());
+    Object instance =
+        type.getConstructors()[0].newInstance(
+            Stream.concat(Stream.of(kit), Stream.of(others)).toArray());
     return ((Callable<?>) instance).call();
   }
 

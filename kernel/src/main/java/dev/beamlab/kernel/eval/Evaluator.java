@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.eval;
 
+import dev.beamlab.session.Kit;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.code.Origin;
@@ -60,6 +61,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   private final InputStream userIn;
   private final SnippetThread thread;
   private final Session session;
+  private final IdleWarmUp warmUp;
   private final Journal journal;
   private final Set<String> holdersOfSteps = new HashSet<>();
   private volatile String holder = "";
@@ -89,6 +91,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     this.loader = loader;
     this.shell = shell;
     this.userIn = userIn;
+    this.warmUp = new IdleWarmUp(workspace);
     this.thread = new SnippetThread(loader);
     loader.add(workspace.classes().toString());
     Holders holders = new Holders(loader);
@@ -218,6 +221,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
 
   @Override
   public void close() {
+    warmUp.close();
     thread.close();
     session.close();
   }
@@ -232,6 +236,8 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     if (refusing) {
       throw new StoppedException();
     }
+    Kit.warmUp();
+    warmUp.pause();
     synchronized (this) {
       holder = snippet.getDeclaringClass().getName();
       run = new Object();
@@ -260,6 +266,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
           : new InvocationTargetException(e.getCause());
     } finally {
       System.setIn(hostIn);
+      warmUp.resume();
     }
   }
 

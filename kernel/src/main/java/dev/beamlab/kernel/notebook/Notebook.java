@@ -1,8 +1,11 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.kernel.eval.QuickStart;
 import dev.beamlab.kernel.libraries.ClassPath;
 import dev.beamlab.kernel.libraries.Libraries;
+import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.TerminalScreen;
@@ -12,19 +15,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
 import jdk.jshell.VarSnippet;
-import jdk.jshell.spi.ExecutionControl;
-import jdk.jshell.spi.ExecutionControlProvider;
-import jdk.jshell.spi.ExecutionEnv;
 import org.jspecify.annotations.Nullable;
 
 /** A session that takes whole cells. One thread uses it, and any may interrupt. */
@@ -33,7 +31,6 @@ public final class Notebook implements AutoCloseable {
   private final Displays displays;
   private final Evaluator evaluator;
   private final JShell shell;
-  private final Imports imports;
   private final ClassPath classPath;
   private final Assistant assistant;
   private final Problems problems;
@@ -54,16 +51,11 @@ public final class Notebook implements AutoCloseable {
     AtomicReference<JShell> made = new AtomicReference<>();
     evaluator =
         new Evaluator(() -> Objects.requireNonNull(made.get()), workspace, screen, streams.input());
-    // By default all declarations of one name share an id, and an error would quote the first.
-    AtomicInteger ids = new AtomicInteger();
-    shell =
-        JShell.builder()
-            .idGenerator((snippet, key) -> "" + ids.incrementAndGet())
-            .executionEngine(providing(evaluator), Map.of())
-            .build();
+    shell = QuickStart.shell(evaluator, workspace);
     made.set(shell);
     shell.addToClasspath(workspace.classes().toString());
-    imports = new Imports(shell);
+    QuickStart.skipIndex(shell);
+    startImports();
     classPath = new ClassPath(kit, workspace, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
     Libraries libraries = new Libraries(classPath, screen, evaluator.journal());
@@ -71,6 +63,7 @@ public final class Notebook implements AutoCloseable {
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
     magics.install();
+    shell.eval(QuickStart.FIRST_SNIPPET);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> problems.uncaught(thread, thrown).ifPresent(System.err::println));
   }
@@ -108,7 +101,6 @@ public final class Notebook implements AutoCloseable {
   }
 
   public Assistant assistant() {
-    imports.provideAll();
     return assistant;
   }
 
@@ -141,7 +133,12 @@ public final class Notebook implements AutoCloseable {
         shell.drop(snippets.get(i));
       }
     }
-    imports.start();
+    startImports();
+  }
+
+  private void startImports() {
+    QuickStart.enterImports(shell, "import static " + NotebookVerbs.class.getName() + ".*;");
+    QuickStart.enterImports(shell, "import java.util.prefs.*;\n" + Kit.imports());
   }
 
   CellRun current() {
@@ -154,7 +151,6 @@ public final class Notebook implements AutoCloseable {
 
   private Optional<CellError> evaluate(Passage source, CellRun.Taker last) {
     CellRun run = current();
-    imports.provideFor(source.text());
     Passage java = source.at(0, MagicSyntax.toJava(source, magics::compile));
     List<Passage> snippets = Statements.of(java, shell.sourceCodeAnalysis()).snippets();
     for (int i = 0; i < snippets.size(); i++) {
@@ -211,19 +207,5 @@ public final class Notebook implements AutoCloseable {
     if (!dropped.isEmpty()) {
       displays.notice("Dropped " + Step.names(dropped) + ", which this cell no longer applies.");
     }
-  }
-
-  private static ExecutionControlProvider providing(ExecutionControl evaluator) {
-    return new ExecutionControlProvider() {
-      @Override
-      public String name() {
-        return "beamlab";
-      }
-
-      @Override
-      public ExecutionControl generate(ExecutionEnv env, Map<String, String> parameters) {
-        return evaluator;
-      }
-    };
   }
 }

@@ -7,14 +7,12 @@ import dev.beamlab.kernel.client.KernelClient;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.apache.beam.sdk.util.ReleaseInfo;
 
 /**
  * The kernel beside IJava with DirectRunner, if {@code BEAMLAB_IJAVA} holds IJava's class path, and
@@ -36,6 +34,9 @@ public final class KernelSuite implements Suite {
   /** A running session that gives what a cell shows. */
   private interface Host extends AutoCloseable {
     String run(String cell) throws IOException;
+
+    /** Returns once it would take a cell. */
+    void awaitPrompt() throws IOException;
 
     @Override
     void close() throws IOException;
@@ -85,7 +86,7 @@ public final class KernelSuite implements Suite {
             () -> kernel(new ProcessBuilder(beamlab, "kernel", "{connection_file}")),
             "var p = Pipeline.create();\n",
             "show(%s);");
-    Contender peer = peer(directRunner(track.scratch()));
+    Contender peer = peer(DirectRunnerJars.classPath(track));
 
     Race launch = track.race("Notebook: launch to first result");
     for (Contender contender : List.of(ours, peer)) {
@@ -100,7 +101,23 @@ public final class KernelSuite implements Suite {
       // The first launch fills the disk cache and makes the class-data archive.
       launch.add(contender.name(), Arrays.copyOfRange(seconds, 1, seconds.length));
     }
-    launch.faster(OURS, peer.name(), 2);
+    launch.faster(OURS, peer.name(), 3);
+
+    Race idle = track.race("Notebook: first cell, after three idle seconds");
+    for (Contender contender : List.of(ours, peer)) {
+      double[] seconds = new double[LAUNCHES];
+      for (int i = 0; i < seconds.length; i++) {
+        try (Host host = contender.launcher().launch()) {
+          host.awaitPrompt();
+          Thread.sleep(LaunchSuite.IDLE_MILLIS);
+          long start = System.nanoTime();
+          contender.cell(host, contender.setUp(), 0);
+          seconds[i] = (System.nanoTime() - start) / 1e9;
+        }
+      }
+      idle.add(contender.name(), seconds);
+    }
+    idle.faster(OURS, peer.name(), 10);
 
     Race warm = track.race("Notebook: a warm cell that shows three elements");
     for (Contender contender : List.of(ours, peer)) {
@@ -155,6 +172,11 @@ public final class KernelSuite implements Suite {
       }
 
       @Override
+      public void awaitPrompt() {
+        run("");
+      }
+
+      @Override
       public void close() throws IOException {
         client.close();
       }
@@ -183,39 +205,16 @@ public final class KernelSuite implements Suite {
       }
 
       @Override
+      public void awaitPrompt() throws IOException {
+        run("/imports");
+        screen.readLine();
+      }
+
+      @Override
       public void close() throws IOException {
         keyboard.close();
         process.onExit().join();
       }
     };
-  }
-
-  /** The class path of DirectRunner alone, which is all that the peer's user would load. */
-  private static String directRunner(Path scratch) throws IOException, InterruptedException {
-    Path pom = scratch.resolve("direct.pom");
-    Path list = scratch.resolve("direct.txt");
-    Files.writeString(
-        pom,
-        """
-        <project>
-          <modelVersion>4.0.0</modelVersion>
-          <groupId>peer</groupId><artifactId>peer</artifactId><version>1</version>
-          <dependencies><dependency>
-            <groupId>org.apache.beam</groupId><artifactId>beam-sdks-java-core</artifactId>
-            <version>%1$s</version>
-          </dependency><dependency>
-            <groupId>org.apache.beam</groupId><artifactId>beam-runners-direct-java</artifactId>
-            <version>%1$s</version>
-          </dependency></dependencies>
-        </project>"""
-            .formatted(ReleaseInfo.getReleaseInfo().getSdkVersion()));
-    String goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
-    ProcessBuilder maven =
-        new ProcessBuilder(
-            "mvn", "-B", "-q", "-f", pom.toString(), goal, "-Dmdep.outputFile=" + list);
-    if (maven.inheritIO().start().waitFor() != 0) {
-      throw new IOException("Maven could not resolve DirectRunner.");
-    }
-    return Files.readString(list).strip();
   }
 }

@@ -1,5 +1,7 @@
 package dev.beamlab.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.beamlab.session.Kit;
 import java.io.BufferedReader;
 import java.io.File;
@@ -8,15 +10,16 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.beam.sdk.util.ReleaseInfo;
 
-/** The wait from typing a command to seeing a three-element result, in each terminal host. */
+/**
+ * The wait for a first three-element result in each terminal host: from launch, and after a pause.
+ */
 public final class LaunchSuite implements Suite {
-  private static final int RUNS = 5;
+  /** How long a user sits at a new prompt before typing. */
+  static final long IDLE_MILLIS = 3000;
+
   private static final String PIPELINE =
       """
       var p = Pipeline.create();
@@ -27,6 +30,18 @@ public final class LaunchSuite implements Suite {
       PIPELINE
           + "doubled.apply(Filter.by(s -> { System.out.println(s); return true; })).getPipeline().run();\n";
 
+  private record Host(String name, String input, List<String> command) {
+    Process start() throws IOException {
+      ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+      builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+      return builder.start();
+    }
+  }
+
+  private interface Timing {
+    double seconds(Host host) throws IOException, InterruptedException;
+  }
+
   @Override
   public String name() {
     return "launch";
@@ -34,61 +49,71 @@ public final class LaunchSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    String jshell = Path.of(System.getProperty("java.home"), "bin", "jshell").toString();
+    String beamlabs = ".*(beamlab|extensions).*";
+    String beamsImports =
+        Kit.imports()
+            .lines()
+            .filter(line -> !line.matches(beamlabs))
+            .collect(Collectors.joining("\n"));
+    Host shell = new Host("./beamlab", LOOK, List.of(track.home().resolve("beamlab").toString()));
+    Host direct =
+        stock(
+            "jshell, DirectRunner's jars", DirectRunnerJars.classPath(track), beamsImports, track);
+    String script = track.home().resolve("startup.jsh").toString();
+    Host startup = new Host("startup.jsh", LOOK, List.of(jshell(), "--startup", script, "-"));
     // The jars as Maven gives them, without the kit's overlay.
     String kit = track.home().resolve("src/launcher/target/kit/lib") + File.separator + "*";
-    String imports = Kit.imports();
-    Path all = Files.writeString(track.scratch().resolve("all.jsh"), imports);
-    Path beam =
-        Files.writeString(
-            track.scratch().resolve("beam.jsh"),
-            imports
-                .lines()
-                .filter(line -> !line.matches(".*(beamlab|extensions).*"))
-                .collect(Collectors.joining("\n")));
-    Path look = Files.writeString(track.scratch().resolve("look.jsh"), LOOK);
-    Path print = Files.writeString(track.scratch().resolve("print.jsh"), PRINT);
-    String startup = track.home().resolve("startup.jsh").toString();
+    Host same = stock("jshell, the same jars", kit, Kit.imports(), track);
 
-    Map<String, ProcessBuilder> hosts = new LinkedHashMap<>();
-    hosts.put("./beamlab", typing(look, track.home().resolve("beamlab").toString()));
-    hosts.put(
-        "jshell, DirectRunner's jars",
-        typing(
-            print,
-            jshell,
-            "--class-path",
-            directRunnersJars(track),
-            "--startup",
-            beam.toString(),
-            "-"));
-    hosts.put("startup.jsh", typing(look, jshell, "--startup", startup, "-"));
-    hosts.put(
-        "jshell, the same jars",
-        typing(print, jshell, "--class-path", kit, "--startup", all.toString(), "-"));
+    // These fill the disk cache and make the class-data archive.
+    fromLaunch(shell);
+    fromLaunch(direct);
+    race(track, "Launch to first result", 5, LaunchSuite::fromLaunch, shell, direct)
+        .faster(shell.name(), direct.name(), 3);
+    race(track, "Launch to first result in stock jshell", 3, LaunchSuite::fromLaunch, startup, same)
+        .within(startup.name(), same.name(), 1);
+    String idle = "First pipeline and result, after three idle seconds at a new prompt";
+    race(track, idle, 3, LaunchSuite::afterIdling, shell, direct)
+        .faster(shell.name(), direct.name(), 10);
+  }
 
-    Race race = track.race("Launch to first result");
-    for (Map.Entry<String, ProcessBuilder> host : hosts.entrySet()) {
-      firstResult(host.getValue());
-      double[] seconds = new double[RUNS];
-      for (int i = 0; i < RUNS; i++) {
-        seconds[i] = firstResult(host.getValue());
-      }
-      race.add(host.getKey(), seconds);
+  /** The two take turns, so that a busy moment costs both. */
+  private static Race race(Track track, String title, int runs, Timing timing, Host ours, Host peer)
+      throws IOException, InterruptedException {
+    double[] our = new double[runs];
+    double[] their = new double[runs];
+    for (int i = 0; i < runs; i++) {
+      our[i] = timing.seconds(ours);
+      their[i] = timing.seconds(peer);
     }
-    race.faster("./beamlab", "jshell, DirectRunner's jars", 2);
-    race.within("startup.jsh", "jshell, the same jars", 1);
+    Race race = track.race(title);
+    race.add(ours.name(), our);
+    race.add(peer.name(), their);
+    return race;
   }
 
-  private static ProcessBuilder typing(Path input, String... command) {
-    ProcessBuilder builder = new ProcessBuilder(command);
-    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    return builder.redirectInput(input.toFile()).redirectErrorStream(true);
-  }
-
-  private static double firstResult(ProcessBuilder host) throws IOException, InterruptedException {
+  private static double fromLaunch(Host host) throws IOException, InterruptedException {
     long start = System.nanoTime();
+    return untilResult(host, host.start(), start);
+  }
+
+  /** A pipe shows no prompt, but a session with no input ends where it would have shown one. */
+  private static double afterIdling(Host host) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    Process empty = host.start();
+    empty.getOutputStream().close();
+    empty.waitFor();
+    long toPrompt = (System.nanoTime() - start) / 1_000_000;
     Process process = host.start();
+    Thread.sleep(toPrompt + IDLE_MILLIS);
+    return untilResult(host, process, System.nanoTime());
+  }
+
+  private static double untilResult(Host host, Process process, long start)
+      throws IOException, InterruptedException {
+    try (Writer keyboard = process.outputWriter(UTF_8)) {
+      keyboard.write(host.input());
+    }
     List<String> seen = new ArrayList<>();
     try (BufferedReader screen = process.inputReader()) {
       for (String line = screen.readLine(); line != null; line = screen.readLine()) {
@@ -101,32 +126,19 @@ public final class LaunchSuite implements Suite {
         }
       }
     }
-    throw new IllegalStateException(host.command() + " gave no result: " + seen);
+    throw new IllegalStateException(host.name() + " gave no result: " + seen);
   }
 
-  /** What a user who had no beamlab would put on the class path. */
-  private static String directRunnersJars(Track track) throws IOException, InterruptedException {
-    Path pom =
-        Files.writeString(
-            track.scratch().resolve("pom.xml"),
-            """
-            <project>
-              <modelVersion>4.0.0</modelVersion>
-              <groupId>peer</groupId><artifactId>peer</artifactId><version>1</version>
-              <dependencies><dependency>
-                <groupId>org.apache.beam</groupId>
-                <artifactId>beam-runners-direct-java</artifactId>
-                <version>%s</version>
-              </dependency></dependencies>
-            </project>
-            """
-                .formatted(ReleaseInfo.getReleaseInfo().getSdkVersion()));
-    Path jars = track.scratch().resolve("jars.txt");
-    String goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
-    new ProcessBuilder("mvn", "-B", "-q", "-f", pom.toString(), goal, "-Dmdep.outputFile=" + jars)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-        .start()
-        .waitFor();
-    return Files.readString(jars).strip();
+  private static Host stock(String name, String classPath, String imports, Track track)
+      throws IOException {
+    Path startup = Files.writeString(Files.createTempFile(track.scratch(), "", ".jsh"), imports);
+    return new Host(
+        name,
+        PRINT,
+        List.of(jshell(), "--class-path", classPath, "--startup", startup.toString(), "-"));
+  }
+
+  private static String jshell() {
+    return Path.of(System.getProperty("java.home"), "bin", "jshell").toString();
   }
 }

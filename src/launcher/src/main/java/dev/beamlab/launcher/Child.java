@@ -44,7 +44,8 @@ final class Child {
     BENCH.ensure(home);
     Path jars = home.resolve(BENCH.product());
     List<String> command = new ArrayList<>(List.of(Launch.java(), "-Dbeamlab.home=" + home));
-    JdkPackages.FLINK.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    JdkPackages.FLINK.forEach(
+        name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
     command.add("-cp");
     command.add(jars.resolveSibling("classes") + File.pathSeparator + Files.readString(jars));
     command.add("dev.beamlab.bench.Bench");

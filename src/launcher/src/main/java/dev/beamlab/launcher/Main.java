@@ -232,7 +232,7 @@ public final class Main implements Callable<Integer> {
       // The JVM starts on the plain kit, so that one class-data archive serves every combination.
       Agent.addToClassPath(kit);
     }
-    Kit.warmUp();
+    new Thread(Kit::warmUp, "beamlab-log").start();
     return kit;
   }
 

@@ -94,7 +94,8 @@ class ArchiveIT {
     assertThat(run.output()).contains("sql 42", "open true", "Bird").doesNotContain("Adding");
     assertThat(run.status()).isZero();
     assertThat(user.resolve(".cache/beamlab"))
-        .isDirectoryContaining(f -> f.toString().matches(".*\\.(jsa|aot)") && f.toFile().length() > 0);
+        .isDirectoryContaining(
+            f -> f.toString().matches(".*\\.(jsa|aot)") && f.toFile().length() > 0);
   }
 
   @Test
@@ -139,7 +140,9 @@ class ArchiveIT {
     assertThat(group.resolve("beamlab-parent/" + version)).isDirectoryContaining("glob:**.pom");
     for (var part : Map.of("", ".class", "-sources", ".java", "-javadoc", ".html").entrySet()) {
       Path jar =
-          group.resolve("beamlab-library/%s/beamlab-library-%s%s.jar".formatted(version, version, part.getKey()));
+          group.resolve(
+              "beamlab-library/%s/beamlab-library-%s%s.jar"
+                  .formatted(version, version, part.getKey()));
       try (ZipFile file = ZipFile.builder().setPath(jar).get()) {
         assertThat(file.getEntry("dev/beamlab/library/Joins" + part.getValue())).isNotNull();
       }

@@ -17,6 +17,8 @@ import org.apache.beam.sdk.util.ReleaseInfo;
 
 /** What every host starts a session with. */
 public final class Kit {
+  private static boolean warm;
+
   private Kit() {}
 
   /** The import statements, a line each. */
@@ -32,8 +34,15 @@ public final class Kit {
         + ". Type help() for the verbs, /help for jshell.";
   }
 
-  /** Quiets the log and loads Beam in the background, while the host is busy compiling imports. */
-  public static void warmUp() {
+  /**
+   * Quiets the log and loads Beam in the background, while the host is busy compiling. Only the
+   * first call does so; the others wait until the log is ready.
+   */
+  public static synchronized void warmUp() {
+    if (warm) {
+      return;
+    }
+    warm = true;
     // slf4j hands out stand-in loggers to a thread that races its start.
     Logging.set("QUIET");
     JdkPackages.openIfNeeded();

@@ -21,7 +21,10 @@ import java.util.List;
 public record Build(String module, String phase, String product, List<String> sources) {
   public static final Build KIT =
       new Build(
-          "src/launcher", "package", "src/launcher/target/kit/beamlab.jar", List.of("kernel", "src"));
+          "src/launcher",
+          "package",
+          "src/launcher/target/kit/beamlab.jar",
+          List.of("kernel", "src"));
 
   /** Builds the kit of the checkout in {@code args[0]}. */
   public static void main(String[] args) throws InterruptedException {
@@ -67,7 +70,15 @@ public record Build(String module, String phase, String product, List<String> so
     String mvn = File.separatorChar == '\\' ? "mvn.cmd" : "mvn";
     ProcessBuilder builder =
         new ProcessBuilder(
-                mvn, "-B", "-q", "-Dstyle.color=never", "-Dmaven.test.skip", "-pl", module, "-am", phase)
+                mvn,
+                "-B",
+                "-q",
+                "-Dstyle.color=never",
+                "-Dmaven.test.skip",
+                "-pl",
+                module,
+                "-am",
+                phase)
             .directory(home.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());

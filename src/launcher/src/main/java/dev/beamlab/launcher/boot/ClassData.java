@@ -14,7 +14,8 @@ import java.util.List;
 
 /**
  * The class-data archive of a kit on this JDK, which halves the start-up. It is made by rehearsing
- * a session, and kept in the kit of a checkout that the user can write, and otherwise in their cache.
+ * a session, and kept in the kit of a checkout that the user can write, and otherwise in their
+ * cache.
  *
  * @param options those of the JVM that will use it
  */
@@ -22,7 +23,8 @@ record ClassData(Path kit, boolean inCheckout, List<String> options) {
   /** The JVM option that uses it. Makes it if there is none. */
   String option() throws IOException, InterruptedException {
     String place = hash(kit.toString(), System.getProperty("java.home"));
-    String state = hash(String.valueOf(jar().toFile().lastModified()), System.getProperty("java.vm.version"));
+    String state =
+        hash(String.valueOf(jar().toFile().lastModified()), System.getProperty("java.vm.version"));
     Path archive = kit.resolve(place + "-" + state + ".jsa");
     if (!archive.toFile().canRead()) {
       if (!inCheckout || !kit.toFile().canWrite()) {

@@ -9,15 +9,19 @@ import java.util.StringTokenizer;
 /** Gets a kit ready, and prints the options of the JVM that the launcher script then starts. */
 public final class Launch {
   /**
-   * The optimizing compiler waits ten times longer than usual, so that it passes over start-up code
-   * and leaves the cores to it. A pipeline's loops still get there within milliseconds.
+   * Both compilers wait longer than usual, so that they pass over start-up code and leave the cores
+   * to it. A pipeline's loops still reach the optimizing compiler within a fraction of a second.
    */
   private static final List<String> OPTIONS =
       List.of(
-          "-XX:Tier4InvocationThreshold=60000",
-          "-XX:Tier4MinInvocationThreshold=8000",
-          "-XX:Tier4CompileThreshold=150000",
-          "-XX:Tier4BackEdgeThreshold=300000",
+          "-XX:Tier3InvocationThreshold=1000",
+          "-XX:Tier3MinInvocationThreshold=500",
+          "-XX:Tier3CompileThreshold=5000",
+          "-XX:Tier4InvocationThreshold=150000",
+          "-XX:Tier4MinInvocationThreshold=20000",
+          "-XX:Tier4CompileThreshold=400000",
+          "-XX:Tier4BackEdgeThreshold=800000",
+          "-XX:MetaspaceSize=128m",
           "-XX:+UseParallelGC",
           "-Xlog:cds*=off",
           "-Dfile.encoding=UTF-8",

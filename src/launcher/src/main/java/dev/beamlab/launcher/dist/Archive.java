@@ -23,7 +23,14 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 public record Archive(Path home) {
   private static final List<String> BESIDE_THE_KIT =
       List.of(
-          "beamlab", "beamlab.cmd", "startup.jsh", "README.md", "CHANGELOG.md", "LICENSE", "docs", "notebooks");
+          "beamlab",
+          "beamlab.cmd",
+          "startup.jsh",
+          "README.md",
+          "CHANGELOG.md",
+          "LICENSE",
+          "docs",
+          "notebooks");
 
   /** Writes it into a directory, and returns the file. */
   public Path write(Path directory) throws Exception {
@@ -52,7 +59,10 @@ public record Archive(Path home) {
       }
       add(zip, "kit/" + NotebookFiles.FIRST_CELL, NotebookFiles.movableFirstCell().getBytes(UTF_8));
       for (Path each : compilers) {
-        add(zip, "kit/" + ProtocBuild.DIRECTORY + "/" + each.getFileName(), Files.readAllBytes(each));
+        add(
+            zip,
+            "kit/" + ProtocBuild.DIRECTORY + "/" + each.getFileName(),
+            Files.readAllBytes(each));
       }
     }
     return Files.move(partial, file, REPLACE_EXISTING);

@@ -1,4 +1,6 @@
-/** The commands that install the kernel and open JupyterLab. May use the kit, dist and the kernel. */
+/**
+ * The commands that install the kernel and open JupyterLab. May use the kit, dist and the kernel.
+ */
 @NullMarked
 package dev.beamlab.launcher.jupyter;
 

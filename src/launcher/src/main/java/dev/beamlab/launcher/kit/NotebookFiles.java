@@ -29,7 +29,9 @@ public final class NotebookFiles {
         kitDirectory.resolve(FIRST_CELL), firstCell('"' + StringEscapeUtils.escapeJava(kit) + '"'));
   }
 
-  /** The file for an archive. It cannot know where it was unpacked, and {@code %load} does not say. */
+  /**
+   * The file for an archive. It cannot know where it was unpacked, and {@code %load} does not say.
+   */
   public static String movableFirstCell() {
     return firstCell(
         "java.util.Objects.requireNonNull(System.getenv(\"BEAMLAB_HOME\"),"

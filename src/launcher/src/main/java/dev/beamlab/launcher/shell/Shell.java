@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.kernel.eval.FailureText;
+import dev.beamlab.kernel.eval.QuickStart;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
@@ -46,12 +47,16 @@ public final class Shell {
 
   private static final int LONGEST_VALUE = 1000;
 
+  /** The tool evaluates this one, and the rest are entered then, so that they count as start-up. */
+  private static final String FIRST_IMPORT = Kit.imports().lines().findFirst().orElseThrow();
+
   private final Workspace workspace;
   private Mode mode = Mode.TERMINAL;
   private Feedback errors = new Feedback(System.err, "");
   private @Nullable JShell state;
   private @Nullable ScriptFeed feed;
   private long messagesSeen;
+  private boolean importing;
   private boolean evaluated;
   private @Nullable Integer failure;
 
@@ -116,10 +121,14 @@ public final class Shell {
   private int start(JavaShellToolBuilder tool, String... input) throws Exception {
     Provider.serve(this::newEvaluator);
     Path startup = workspace.root().resolve("startup.jsh");
-    Files.writeString(startup, "/open " + environment() + "\n" + Kit.imports());
+    boolean awaited = mode == Mode.SCRIPT || System.in.available() > 0;
+    Files.write(
+        startup,
+        List.of("/open " + environment(), FIRST_IMPORT, awaited ? "" : QuickStart.FIRST_SNIPPET));
     List<String> arguments = new ArrayList<>();
     arguments.addAll(List.of("--execution", Provider.NAME, "--startup", startup.toString()));
     arguments.addAll(List.of("--class-path", workspace.classPath("")));
+    arguments.add("-C" + QuickStart.compilerOption(workspace));
     arguments.addAll(List.of(input));
     return tool.start(arguments.toArray(String[]::new));
   }
@@ -131,6 +140,7 @@ public final class Shell {
     state = shell;
     Evaluator evaluator =
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
+    importing = true;
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
     List<String> options = env.extraRemoteVMOptions();
     String classPath = options.get(options.indexOf("--class-path") + 1);
@@ -168,6 +178,13 @@ public final class Shell {
 
   /** Hears of each snippet just before the tool reports on it. */
   private void heard(SnippetEvent event, JShell shell, Evaluator evaluator) {
+    if (importing) {
+      importing = false;
+      QuickStart.enterImports(shell, Kit.imports().substring(FIRST_IMPORT.length()).strip());
+      if (mode != Mode.TERMINAL) {
+        QuickStart.skipIndex(shell);
+      }
+    }
     if (event.causeSnippet() != null) {
       if (mode == Mode.PIPE && isReset(event)) {
         System.out.println(

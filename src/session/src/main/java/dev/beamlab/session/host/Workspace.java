@@ -2,18 +2,19 @@ package dev.beamlab.session.host;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
-import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.FileUtils;
 
 /** A session's private temporary directory, and the class path entries that lie in it. */
@@ -28,8 +29,12 @@ public record Workspace(Path root) {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, kit.toUri().toASCIIString());
-    try (OutputStream out = Files.newOutputStream(workspace.kit())) {
-      new JarOutputStream(out, manifest).finish();
+    ZipEntry entry = new ZipEntry(JarFile.MANIFEST_NAME);
+    // The time of day would have the start-up wait for the time zones to load.
+    entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(workspace.kit()))) {
+      out.putNextEntry(entry);
+      manifest.write(out);
     }
     return workspace;
   }

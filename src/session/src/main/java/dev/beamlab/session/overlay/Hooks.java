@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.coders.CoderException;
@@ -31,6 +32,14 @@ import org.jspecify.annotations.Nullable;
  * arguments, the receiver first. With no session running, each behaves as the original.
  */
 public final class Hooks {
+  private static final ClassValue<Map<Method, String>> SPELLINGS =
+      new ClassValue<>() {
+        @Override
+        protected Map<Method, String> computeValue(Class<?> owner) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
   private static volatile @Nullable Interceptor session;
 
   private Hooks() {}
@@ -45,7 +54,11 @@ public final class Hooks {
       throws Throwable {
     Interceptor to = session;
     if (to == null) {
-      return patch == Patch.OPTIONS_REGISTRY ? registerOptions(args) : beam.invokeExact(args);
+      return switch (patch) {
+        case OPTIONS_REGISTRY -> registerOptions(args);
+        case OPTIONS_ORDER -> compareMethods(args);
+        default -> beam.invokeExact(args);
+      };
     }
     return switch (patch) {
       case APPLY ->
@@ -69,6 +82,7 @@ public final class Hooks {
       case PARDO_OF -> explained(to, args[0], beam, args);
       case OPTIONS_AS -> explained(to, args[1], beam, args);
       case OPTIONS_REGISTRY -> registerOptions(args);
+      case OPTIONS_ORDER -> compareMethods(args);
       case OPTIONS_CALL -> withCurrentDefault(beam, args);
       case DECODE -> decode(to, (SerializableCoder<?>) args[0], (InputStream) args[1]);
       case FILE_SYSTEM -> fileSystem(beam, args);
@@ -103,6 +117,17 @@ public final class Hooks {
       registrar.getPipelineOptions().forEach(known::add);
     }
     return null;
+  }
+
+  /** Beam sorts the options' methods by their text, and spells each out for every comparison. */
+  private static Object compareMethods(Object[] args) {
+    return spelling((Method) args[1]).compareTo(spelling((Method) args[2]));
+  }
+
+  private static String spelling(Method method) {
+    return SPELLINGS
+        .get(method.getDeclaringClass())
+        .computeIfAbsent(method, Method::toGenericString);
   }
 
   private static POutput output(MethodHandle beam, Object[] args) {

@@ -161,7 +161,7 @@ public final class Overlay {
     }
     code.invokeStatic(Type.getType(Hooks.class), CALL);
     if (code.getReturnType().getSort() != Type.VOID) {
-      code.checkCast(code.getReturnType());
+      code.unbox(code.getReturnType());
     }
     code.returnValue();
     front.visitMaxs(6, parameters.size());

@@ -10,6 +10,7 @@ public enum Patch {
   OPTIONS_AS("sdk/options/PipelineOptionsFactory$Builder", "as", 1),
   OPTIONS_REGISTRY("sdk/options/PipelineOptionsFactory$Cache", "initializeRegistry", 1),
   OPTIONS_CALL("sdk/options/ProxyInvocationHandler", "invoke", 3),
+  OPTIONS_ORDER("sdk/options/PipelineOptionsFactory$MethodComparator", "compare", 2),
   DECODE("sdk/coders/SerializableCoder", "decode", 1),
   FILE_SYSTEM("sdk/io/FileSystems", "getFileSystemInternal", 1),
   MATCH("sdk/io/FileSystems", "match", 1),

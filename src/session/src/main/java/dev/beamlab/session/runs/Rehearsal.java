@@ -1,7 +1,10 @@
 package dev.beamlab.session.runs;
 
 import dev.beamlab.engine.Tap;
+import java.util.ServiceLoader;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.io.FileSystemRegistrar;
+import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.values.TypeDescriptors;
@@ -41,5 +44,9 @@ public final class Rehearsal extends Thread {
         .apply(MapElements.into(TypeDescriptors.integers()).via(String::length))
         .apply(Tap.first(3, element -> {}));
     Runs.looking().run(pipeline);
+    // A look makes these too. They are not installed here, where they could replace the user's.
+    ServiceLoader.load(FileSystemRegistrar.class)
+        .forEach(registrar -> registrar.fromOptions(pipeline.getOptions()));
+    pipeline.getOptions().as(ExperimentalOptions.class);
   }
 }

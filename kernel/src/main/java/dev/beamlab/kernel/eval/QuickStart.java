@@ -1,0 +1,103 @@
+package dev.beamlab.kernel.eval;
+
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.overlay.Member;
+import java.lang.reflect.Constructor;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import jdk.jshell.ImportSnippet;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.SourceCodeAnalysis;
+import jdk.jshell.spi.ExecutionControl;
+import jdk.jshell.spi.ExecutionControlProvider;
+import jdk.jshell.spi.ExecutionEnv;
+
+/** Spares a new {@link JShell} the work that a session's first result would wait for in vain. */
+public final class QuickStart {
+  /**
+   * For a host that is not waited for yet. The compiler reads the class path and the imported
+   * packages for its first snippet, so let that not be the user's.
+   */
+  public static final String FIRST_SNIPPET = "{}";
+
+  private QuickStart() {}
+
+  /** One that compiles against this JVM's class path, for {@code engine} to run. */
+  public static JShell shell(ExecutionControl engine, Workspace workspace) {
+    // By default all declarations of one name share an id, and an error would quote the first.
+    AtomicInteger ids = new AtomicInteger();
+    return JShell.builder()
+        .idGenerator((snippet, key) -> "" + ids.incrementAndGet())
+        .executionEngine(providing(engine), Map.of())
+        .compilerOptions(compilerOption(workspace))
+        .build();
+  }
+
+  /** Without this, javac opens every jar again for each snippet, in search of plugins. */
+  public static String compilerOption(Workspace workspace) {
+    return "--processor-path=" + workspace.root();
+  }
+
+  /**
+   * Enters imports, one to a line, that are known to be right. {@code eval} would compile each
+   * twice, which for the kit's is a third of the start-up. They are ordinary snippets afterwards:
+   * listed, replaced and dropped one by one.
+   */
+  public static void enterImports(JShell shell, String imports) {
+    Object evaluation = Member.of(JShell.class, "eval").get(shell, Object.class);
+    Object snippets = Member.of(JShell.class, "maps").get(shell, Object.class);
+    Object wraps = Member.of(JShell.class, "outerMap").get(shell, Object.class);
+    for (String line : imports.lines().toList()) {
+      List<?> made = (List<?>) call(evaluation, "processImport", line, line);
+      ImportSnippet snippet = (ImportSnippet) made.get(0);
+      Member.call(snippets.getClass(), "installSnippet", snippets, snippet);
+      Object source = Objects.requireNonNull(Member.call(Snippet.class, "guts", snippet));
+      Member.call(
+          Snippet.class, "setOuterWrap", snippet, call(wraps, "wrapImport", source, snippet));
+      Member.call(
+          Snippet.class,
+          "setCompilationStatus",
+          snippet,
+          Snippet.Status.VALID,
+          List.of(),
+          noDiagnostics());
+    }
+  }
+
+  /** Stops the indexing of every class, which only the terminal's "add import" key reads. */
+  public static void skipIndex(JShell shell) {
+    SourceCodeAnalysis analysis = shell.sourceCodeAnalysis();
+    Member.call(analysis.getClass(), "suspendIndexing", analysis);
+  }
+
+  private static ExecutionControlProvider providing(ExecutionControl evaluator) {
+    return new ExecutionControlProvider() {
+      @Override
+      public String name() {
+        return "beamlab";
+      }
+
+      @Override
+      public ExecutionControl generate(ExecutionEnv env, Map<String, String> parameters) {
+        return evaluator;
+      }
+    };
+  }
+
+  private static Object call(Object receiver, String method, Object... arguments) {
+    return Objects.requireNonNull(Member.call(receiver.getClass(), method, receiver, arguments));
+  }
+
+  private static Object noDiagnostics() {
+    try {
+      Constructor<?> empty = Class.forName("jdk.jshell.DiagList").getDeclaredConstructor();
+      empty.setAccessible(true);
+      return empty.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This JDK's jshell has no DiagList.", e);
+    }
+  }
+}
