@@ -6,6 +6,7 @@ import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import jdk.jshell.ImportSnippet;
 import jdk.jshell.JShell;
@@ -67,10 +68,20 @@ public final class QuickStart {
     }
   }
 
-  /** Stops the indexing of every class, which only the terminal's "add import" key reads. */
-  public static void skipIndex(JShell shell) {
+  /**
+   * Holds up the indexing of every class, which completion needs and a result does not.
+   *
+   * @return lets it go on, and may be run again
+   */
+  public static Runnable holdIndex(JShell shell) {
     SourceCodeAnalysis analysis = shell.sourceCodeAnalysis();
     Member.call(analysis.getClass(), "suspendIndexing", analysis);
+    AtomicBoolean held = new AtomicBoolean(true);
+    return () -> {
+      if (held.getAndSet(false)) {
+        Member.call(analysis.getClass(), "resumeIndexing", analysis);
+      }
+    };
   }
 
   private static ExecutionControlProvider providing(ExecutionControl evaluator) {

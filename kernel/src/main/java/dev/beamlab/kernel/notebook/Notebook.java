@@ -31,6 +31,7 @@ public final class Notebook implements AutoCloseable {
   private final Displays displays;
   private final Evaluator evaluator;
   private final JShell shell;
+  private final Runnable resumeIndex;
   private final ClassPath classPath;
   private final Assistant assistant;
   private final Problems problems;
@@ -54,7 +55,7 @@ public final class Notebook implements AutoCloseable {
     shell = QuickStart.shell(evaluator, workspace);
     made.set(shell);
     shell.addToClasspath(workspace.classes().toString());
-    QuickStart.skipIndex(shell);
+    resumeIndex = QuickStart.holdIndex(shell);
     startImports();
     classPath = new ClassPath(kit, workspace, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
@@ -89,6 +90,7 @@ public final class Notebook implements AutoCloseable {
               e.getClass().getSimpleName(), "The compiler gave up on " + name + ": " + e));
     } finally {
       running = null;
+      resumeIndex.run();
     }
   }
 
@@ -101,6 +103,7 @@ public final class Notebook implements AutoCloseable {
   }
 
   public Assistant assistant() {
+    resumeIndex.run();
     return assistant;
   }
 

@@ -182,7 +182,8 @@ public final class Shell {
       importing = false;
       QuickStart.enterImports(shell, Kit.imports().substring(FIRST_IMPORT.length()).strip());
       if (mode != Mode.TERMINAL) {
-        QuickStart.skipIndex(shell);
+        // Nothing is completed here.
+        QuickStart.holdIndex(shell);
       }
     }
     if (event.causeSnippet() != null) {
