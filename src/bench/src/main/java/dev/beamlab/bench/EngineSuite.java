@@ -7,6 +7,7 @@ import java.util.List;
 public final class EngineSuite implements Suite {
   static final String FUSED = "FusedRunner";
   static final String STREAMS = "Parallel streams";
+  private static final String BROADCAST = "FusedRunner with broadcast()";
   private static final int MILLION = 1_000_000;
 
   private final List<Double> speedUps = new ArrayList<>();
@@ -55,6 +56,8 @@ public final class EngineSuite implements Suite {
             5);
     join.fork(STREAMS, TableJobs.joinWithStreams(flights, airports));
     join.within(FUSED, STREAMS, 3);
+    join.fork(BROADCAST, TableJobs.join(flights, airports, true).on(Runners::fused));
+    join.within(BROADCAST, STREAMS, 3);
 
     track.race("Geometric mean");
     double mean = Math.exp(speedUps.stream().mapToDouble(Math::log).average().orElseThrow());

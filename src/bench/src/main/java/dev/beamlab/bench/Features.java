@@ -9,11 +9,20 @@ import java.util.Locale;
 
 /** What a user does, as code that any host can run. */
 final class Features {
+  /** What a feature needs of its host. Each includes those before it. */
+  enum Needs {
+    LIBRARY,
+    SESSION,
+    SOURCE
+  }
+
   /**
+   * Code to time.
+   *
+   * @param setUp declarations, which are part of its first use
    * @param shows a pattern for what it must print
-   * @param plain whether it works in a plain program, with no session
    */
-  record Feature(String title, String code, String shows, boolean plain) {}
+  record Feature(String title, String setUp, String code, String shows, Needs needs) {}
 
   /** Declarations, one to a line. */
   static final String DECLARATIONS =
@@ -23,6 +32,14 @@ final class Features {
       record Route(String origin, String destination, long count) {}
       static PCollection<String> words(Pipeline p) { return p.apply("Words", Create.of("owl", "finch", "owl")); }
       """;
+
+  private static final String BIRDS =
+      "var birds = Pipeline.create().apply(Create.of(new Bird(\"owl\", 2), new Bird(\"jay\", 40)));";
+
+  /** It gets a session of its own, so that the others are timed with no extras. */
+  static final Feature SQL =
+      new Feature(
+          "sql", BIRDS, "show(sql(\"SELECT SUM(seen) + 600 FROM birds\"));", "642", Needs.SESSION);
 
   private final List<Feature> all = new ArrayList<>();
 
@@ -80,6 +97,8 @@ final class Features {
     Path proto = track.scratch().resolve("jay.proto");
     Files.writeString(proto, "syntax = \"proto3\"; package b; message Jay { string name = 1; }");
     list.verb("protobuf", "protobuf(" + literal(proto.toString()) + ");", "Jay");
+    String export = "export(scratch(\"job\" + System.nanoTime()), birds);";
+    list.all.add(new Feature("export", BIRDS, export, "Exported", Needs.SOURCE));
 
     int rows = in.scaled(1_000_000);
     String large = "p.apply(Tables.readCsv(" + literal(in.flights(1_000_000)) + "))";
@@ -99,10 +118,10 @@ final class Features {
   }
 
   private void plain(String title, String code, String shows) {
-    all.add(new Feature(title, code, shows, true));
+    all.add(new Feature(title, "", code, shows, Needs.LIBRARY));
   }
 
   private void verb(String title, String code, String shows) {
-    all.add(new Feature(title, code, shows, false));
+    all.add(new Feature(title, "", code, shows, Needs.SESSION));
   }
 }

@@ -1,5 +1,6 @@
 package dev.beamlab.bench;
 
+import dev.beamlab.bench.Features.Needs;
 import dev.beamlab.bench.Features.Feature;
 import dev.beamlab.kernel.client.KernelClient;
 import dev.beamlab.session.Kit;
@@ -26,7 +27,6 @@ import java.util.stream.Stream;
  */
 public final class HostSuite implements Suite {
   private static final int USES = 4;
-  private static final String PLAIN = "Plain program";
   private static final Pattern LAP = Pattern.compile("(?s)(.*?)<lap ([^>]+) (\\d+)>");
   private static final String STOPWATCH =
       """
@@ -52,8 +52,14 @@ public final class HostSuite implements Suite {
       """;
 
   /** Runs the declarations and then the snippets in a new process, and gives all that it shows. */
-  private interface Host {
-    String run(String declarations, List<String> snippets) throws Exception;
+  private interface Start {
+    String run(String extras, String declarations, List<String> snippets) throws Exception;
+  }
+
+  private record Host(String name, Needs meets, Start start) {
+    boolean has(Feature feature) {
+      return feature.needs().compareTo(meets) <= 0;
+    }
   }
 
   /** What one snippet showed, and how long it took. */
@@ -66,45 +72,62 @@ public final class HostSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    List<Feature> features = Features.of(track);
     String beamlab = track.home().resolve("beamlab").toString();
     List<String> jshell =
         List.of(tool("jshell"), "--startup", track.home().resolve("startup.jsh").toString());
-    List<Feature> plain = features.stream().filter(Feature::plain).toList();
-    Map<String, Map<String, List<Lap>>> hosts = new LinkedHashMap<>();
-    hosts.put("Shell", use(features, typing(track, List.of(beamlab))));
-    hosts.put("Stock jshell", use(features, typing(track, append(jshell, "-"))));
-    hosts.put("Kernel", use(features, (first, snippets) -> notebook(beamlab, first, snippets)));
-    hosts.put(PLAIN, use(plain, (first, snippets) -> program(track, first, snippets)));
-    for (Feature feature : features) {
-      Race race = track.race(feature.title());
-      for (var host : hosts.entrySet()) {
-        if (feature.plain() || !host.getKey().equals(PLAIN)) {
-          List<Lap> laps = host.getValue().getOrDefault(feature.title(), List.of());
-          race.addUses(host.getKey(), () -> seconds(feature, laps));
-        }
-      }
-    }
+    List<Host> hosts =
+        List.of(
+            new Host("Shell", Needs.SOURCE, typing(track, List.of(beamlab))),
+            new Host("Stock jshell", Needs.SESSION, typing(track, append(jshell, "-"))),
+            new Host("Kernel", Needs.SOURCE, notebook(beamlab)),
+            new Host("Plain program", Needs.LIBRARY, program(track)));
+    race(track, hosts, "", Features.of(track));
+    race(track, hosts, "sql", List.of(Features.SQL));
 
     Race race = track.race("Completion of a method");
     race.addUses("Shell", () -> Completions.inTerminal(List.of(beamlab)));
     race.addUses("Stock jshell", () -> Completions.inTerminal(jshell));
-    try (KernelClient kernel = kernel(beamlab)) {
+    try (KernelClient kernel = kernel(beamlab, "")) {
       race.addUses("Kernel", () -> Completions.inKernel(kernel));
     }
   }
 
+  private static void race(Track track, List<Host> hosts, String extras, List<Feature> features)
+      throws Exception {
+    Map<Host, Map<String, List<Lap>>> laps = new LinkedHashMap<>();
+    for (Host host : hosts) {
+      List<Feature> own = features.stream().filter(host::has).toList();
+      if (!own.isEmpty()) {
+        laps.put(host, use(host, extras, own));
+      }
+    }
+    for (Feature feature : features) {
+      Race race = track.race(feature.title());
+      laps.forEach(
+          (host, byTitle) -> {
+            if (host.has(feature)) {
+              List<Lap> own = byTitle.getOrDefault(feature.title(), List.of());
+              race.addUses(host.name(), () -> seconds(feature, own));
+            }
+          });
+    }
+  }
+
   /** The laps under each feature's title. */
-  private static Map<String, List<Lap>> use(List<Feature> features, Host host) throws Exception {
+  private static Map<String, List<Lap>> use(Host host, String extras, List<Feature> features)
+      throws Exception {
     List<String> snippets = new ArrayList<>(List.of("lap(\"start\");"));
     for (Feature feature : features) {
+      if (!feature.setUp().isEmpty()) {
+        snippets.add(feature.setUp());
+      }
       String snippet =
           "{ var p = Coders.register(Pipeline.create()); try { %s } finally { lap(%s); } }"
               .formatted(feature.code(), Features.literal(feature.title()));
       snippets.addAll(Collections.nCopies(USES, snippet));
     }
     Map<String, List<Lap>> laps = new HashMap<>();
-    Matcher lap = LAP.matcher(host.run(STOPWATCH + Features.DECLARATIONS, snippets));
+    Matcher lap = LAP.matcher(host.start().run(extras, STOPWATCH + Features.DECLARATIONS, snippets));
     while (lap.find()) {
       laps.computeIfAbsent(lap.group(2), title -> new ArrayList<>())
           .add(new Lap(lap.group(1), Long.parseLong(lap.group(3)) / 1e9));
@@ -120,44 +143,53 @@ public final class HostSuite implements Suite {
     return laps.stream().mapToDouble(Lap::seconds).toArray();
   }
 
-  private static Host typing(Track track, List<String> command) {
-    return (declarations, snippets) -> {
+  private static Start typing(Track track, List<String> command) {
+    return (extras, declarations, snippets) -> {
       Path script = track.scratch().resolve("features.jsh");
       Files.writeString(script, declarations + String.join("\n", snippets) + "\n");
-      return output(inThisJdk(command).redirectInput(script.toFile()));
+      return output(with(extras, command).redirectInput(script.toFile()));
     };
   }
 
-  private static String notebook(String beamlab, String declarations, List<String> snippets)
-      throws IOException {
-    try (KernelClient kernel = kernel(beamlab)) {
-      kernel.run(declarations);
-      return snippets.stream().map(cell -> kernel.run(cell).text()).collect(Collectors.joining());
-    }
+  private static Start notebook(String beamlab) {
+    return (extras, declarations, snippets) -> {
+      try (KernelClient kernel = kernel(beamlab, extras)) {
+        kernel.run(declarations);
+        return snippets.stream().map(cell -> kernel.run(cell).text()).collect(Collectors.joining());
+      }
+    };
   }
 
-  /** Compiles the snippets first, and runs them with the library and the engine. */
-  private static String program(Track track, String declarations, List<String> snippets)
-      throws IOException {
-    String imports = Kit.imports().replaceAll("import static .*", "");
-    String main = "public static void main(String[] args) throws Exception {";
-    Path source = track.scratch().resolve("Plain.java");
-    Files.write(
-        source,
-        List.of(
-            imports,
-            "public class Plain {",
-            declarations + PLAIN_VERBS,
-            main + String.join("\n", snippets) + "}}"));
-    String jars = track.scratch() + File.pathSeparator + System.getProperty("java.class.path");
-    return output(inThisJdk(List.of(tool("javac"), "-proc:none", "-cp", jars, source.toString())))
-        + output(inThisJdk(List.of(tool("java"), "-cp", jars, "Plain")));
+  /** Compiles the snippets first, and runs them with the jars of a session, but no overlay. */
+  private static Start program(Track track) {
+    return (extras, declarations, snippets) -> {
+      Path source = track.scratch().resolve("Plain.java");
+      Files.write(
+          source,
+          List.of(
+              Kit.imports().replaceAll("import static .*", ""),
+              "public class Plain {",
+              declarations + PLAIN_VERBS,
+              "public static void main(String[] args) throws Exception {",
+              String.join("\n", snippets) + "}}"));
+      Path lib = track.home().resolve("src/launcher/target/kit/lib");
+      String jars = track.scratch() + File.pathSeparator + lib + File.separator + "*";
+      List<String> javac = List.of(tool("javac"), "-proc:none", "-cp", jars, source.toString());
+      return output(inThisJdk(javac))
+          + output(inThisJdk(List.of(tool("java"), "-cp", jars, "Plain")));
+    };
   }
 
-  private static KernelClient kernel(String beamlab) throws IOException {
+  private static KernelClient kernel(String beamlab, String extras) throws IOException {
     return new KernelClient(
-        inThisJdk(List.of(beamlab, "kernel", "{connection_file}"))
+        with(extras, List.of(beamlab, "kernel", "{connection_file}"))
             .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+  }
+
+  private static ProcessBuilder with(String extras, List<String> command) {
+    ProcessBuilder builder = inThisJdk(command);
+    builder.environment().put("BEAMLAB_WITH", extras);
+    return builder;
   }
 
   static ProcessBuilder inThisJdk(List<String> command) {

@@ -93,6 +93,20 @@ final class ColumnGuess {
     return new Notation(marks, orders);
   }
 
+  /** Takes in a cell, with a short cut for the whole numbers that fill most tables. */
+  void addCell(CsvRecords row, int index, long line) {
+    long whole = row.plainWhole(index);
+    boolean usual = words == 0 && settings.dateFormat == null && settings.declaredNulls.isEmpty();
+    if (usual && whole == (int) whole) {
+      values++;
+      finite = true;
+      withPoint.count++;
+      withComma.count++;
+    } else {
+      add(row.cell(index), line);
+    }
+  }
+
   /** Takes in a cell's text, or a value as {@link JsonValues} gives it. */
   void add(@Nullable Object value, long line) {
     if (value == null) {

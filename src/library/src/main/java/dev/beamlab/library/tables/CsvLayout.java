@@ -51,7 +51,7 @@ record CsvLayout(
       if (fits(record)) {
         for (int i = 0; i < columns.length; i++) {
           if (!columns[i].ignored) {
-            columns[i].add(record.cell(i), firstLine - 1 + rows.line());
+            columns[i].addCell(record, i, firstLine - 1 + rows.line());
           }
         }
         if (totals != null) {
