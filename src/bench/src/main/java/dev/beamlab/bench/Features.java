@@ -103,7 +103,7 @@ final class Features {
     int rows = in.scaled(1_000_000);
     String large = "p.apply(Tables.readCsv(" + literal(in.flights(1_000_000)) + "))";
     String counted = String.format(Locale.ROOT, "%,d", rows);
-    list.plain("collect, 1M rows", "print(collect(" + large + ").size());", "\\b" + rows);
+    list.plain("collect, 1M rows", "print(\"#\" + collect(" + large + ").size());", "#" + rows);
     list.verb("show, 1M rows", "show(" + large + ");", "DTW");
     list.verb("describe, 1M rows", "describe(" + large + ");", counted);
     list.verb("profile, 1M rows", "profile(" + large + ");", counted);

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * the time from the end of one snippet to the end of the next, so compiling and drawing count.
  */
 public final class HostSuite implements Suite {
-  private static final int USES = 4;
+  private static final int USES = 3;
   private static final Pattern LAP = Pattern.compile("(?s)(.*?)<lap ([^>]+) (\\d+)>");
   private static final String STOPWATCH =
       """
