@@ -1,7 +1,7 @@
 package dev.beamlab.bench;
 
-import dev.beamlab.bench.Features.Needs;
 import dev.beamlab.bench.Features.Feature;
+import dev.beamlab.bench.Features.Needs;
 import dev.beamlab.kernel.client.KernelClient;
 import dev.beamlab.session.Kit;
 import java.io.File;
@@ -127,7 +127,8 @@ public final class HostSuite implements Suite {
       snippets.addAll(Collections.nCopies(USES, snippet));
     }
     Map<String, List<Lap>> laps = new HashMap<>();
-    Matcher lap = LAP.matcher(host.start().run(extras, STOPWATCH + Features.DECLARATIONS, snippets));
+    Matcher lap =
+        LAP.matcher(host.start().run(extras, STOPWATCH + Features.DECLARATIONS, snippets));
     while (lap.find()) {
       laps.computeIfAbsent(lap.group(2), title -> new ArrayList<>())
           .add(new Lap(lap.group(1), Long.parseLong(lap.group(3)) / 1e9));
