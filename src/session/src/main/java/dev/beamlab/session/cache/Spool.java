@@ -1,7 +1,6 @@
 package dev.beamlab.session.cache;
 
 import dev.beamlab.engine.Replay;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -16,10 +15,11 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.util.ExposedByteArrayInputStream;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
+import org.apache.commons.io.input.UnsynchronizedByteArrayInputStream;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 
 /**
  * A collection's elements in one file, encoded, so that no later step can change them. The file is
@@ -90,6 +90,11 @@ public final class Spool<T> implements Store {
     }
   }
 
+  /** Coders write a byte at a time, and the JDK's buffer would lock for each. */
+  private static UnsynchronizedByteArrayOutputStream newBuffer() {
+    return UnsynchronizedByteArrayOutputStream.builder().get();
+  }
+
   private Stream<Block> blocks() {
     return parts.values().stream().flatMap(part -> part.blocks.stream());
   }
@@ -110,7 +115,7 @@ public final class Spool<T> implements Store {
 
   private final class Part implements Consumer<WindowedValue<T>> {
     private final List<Block> blocks = new ArrayList<>();
-    private ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private UnsynchronizedByteArrayOutputStream buffer = newBuffer();
     private int buffered;
 
     @Override
@@ -133,7 +138,7 @@ public final class Spool<T> implements Store {
         } catch (IOException e) {
           throw new UncheckedIOException("Cannot write the cache to " + path, e);
         }
-        buffer = new ByteArrayOutputStream();
+        buffer = newBuffer();
         buffered = 0;
       }
     }
@@ -158,7 +163,7 @@ public final class Spool<T> implements Store {
       try {
         if (left == 0) {
           Block next = blocks.next();
-          block = new ExposedByteArrayInputStream(load(next));
+          block = UnsynchronizedByteArrayInputStream.builder().setByteArray(load(next)).get();
           left = next.elements();
         }
         left--;
