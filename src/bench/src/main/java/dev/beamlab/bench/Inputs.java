@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -115,10 +115,12 @@ final class Inputs {
   }
 
   private void repeat(List<String> table, int rows, Path file) throws IOException {
-    Stream<String> body =
-        IntStream.range(0, scaled(rows)).mapToObj(i -> table.get(1 + i % (table.size() - 1)));
-    Iterable<String> lines = Stream.concat(Stream.of(table.get(0)), body)::iterator;
-    Files.write(file, lines);
+    try (Writer out = Files.newBufferedWriter(file)) {
+      out.write(table.get(0) + "\n");
+      for (int i = 0; i < scaled(rows); i++) {
+        out.write(table.get(1 + i % (table.size() - 1)) + "\n");
+      }
+    }
   }
 
   private Path sources() throws IOException {
