@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.io.Writer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** The seconds that each of several requests takes to complete a method of a collection. */
@@ -44,10 +45,8 @@ final class Completions {
             List.of("script", "-qfec", "stty cols 200 rows 50; exec " + line, "/dev/null"));
     builder.environment().put("TERM", "xterm");
     Process process = builder.start();
-    process
-        .onExit()
-        .orTimeout(3, TimeUnit.MINUTES)
-        .whenComplete((ended, late) -> process.destroy());
+    // A read that waits for what never comes ends with the process.
+    CompletableFuture.delayedExecutor(3, TimeUnit.MINUTES).execute(process::destroy);
     try (Writer keys = process.outputWriter(UTF_8);
         Reader screen = process.inputReader(UTF_8)) {
       type(keys, "", screen, "jshell> ");
