@@ -1,5 +1,7 @@
 package dev.beamlab.session.errors;
 
+import java.util.Map;
+import dev.beamlab.session.overlay.Member;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.text.Text;
 import java.util.ArrayList;
@@ -45,7 +47,7 @@ record Causes(List<Throwable> chain) {
   /** A line for each cause. */
   String summary(String indent) {
     return chain.stream()
-        .map(Causes::describe)
+        .map(this::describe)
         .collect(Collectors.joining("\n" + indent + "caused by ", indent, ""));
   }
 
@@ -85,7 +87,14 @@ record Causes(List<Throwable> chain) {
                 && cause.toString().equals(thrown.getMessage())));
   }
 
-  private static String describe(Throwable thrown) {
+  private String describe(Throwable thrown) {
+    // Its message is the whole JSON answer.
+    if (thrown.getClass().getSimpleName().equals("GoogleJsonResponseException")
+        && Member.call(thrown.getClass(), "getDetails", thrown) instanceof Map<?, ?> details
+        && details.get("message") instanceof String words) {
+      boolean said = chain.stream().anyMatch(t -> !t.equals(thrown) && message(t).contains(words));
+      return message(thrown).lines().findFirst().orElse("") + (said ? "" : ": " + words);
+    }
     if (thrown.getClass().getSimpleName().equals("SPIResolutionException")) {
       return "This code uses something that is not declared yet.";
     }

@@ -121,11 +121,14 @@ public final class Cargo {
     return held;
   }
 
-  /** A composite may go along as the object round a DoFn, but only the session expands it. */
+  /** Only the session runs a snippet, or expands a composite that goes along round a DoFn. */
   private Optional<ClassNode> onWorkers(String className) {
     Optional<ClassNode> code = holders.wholeCode(className);
-    if (code.isPresent() && PTransform.class.isAssignableFrom(holders.load(className))) {
-      code.get().methods.stream().filter(m -> m.name.equals("expand")).forEach(Trimming::empty);
+    if (code.isPresent()) {
+      boolean composite = PTransform.class.isAssignableFrom(holders.load(className));
+      code.get().methods.stream()
+          .filter(m -> m.name.startsWith("do_it") || (composite && m.name.equals("expand")))
+          .forEach(Trimming::empty);
     }
     return code;
   }
