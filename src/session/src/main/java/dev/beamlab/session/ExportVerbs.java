@@ -1,5 +1,7 @@
 package dev.beamlab.session;
 
+import java.util.stream.IntStream;
+import dev.beamlab.session.steps.Step;
 import static dev.beamlab.session.Verbs.given;
 
 import dev.beamlab.session.errors.SessionError;
@@ -43,16 +45,11 @@ public final class ExportVerbs {
           "export needs the outputs that the job is for.",
           "Give it writes or collections: export(\"my-job\", counts)");
     }
-    List<Output> wanted = new ArrayList<>();
-    for (POutput output : outputs) {
-      wanted.add(new Output(output, Verbs.stepOf("export", output)));
-      if (output.getPipeline() != outputs[0].getPipeline()) {
-        throw new SessionError(
-            "These outputs belong to different pipelines.", "Call export once for each pipeline.");
-      }
-    }
+    List<Step> steps = Verbs.stepsOf("export", outputs);
+    List<Output> wanted =
+        IntStream.range(0, outputs.length).mapToObj(i -> new Output(outputs[i], steps.get(i))).toList();
     session.runs.requireExportable(
-        History.of(outputs[0].getPipeline()), wanted.stream().map(Output::step).toList());
+        History.of(outputs[0].getPipeline()), steps);
     Export export =
         new Export(session.snippets, session.holders, session.workspace(), session.looks, wanted);
     try {

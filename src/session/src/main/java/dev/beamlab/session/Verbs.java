@@ -192,7 +192,7 @@ public final class Verbs {
     return steps;
   }
 
-  static Step stepOf(String verb, POutput output) {
+  private static Step stepOf(String verb, POutput output) {
     return History.of(given(verb, output).getPipeline())
         .stepOf(output)
         .orElseThrow(
