@@ -16,8 +16,9 @@ final class SnippetThread implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
   private static final int POLLS_TO_STOP = 12;
 
+  /** Room to compile in, and as much again as a survivor space of the launcher's JVM can hold. */
   private static final int RESERVE_BYTES =
-      (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
+      (int) Math.min(1 << 30, Math.min(32 << 20, heap() / 8) + heap() / 384);
 
   private final ClassLoader loader;
   private ExecutorService executor;
@@ -99,6 +100,10 @@ final class SnippetThread implements AutoCloseable {
     if (reserve == null && hasRoom()) {
       reserve = new byte[RESERVE_BYTES];
     }
+  }
+
+  private static long heap() {
+    return Runtime.getRuntime().maxMemory();
   }
 
   private static boolean hasRoom() {

@@ -23,6 +23,10 @@ public final class Launch {
           "-XX:Tier4BackEdgeThreshold=800000",
           "-XX:MetaspaceSize=128m",
           "-XX:+UseParallelGC",
+          // When a variable fills the heap, what lies in a survivor space takes the room that the
+          // evaluator frees for the next snippet. These keep such a space to 1/384 of the heap.
+          "-XX:InitialSurvivorRatio=128",
+          "-XX:MinSurvivorRatio=128",
           "-Xlog:cds*=off",
           "-Dfile.encoding=UTF-8",
           "-Dstdout.encoding=UTF-8",
