@@ -1,14 +1,16 @@
 package dev.beamlab.bench;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import dev.beamlab.dataflow.LocalCloud;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beamlab.dataflow.LocalCloud;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
- * A repeat submit to the stand-in for Dataflow: with the session's code and variables, and by Beam's
- * runner alone, which is handed the same jars and sends nothing of the session.
+ * A repeat submit to the stand-in for Dataflow: with the session's code and variables, and by
+ * Beam's runner alone, which is handed the same jars and sends nothing of the session.
  */
 public final class ShippingSuite implements Suite {
   private static final int WARM_UPS = 3;
@@ -55,12 +57,17 @@ public final class ShippingSuite implements Suite {
   public void run(Track track) throws Exception {
     try (LocalCloud cloud = new LocalCloud()) {
       List<String> args = new ArrayList<>(cloud.args());
-      args.addAll(List.of("--project=bench", "--region=us-central1", "--tempLocation=gs://bench/temp"));
+      args.addAll(
+          List.of("--project=bench", "--region=us-central1", "--tempLocation=gs://bench/temp"));
       Path script =
           Files.writeString(
               track.scratch().resolve("shipping.jsh"),
-              "String[] cloud = {\"" + String.join("\", \"", args) + "\"};\n" + SCRIPT.replace("RUNS", Integer.toString(WARM_UPS + RUNS)));
-      ProcessBuilder builder = new ProcessBuilder(track.home().resolve("beamlab").toString(), "run", script.toString());
+              "String[] cloud = {\""
+                  + String.join("\", \"", args)
+                  + "\"};\n"
+                  + SCRIPT.replace("RUNS", Integer.toString(WARM_UPS + RUNS)));
+      ProcessBuilder builder =
+          new ProcessBuilder(track.home().resolve("beamlab").toString(), "run", script.toString());
       builder.environment().put("NO_GCE_CHECK", "true");
       Process session = builder.redirectErrorStream(true).start();
       String output = new String(session.getInputStream().readAllBytes(), UTF_8);
@@ -71,7 +78,12 @@ public final class ShippingSuite implements Suite {
       for (String way : List.of("submit", "DataflowRunner")) {
         race.add(
             way,
-            output.lines().filter(line -> line.startsWith(way + " ")).skip(WARM_UPS).mapToDouble(line -> Double.parseDouble(line.substring(way.length()))).toArray());
+            output
+                .lines()
+                .filter(line -> line.startsWith(way + " "))
+                .skip(WARM_UPS)
+                .mapToDouble(line -> Double.parseDouble(line.substring(way.length())))
+                .toArray());
       }
       race.within("submit", "DataflowRunner", 1.1);
     }

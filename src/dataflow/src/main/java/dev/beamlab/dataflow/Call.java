@@ -1,19 +1,20 @@
 package dev.beamlab.dataflow;
 
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** One request, whether it came alone or in a batch. The names of its headers are in lower case. */
 record Call(String method, URI uri, Map<String, String> headers, byte[] body) {
@@ -23,7 +24,10 @@ record Call(String method, URI uri, Map<String, String> headers, byte[] body) {
     if (!method.equals(wanted) || !matcher.matches()) {
       return Optional.empty();
     }
-    return Optional.of(IntStream.rangeClosed(1, matcher.groupCount()).mapToObj(group -> URI.create("/" + matcher.group(group)).getPath().substring(1)).toList());
+    return Optional.of(
+        IntStream.rangeClosed(1, matcher.groupCount())
+            .mapToObj(group -> URI.create("/" + matcher.group(group)).getPath().substring(1))
+            .toList());
   }
 
   /** A query parameter; empty if it is absent. */

@@ -1,16 +1,16 @@
 package dev.beamlab.dataflow;
 
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Dataflow's regional job methods, version 1b3. A job runs until it is told to end. */
 public final class Jobs {
@@ -45,22 +45,43 @@ public final class Jobs {
 
   /** Takes a state's name without its prefix, such as DONE. */
   public synchronized void end(String id, String state) {
-    find(id).orElseThrow().put(STATE, "JOB_STATE_" + state).put("currentStateTime", Instant.now().toString());
+    find(id)
+        .orElseThrow()
+        .put(STATE, "JOB_STATE_" + state)
+        .put("currentStateTime", Instant.now().toString());
   }
 
   /** Takes an importance without its prefix, such as BASIC or ERROR. */
   public synchronized void say(String id, String importance, String text) {
     List<Map<String, String>> said = messages.computeIfAbsent(id, unused -> new ArrayList<>());
-    said.add(Map.of("id", id + "_" + said.size(), "time", Instant.now().toString(), "messageImportance", "JOB_MESSAGE_" + importance, "messageText", text));
+    said.add(
+        Map.of(
+            "id",
+            id + "_" + said.size(),
+            "time",
+            Instant.now().toString(),
+            "messageImportance",
+            "JOB_MESSAGE_" + importance,
+            "messageText",
+            text));
   }
 
   synchronized Optional<Reply> answer(Call call) {
     return call.is("POST", JOBS)
         .map(at -> create(call.json()))
         .or(() -> call.is("GET", JOBS).map(at -> listing(call)))
-        .or(() -> call.is("GET", JOBS + "/([^/]+)").map(at -> existing(at, job -> Reply.of(summary(job)))))
-        .or(() -> call.is("PUT", JOBS + "/([^/]+)").map(at -> existing(at, job -> update(job, call.json()))))
-        .or(() -> call.is("GET", JOBS + "/([^/]+)/messages").map(at -> existing(at, job -> messages(call, at.get(2)))));
+        .or(
+            () ->
+                call.is("GET", JOBS + "/([^/]+)")
+                    .map(at -> existing(at, job -> Reply.of(summary(job)))))
+        .or(
+            () ->
+                call.is("PUT", JOBS + "/([^/]+)")
+                    .map(at -> existing(at, job -> update(job, call.json()))))
+        .or(
+            () ->
+                call.is("GET", JOBS + "/([^/]+)/messages")
+                    .map(at -> existing(at, job -> messages(call, at.get(2)))));
   }
 
   private Reply create(ObjectNode job) {
@@ -71,11 +92,18 @@ public final class Jobs {
     boolean known =
         jobs.stream()
             .filter(other -> other.path("name").equals(job.path("name")))
-            .anyMatch(other -> isRunning(other) || other.path("clientRequestId").equals(job.path("clientRequestId")));
+            .anyMatch(
+                other ->
+                    isRunning(other)
+                        || other.path("clientRequestId").equals(job.path("clientRequestId")));
     if (known) {
-      return Reply.error(409, "There is already an active job named " + job.path("name").asText() + ".");
+      return Reply.error(
+          409, "There is already an active job named " + job.path("name").asText() + ".");
     }
-    jobs.add(job.put("id", "job-" + (jobs.size() + 1)).put(STATE, RUNNING).put("createTime", Instant.now().toString()));
+    jobs.add(
+        job.put("id", "job-" + (jobs.size() + 1))
+            .put(STATE, RUNNING)
+            .put("createTime", Instant.now().toString()));
     return fault == null ? Reply.of(summary(job)) : fault.reply();
   }
 
@@ -83,7 +111,8 @@ public final class Jobs {
     String wanted = change.path("requestedState").asText().replace("JOB_STATE_", "");
     if (!isRunning(job)) {
       return Reply.error(400, "The job has terminated.");
-    } else if (wanted.equals("DRAINED") && !job.path("type").asText().equals("JOB_TYPE_STREAMING")) {
+    } else if (wanted.equals("DRAINED")
+        && !job.path("type").asText().equals("JOB_TYPE_STREAMING")) {
       return Reply.error(400, "Only a streaming job can be drained.");
     }
     end(job.path("id").asText(), wanted);
@@ -92,7 +121,14 @@ public final class Jobs {
 
   private Reply listing(Call call) {
     String name = call.parameter("name");
-    return Reply.page(call, "jobs", jobs.stream().filter(job -> name.isEmpty() || job.path("name").asText().equals(name)).map(Jobs::summary).toList(), PAGE);
+    return Reply.page(
+        call,
+        "jobs",
+        jobs.stream()
+            .filter(job -> name.isEmpty() || job.path("name").asText().equals(name))
+            .map(Jobs::summary)
+            .toList(),
+        PAGE);
   }
 
   private Reply messages(Call call, String id) {
@@ -101,7 +137,11 @@ public final class Jobs {
         call,
         "jobMessages",
         messages.getOrDefault(id, List.of()).stream()
-            .filter(said -> start.isEmpty() || !Instant.parse(said.getOrDefault("time", start)).isBefore(Instant.parse(start)))
+            .filter(
+                said ->
+                    start.isEmpty()
+                        || !Instant.parse(said.getOrDefault("time", start))
+                            .isBefore(Instant.parse(start)))
             .toList(),
         PAGE);
   }

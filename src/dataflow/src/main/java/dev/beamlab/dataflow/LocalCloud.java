@@ -1,21 +1,22 @@
 package dev.beamlab.dataflow;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /** Serves both APIs on one loopback port. */
@@ -63,14 +64,22 @@ public final class LocalCloud implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       Map<String, String> headers = new HashMap<>();
-      exchange.getRequestHeaders().forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-      InputStream body = "gzip".equals(headers.get("content-encoding")) ? new GZIPInputStream(exchange.getRequestBody()) : exchange.getRequestBody();
-      Call call = new Call(exchange.getRequestMethod(), exchange.getRequestURI(), headers, body.readAllBytes());
+      exchange
+          .getRequestHeaders()
+          .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
+      InputStream body =
+          "gzip".equals(headers.get("content-encoding"))
+              ? new GZIPInputStream(exchange.getRequestBody())
+              : exchange.getRequestBody();
+      Call call =
+          new Call(
+              exchange.getRequestMethod(), exchange.getRequestURI(), headers, body.readAllBytes());
       Reply reply = call.is("POST", "/batch/storage/v1").isPresent() ? batch(call) : answer(call);
       reply.headers().forEach(exchange.getResponseHeaders()::set);
       // On a kept connection, the separate writes of head and body would wait for a delayed ACK.
       exchange.getResponseHeaders().set("Connection", "close");
-      exchange.sendResponseHeaders(reply.status(), reply.body().length == 0 ? -1 : reply.body().length);
+      exchange.sendResponseHeaders(
+          reply.status(), reply.body().length == 0 ? -1 : reply.body().length);
       if (reply.body().length > 0) {
         exchange.getResponseBody().write(reply.body());
       }
@@ -78,14 +87,19 @@ public final class LocalCloud implements AutoCloseable {
   }
 
   private Reply answer(Call call) {
-    return storage.answer(call).or(() -> jobs.answer(call)).orElseGet(() -> Reply.error(400, "The stand-in has no " + call.method() + " " + call.uri()));
+    return storage
+        .answer(call)
+        .or(() -> jobs.answer(call))
+        .orElseGet(
+            () -> Reply.error(400, "The stand-in has no " + call.method() + " " + call.uri()));
   }
 
   /** None of the calls that Beam batches has a body that matters. */
   private Reply batch(Call call) {
     StringBuilder parts = new StringBuilder();
     for (Matcher part = BATCHED.matcher(new String(call.body(), UTF_8)); part.find(); ) {
-      Reply reply = answer(new Call(part.group(1), URI.create(part.group(2)), call.headers(), new byte[0]));
+      Reply reply =
+          answer(new Call(part.group(1), URI.create(part.group(2)), call.headers(), new byte[0]));
       parts.append(
           String.join(
               "\r\n",
@@ -99,6 +113,9 @@ public final class LocalCloud implements AutoCloseable {
               ""));
     }
     parts.append("--" + BOUNDARY + "--\r\n");
-    return new Reply(200, Map.of("Content-Type", "multipart/mixed; boundary=" + BOUNDARY), parts.toString().getBytes(UTF_8));
+    return new Reply(
+        200,
+        Map.of("Content-Type", "multipart/mixed; boundary=" + BOUNDARY),
+        parts.toString().getBytes(UTF_8));
   }
 }

@@ -1,10 +1,11 @@
 package dev.beamlab.dataflow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.fasterxml.jackson.databind.ObjectMapper;
 
 /** One response. */
 record Reply(int status, Map<String, String> headers, byte[] body) {
@@ -15,8 +16,11 @@ record Reply(int status, Map<String, String> headers, byte[] body) {
   }
 
   static Reply error(int status, String message) {
-    Map<String, String> detail = Map.of("message", message, "reason", status == 404 ? "notFound" : "failed");
-    return json(status, Map.of("error", Map.of("code", status, "message", message, "errors", List.of(detail))));
+    Map<String, String> detail =
+        Map.of("message", message, "reason", status == 404 ? "notFound" : "failed");
+    return json(
+        status,
+        Map.of("error", Map.of("code", status, "message", message, "errors", List.of(detail))));
   }
 
   /** At most {@code size} items under {@code field}, from where the call's page token says. */
@@ -35,6 +39,9 @@ record Reply(int status, Map<String, String> headers, byte[] body) {
   }
 
   private static Reply json(int status, Object value) {
-    return new Reply(status, Map.of("Content-Type", "application/json; charset=UTF-8"), JSON.valueToTree(value).toString().getBytes(UTF_8));
+    return new Reply(
+        status,
+        Map.of("Content-Type", "application/json; charset=UTF-8"),
+        JSON.valueToTree(value).toString().getBytes(UTF_8));
   }
 }

@@ -1,20 +1,20 @@
 package dev.beamlab.dataflow;
 
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.TreeMap;
-import java.io.ByteArrayOutputStream;
-import java.time.Instant;
-import java.util.NavigableMap;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Cloud Storage's JSON API, version 1, in memory. Every bucket exists. */
 public final class Storage {
@@ -43,7 +43,9 @@ public final class Storage {
 
   /** The gs:// paths that start so. */
   public synchronized List<String> list(String prefix) {
-    return objects.tailMap(prefix).keySet().stream().takeWhile(path -> path.startsWith(prefix)).toList();
+    return objects.tailMap(prefix).keySet().stream()
+        .takeWhile(path -> path.startsWith(prefix))
+        .toList();
   }
 
   /** The path of every upload so far, in order. */
@@ -55,20 +57,34 @@ public final class Storage {
     return call.is("GET", "/storage/v1/b/([^/]+)")
         .map(at -> Reply.of(Map.of("kind", "storage#bucket", "name", at.get(0))))
         .or(() -> call.is("GET", "/storage/v1/b/([^/]+)/o").map(at -> listing(call, at.get(0))))
-        .or(() -> call.is("GET", "(?:/download)?/storage/v1" + OBJECT).map(at -> existing(at, path -> read(call, path))))
+        .or(
+            () ->
+                call.is("GET", "(?:/download)?/storage/v1" + OBJECT)
+                    .map(at -> existing(at, path -> read(call, path))))
         .or(() -> call.is("DELETE", "/storage/v1" + OBJECT).map(at -> existing(at, this::delete)))
-        .or(() -> call.is("POST", "/storage/v1" + OBJECT + "/rewriteTo" + OBJECT).map(at -> existing(at, from -> rewrite(from, path(at.get(2), at.get(3))))))
-        .or(() -> call.is("POST", "/upload/storage/v1/b/([^/]+)/o").map(at -> begin(call, at.get(0))))
+        .or(
+            () ->
+                call.is("POST", "/storage/v1" + OBJECT + "/rewriteTo" + OBJECT)
+                    .map(at -> existing(at, from -> rewrite(from, path(at.get(2), at.get(3))))))
+        .or(
+            () ->
+                call.is("POST", "/upload/storage/v1/b/([^/]+)/o").map(at -> begin(call, at.get(0))))
         .or(() -> call.is("PUT", "/upload/storage/v1/b/[^/]+/o").map(at -> resume(call)));
   }
 
   private Reply existing(List<String> at, Function<String, Reply> action) {
     String path = path(at.get(0), at.get(1));
-    return objects.containsKey(path) ? action.apply(path) : Reply.error(404, "No such object: " + path);
+    return objects.containsKey(path)
+        ? action.apply(path)
+        : Reply.error(404, "No such object: " + path);
   }
 
   private Reply listing(Call call, String bucket) {
-    return Reply.page(call, "items", list(path(bucket, call.parameter("prefix"))).stream().map(this::resource).toList(), PAGE);
+    return Reply.page(
+        call,
+        "items",
+        list(path(bucket, call.parameter("prefix"))).stream().map(this::resource).toList(),
+        PAGE);
   }
 
   private Reply read(Call call, String path) {
@@ -81,10 +97,16 @@ public final class Storage {
       return new Reply(200, Map.of(), bytes);
     }
     int start = Integer.parseInt(range.group(1));
-    int end = range.group(2).isEmpty() ? bytes.length : (int) Math.min(bytes.length, Long.parseLong(range.group(2)) + 1);
+    int end =
+        range.group(2).isEmpty()
+            ? bytes.length
+            : (int) Math.min(bytes.length, Long.parseLong(range.group(2)) + 1);
     return start >= bytes.length
         ? Reply.error(416, "The requested range cannot be satisfied.")
-        : new Reply(206, Map.of("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length), Arrays.copyOfRange(bytes, start, end));
+        : new Reply(
+            206,
+            Map.of("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length),
+            Arrays.copyOfRange(bytes, start, end));
   }
 
   private Reply delete(String path) {
@@ -94,21 +116,32 @@ public final class Storage {
 
   private Reply rewrite(String from, String to) {
     put(to, get(from));
-    return Reply.of(Map.of("kind", "storage#rewriteResponse", "done", true, "resource", resource(to)));
+    return Reply.of(
+        Map.of("kind", "storage#rewriteResponse", "done", true, "resource", resource(to)));
   }
 
   private Reply begin(Call call, String bucket) {
     String id = UUID.randomUUID().toString();
-    open.put(id, new Upload(path(bucket, call.json().path("name").asText()), new ByteArrayOutputStream()));
-    String location = "http://" + call.headers().get("host") + call.uri().getRawPath() + "?uploadType=resumable&upload_id=" + id;
+    open.put(
+        id,
+        new Upload(path(bucket, call.json().path("name").asText()), new ByteArrayOutputStream()));
+    String location =
+        "http://"
+            + call.headers().get("host")
+            + call.uri().getRawPath()
+            + "?uploadType=resumable&upload_id="
+            + id;
     return new Reply(200, Map.of("Location", location), new byte[0]);
   }
 
   private Reply resume(Call call) {
     Upload upload = Objects.requireNonNull(open.get(call.parameter("upload_id")));
     upload.received().writeBytes(call.body());
-    if (!call.headers().getOrDefault("content-range", "").endsWith("/" + upload.received().size())) {
-      return new Reply(308, Map.of("Range", "bytes=0-" + (upload.received().size() - 1)), new byte[0]);
+    if (!call.headers()
+        .getOrDefault("content-range", "")
+        .endsWith("/" + upload.received().size())) {
+      return new Reply(
+          308, Map.of("Range", "bytes=0-" + (upload.received().size() - 1)), new byte[0]);
     }
     open.remove(call.parameter("upload_id"));
     put(upload.path(), upload.received().toByteArray());
@@ -122,14 +155,22 @@ public final class Storage {
     String[] parts = path.split("/", 4);
     String time = Instant.ofEpochSecond(blob.generation()).toString();
     return Map.of(
-        "kind", "storage#object",
-        "bucket", parts[2],
-        "name", parts[3],
-        "size", Integer.toString(blob.bytes().length),
-        "generation", Long.toString(blob.generation()),
-        "metageneration", "1",
-        "timeCreated", time,
-        "updated", time);
+        "kind",
+        "storage#object",
+        "bucket",
+        parts[2],
+        "name",
+        parts[3],
+        "size",
+        Integer.toString(blob.bytes().length),
+        "generation",
+        Long.toString(blob.generation()),
+        "metageneration",
+        "1",
+        "timeCreated",
+        time,
+        "updated",
+        time);
   }
 
   private static String path(String bucket, String name) {

@@ -19,7 +19,10 @@ final class CommandLine {
     // Beam names a job after the class that made its options, which would be this one.
     ApplicationNameOptions names = options.as(ApplicationNameOptions.class);
     if (CommandLine.class.getSimpleName().equals(names.getAppName())) {
-      names.setAppName(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass().getSimpleName());
+      names.setAppName(
+          StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+              .getCallerClass()
+              .getSimpleName());
     }
     return Optional.of(options);
   }

@@ -1,8 +1,5 @@
 package dev.beamlab.launcher;
 
-import dev.beamlab.session.remote.LocalFlink;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.kernel.eval.Agent;
 import dev.beamlab.launcher.dist.Archive;
@@ -14,6 +11,9 @@ import dev.beamlab.launcher.kit.NotebookFiles;
 import dev.beamlab.launcher.shell.Shell;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.remote.LocalFlink;
+import dev.beamlab.session.text.Text;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -184,14 +184,29 @@ public final class Main implements Callable<Integer> {
 
   @Command(description = "Runs a Flink cluster on this machine, until Ctrl-C.")
   int flink(
-      @Option(names = "--port", defaultValue = "8081", paramLabel = "PORT", description = "That of its console; 8081 by default, 0 for any.") int port,
-      @Option(names = "--task-managers", defaultValue = "2", paramLabel = "N", description = "2 by default, with two slots each.") int taskManagers)
+      @Option(
+              names = "--port",
+              defaultValue = "8081",
+              paramLabel = "PORT",
+              description = "That of its console; 8081 by default, 0 for any.")
+          int port,
+      @Option(
+              names = "--task-managers",
+              defaultValue = "2",
+              paramLabel = "N",
+              description = "2 by default, with two slots each.")
+          int taskManagers)
       throws IOException, InterruptedException {
     Workspace workspace = Workspace.create(Extras.requested(with + ",flink").jar());
     workspace.deleteOnExit();
-    try (LocalFlink cluster = LocalFlink.start(workspace.jars(), taskManagers, port, line -> System.out.println(Text.safe(line)))) {
+    try (LocalFlink cluster =
+        LocalFlink.start(
+            workspace.jars(), taskManagers, port, line -> System.out.println(Text.safe(line)))) {
       System.out.println(cluster + ". Its logs are in " + cluster.logs() + ". Ctrl-C ends it.");
-      System.out.println("In ./beamlab --with flink:  submit(output, \"" + String.join("\", \"", cluster.args()) + "\")");
+      System.out.println(
+          "In ./beamlab --with flink:  submit(output, \""
+              + String.join("\", \"", cluster.args())
+              + "\")");
       cluster.await();
     }
     return 0;

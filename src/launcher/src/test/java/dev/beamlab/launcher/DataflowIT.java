@@ -1,23 +1,23 @@
 package dev.beamlab.launcher;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.beamlab.dataflow.LocalCloud;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.beamlab.dataflow.LocalCloud;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A session and a loopback stand-in for Dataflow and Cloud Storage. */
 class DataflowIT {
@@ -28,7 +28,10 @@ class DataflowIT {
   @BeforeAll
   static void start() throws IOException {
     cloud = new LocalCloud();
-    prompt = session(Prompt.Host.SHELL, Map.of("PROJECT", "aviary", "REGION", "europe-west1", "BUCKET", "gs://nest/"));
+    prompt =
+        session(
+            Prompt.Host.SHELL,
+            Map.of("PROJECT", "aviary", "REGION", "europe-west1", "BUCKET", "gs://nest/"));
   }
 
   @AfterAll
@@ -53,11 +56,14 @@ class DataflowIT {
   void lineCountRunsFromItsStagedFiles() throws Exception {
     cloud.storage().put("gs://nest/poem.txt", "one\ntwo\nthree\n".getBytes(UTF_8));
     int before = cloud.jobs().all().size();
-    prompt.press("dev.beamlab.examples.LineCount.main(with(\"--inputFile=gs://nest/poem.txt\", \"--output=gs://nest/count.txt\"));\n");
+    prompt.press(
+        "dev.beamlab.examples.LineCount.main(with(\"--inputFile=gs://nest/poem.txt\", \"--output=gs://nest/count.txt\"));\n");
     JsonNode job = awaitJob(before);
     assertThat(job.path("name").asText()).startsWith("linecount-");
     Workers.run(cloud, job, dir);
-    assertThat(prompt.type("")).contains("console.cloud.google.com/dataflow/jobs/europe-west1/" + lastId() + "?project=aviary");
+    assertThat(prompt.type(""))
+        .contains(
+            "console.cloud.google.com/dataflow/jobs/europe-west1/" + lastId() + "?project=aviary");
     assertThat(text("gs://nest/count.txt")).isEqualTo("3\n");
   }
 
@@ -74,23 +80,31 @@ class DataflowIT {
     assertThat(cloud.storage().list("gs://nest/temp/beamlab-look")).isEmpty();
 
     List<String> staged = Workers.staged(job);
-    assertThat(staged).noneMatch(file -> file.matches(".*/(overlay|beamlab-kernel|slf4j-simple).*"));
+    assertThat(staged)
+        .noneMatch(file -> file.matches(".*/(overlay|beamlab-kernel|slf4j-simple).*"));
     StringBuilder contents = new StringBuilder();
-    try (ZipInputStream jar = new ZipInputStream(new ByteArrayInputStream(cloud.storage().get(staged.get(0))))) {
+    try (ZipInputStream jar =
+        new ZipInputStream(new ByteArrayInputStream(cloud.storage().get(staged.get(0))))) {
       while (jar.getNextEntry() != null) {
         contents.append(new String(jar.readAllBytes(), StandardCharsets.ISO_8859_1));
       }
     }
-    assertThat(contents).contains("toLowerCase").doesNotContain("hunter", "password", "replaced logic");
+    assertThat(contents)
+        .contains("toLowerCase")
+        .doesNotContain("hunter", "password", "replaced logic");
   }
 
   @Test
   void uploadsOnlyWhatHasChanged() {
-    prompt.type("int least = 1; var big = p.apply(Create.of(1, 2)).apply(Filter.by(n -> n > least));");
+    prompt.type(
+        "int least = 1; var big = p.apply(Create.of(1, 2)).apply(Filter.by(n -> n > least));");
     String submit = "submit(big, cloud).cancel();";
     prompt.type(submit);
     assertThat(jarsUploadedBy(submit)).isEmpty();
-    assertThat(jarsUploadedBy("least = 0; " + submit)).singleElement().asString().contains("/session-");
+    assertThat(jarsUploadedBy("least = 0; " + submit))
+        .singleElement()
+        .asString()
+        .contains("/session-");
   }
 
   @Test
@@ -103,20 +117,28 @@ class DataflowIT {
         int count = 0; var seen = new ArrayList<String>(); int[] total = {0};
         Function<String, String> plain = s -> s; var lock = new Object();
         """);
-    assertThat(keep("plain.apply(s).isEmpty()")).contains("variable plain, which holds a plain lambda", "SerializableFunction");
+    assertThat(keep("plain.apply(s).isEmpty()"))
+        .contains("variable plain, which holds a plain lambda", "SerializableFunction");
     assertThat(keep("lock != null")).contains("variable lock, which holds a Object", "@Setup");
-    assertThat(keep("count++ > 0")).contains("a lambda changes the session variable count", "Metrics.counter");
+    assertThat(keep("count++ > 0"))
+        .contains("a lambda changes the session variable count", "Metrics.counter");
     assertThat(keep("seen.add(s)")).contains("changes the session variable seen");
     assertThat(keep("total[0]++ > 0")).contains("changes the session variable total");
-    assertThat(prompt.type("submit(words.apply(Filter.by(s -> true)), with(\"--sdkContainerImage=apache/beam_java11_sdk\"));"))
-        .contains("the session's code is compiled for Java " + Runtime.version().feature(), "workers on Java 11");
+    assertThat(
+            prompt.type(
+                "submit(words.apply(Filter.by(s -> true)), with(\"--sdkContainerImage=apache/beam_java11_sdk\"));"))
+        .contains(
+            "the session's code is compiled for Java " + Runtime.version().feature(),
+            "workers on Java 11");
     for (String local :
         List.of(
             "words.apply(TextIO.write().to(\"here/out\"))",
             "p.apply(TextIO.read().from(\"here/*.txt\"))",
             "p.apply(Sources.lines(\"gs://nest/a\", \"here/b\"))",
             "p.apply(FileIO.match().filepattern(\"here/*\"))")) {
-      assertThat(prompt.type("submit(" + local + ", cloud);")).as(local).containsPattern("Nothing was sent: step .* uses the local path \\S*here/");
+      assertThat(prompt.type("submit(" + local + ", cloud);"))
+          .as(local)
+          .containsPattern("Nothing was sent: step .* uses the local path \\S*here/");
     }
     assertThat(prompt.type("submit(words, \"--runner=FlinkRunner\");")).contains("--with flink");
     assertThat(prompt.type("submit(words);")).contains("--runner=DataflowRunner");
@@ -127,21 +149,39 @@ class DataflowIT {
   @Test
   void aLookStartsNoJobUnaskedButRunDoes() {
     int before = cloud.jobs().all().size();
-    prompt.type("class MinimalLineCountArgs { static Pipeline make(String[] args) { return Pipeline.create(PipelineOptionsFactory.fromArgs(args).create()); } }");
+    prompt.type(
+        "class MinimalLineCountArgs { static Pipeline make(String[] args) { return Pipeline.create(PipelineOptionsFactory.fromArgs(args).create()); } }");
     prompt.type("var q = MinimalLineCountArgs.make(cloud); int step = 2;");
-    assertThat(prompt.type("var next = q.apply(Create.of(1)).apply(MapElements.into(TypeDescriptors.integers()).via(n -> n + step)); System.out.println(collect(next));")).isEqualTo("[3]\n");
-    assertThat(prompt.type("show(next, \"--numWorkers=2\");")).contains("only if its own arguments name the runner");
+    assertThat(
+            prompt.type(
+                "var next = q.apply(Create.of(1)).apply(MapElements.into(TypeDescriptors.integers()).via(n -> n + step)); System.out.println(collect(next));"))
+        .isEqualTo("[3]\n");
+    assertThat(prompt.type("show(next, \"--numWorkers=2\");"))
+        .contains("only if its own arguments name the runner");
     assertThat(cloud.jobs().all()).hasSize(before);
 
-    assertThat(prompt.type("System.out.println(((org.apache.beam.runners.dataflow.DataflowPipelineJob) q.run()).cancel());")).contains("variables: step", "minimallinecountargs-").endsWith("CANCELLED\n");
+    assertThat(
+            prompt.type(
+                "System.out.println(((org.apache.beam.runners.dataflow.DataflowPipelineJob) q.run()).cancel());"))
+        .contains("variables: step", "minimallinecountargs-")
+        .endsWith("CANCELLED\n");
     assertThat(cloud.jobs().all()).hasSize(before + 1);
   }
 
   @Test
   void keepsTheLinkThatEnablesTheApi() {
-    String link = "https://console.developers.google.com/apis/api/dataflow.googleapis.com/overview?project=aviary";
-    cloud.jobs().refuseNext(403, "Dataflow API has not been used in project aviary before or it is disabled. Enable it by visiting " + link + " then retry.");
-    assertThat(prompt.type("submit(p.apply(Create.of(1)), cloud);")).containsOnlyOnce(link).doesNotContain("\tat ");
+    String link =
+        "https://console.developers.google.com/apis/api/dataflow.googleapis.com/overview?project=aviary";
+    cloud
+        .jobs()
+        .refuseNext(
+            403,
+            "Dataflow API has not been used in project aviary before or it is disabled. Enable it by visiting "
+                + link
+                + " then retry.");
+    assertThat(prompt.type("submit(p.apply(Create.of(1)), cloud);"))
+        .containsOnlyOnce(link)
+        .doesNotContain("\tat ");
   }
 
   @Test
@@ -149,18 +189,28 @@ class DataflowIT {
     int before = cloud.jobs().all().size();
     cloud.jobs().refuseNext(429, "Quota exceeded.");
     cloud.jobs().loseNextAnswer(503);
-    assertThat(prompt.type("System.out.println(submit(p.apply(Create.of(1)), cloud).id());")).endsWith(lastId() + "\n");
+    assertThat(prompt.type("System.out.println(submit(p.apply(Create.of(1)), cloud).id());"))
+        .endsWith(lastId() + "\n");
     assertThat(cloud.jobs().all()).hasSize(before + 1);
   }
 
   @Test
   void aFailedJobGivesItsErrorAndEveryPageOfMessages() {
     prompt.type("var job = submit(p.apply(\"Doomed\", Create.of(1)), cloud);");
-    List.of("one", "two", "three", "four").forEach(text -> cloud.jobs().say(lastId(), "BASIC", text));
-    assertThat(prompt.type("job.show();")).containsPattern("state +RUNNING").containsSubsequence(" one", " two", " three", " four");
-    cloud.jobs().say(lastId(), "ERROR", "java.lang.RuntimeException: wrapped\n\tat Worker.run(Worker.java:1)\nCaused by: java.lang.ArithmeticException: / by zero\n");
+    List.of("one", "two", "three", "four")
+        .forEach(text -> cloud.jobs().say(lastId(), "BASIC", text));
+    assertThat(prompt.type("job.show();"))
+        .containsPattern("state +RUNNING")
+        .containsSubsequence(" one", " two", " three", " four");
+    cloud
+        .jobs()
+        .say(
+            lastId(),
+            "ERROR",
+            "java.lang.RuntimeException: wrapped\n\tat Worker.run(Worker.java:1)\nCaused by: java.lang.ArithmeticException: / by zero\n");
     cloud.jobs().end(lastId(), "FAILED");
-    assertThat(prompt.type("job.watch();")).contains("Doomed", "FAILED on Dataflow.\n  ArithmeticException: / by zero");
+    assertThat(prompt.type("job.watch();"))
+        .contains("Doomed", "FAILED on Dataflow.\n  ArithmeticException: / by zero");
     assertThat(prompt.type("System.out.println(job.messages().size());")).isEqualTo("5\n");
     assertThat(prompt.type("lastError();")).contains("Worker.run");
   }
@@ -176,9 +226,13 @@ class DataflowIT {
   @Test
   void listsDrainsAndSaysSoWhenAWaitIsInterrupted() {
     prompt.type("var job = submit(p.apply(\"Ticks\", GenerateSequence.from(0)), cloud);");
-    assertThat(prompt.type("{ Thread waiting = Thread.currentThread(); new Thread(() -> { while (Arrays.stream(waiting.getStackTrace()).noneMatch(f -> f.getMethodName().equals(\"pause\"))) {} waiting.interrupt(); }).start(); try { job.waitUntilFinish(); } finally { Thread.interrupted(); } }"))
-        .containsPattern("ticks-\\S+ is still running on Dataflow. To stop it:\n  jobs\\(\\).get\\(\"ticks-");
-    assertThat(prompt.type("jobs(cloud).get(job.name()).drain();")).containsPattern("ticks-\\S+ +RUNNING");
+    assertThat(
+            prompt.type(
+                "{ Thread waiting = Thread.currentThread(); new Thread(() -> { while (Arrays.stream(waiting.getStackTrace()).noneMatch(f -> f.getMethodName().equals(\"pause\"))) {} waiting.interrupt(); }).start(); try { job.waitUntilFinish(); } finally { Thread.interrupted(); } }"))
+        .containsPattern(
+            "ticks-\\S+ is still running on Dataflow. To stop it:\n  jobs\\(\\).get\\(\"ticks-");
+    assertThat(prompt.type("jobs(cloud).get(job.name()).drain();"))
+        .containsPattern("ticks-\\S+ +RUNNING");
     assertThat(prompt.type("jobs();")).containsPattern("ticks-\\S+ +DRAINED");
   }
 
@@ -186,21 +240,41 @@ class DataflowIT {
   void stockJshellListsAllThatIsMissingAndSendsNothingOfItsDirectory() throws Exception {
     Files.writeString(dir.resolve("diary.txt"), "private");
     // Naming a file that is not there ends the search for credentials before it reaches a network.
-    try (Prompt stock = session(Prompt.Host.STOCK, Map.of("GOOGLE_APPLICATION_CREDENTIALS", dir.resolve("none").toString(), "CLOUDSDK_CONFIG", dir.toString()))) {
-      assertThat(stock.type("Pipeline.create(PipelineOptionsFactory.fromArgs(Arrays.stream(cloud).filter(a -> !a.contains(\"credential\")).toArray(String[]::new)).create());"))
-          .contains("--project=ID, or set PROJECT", "or set REGION", "or set BUCKET", "gcloud auth application-default login");
-      stock.type("submit(Pipeline.create().apply(Create.of(1)), with(\"--project=aviary\", \"--region=europe-west1\", \"--tempLocation=gs://nest/temp\")).cancel();");
+    try (Prompt stock =
+        session(
+            Prompt.Host.STOCK,
+            Map.of(
+                "GOOGLE_APPLICATION_CREDENTIALS",
+                dir.resolve("none").toString(),
+                "CLOUDSDK_CONFIG",
+                dir.toString()))) {
+      assertThat(
+              stock.type(
+                  "Pipeline.create(PipelineOptionsFactory.fromArgs(Arrays.stream(cloud).filter(a -> !a.contains(\"credential\")).toArray(String[]::new)).create());"))
+          .contains(
+              "--project=ID, or set PROJECT",
+              "or set REGION",
+              "or set BUCKET",
+              "gcloud auth application-default login");
+      stock.type(
+          "submit(Pipeline.create().apply(Create.of(1)), with(\"--project=aviary\", \"--region=europe-west1\", \"--tempLocation=gs://nest/temp\")).cancel();");
       assertThat(Workers.staged(last())).isNotEmpty().noneMatch(file -> file.contains("/session-"));
     }
   }
 
   private static Prompt session(Prompt.Host host, Map<String, String> environment) {
     ProcessBuilder builder = Prompt.process(dir, host.command());
-    builder.environment().keySet().removeAll(List.of("PROJECT", "REGION", "BUCKET", "BEAMLAB_WITH", "CLOUDSDK_COMPUTE_REGION"));
+    builder
+        .environment()
+        .keySet()
+        .removeAll(
+            List.of("PROJECT", "REGION", "BUCKET", "BEAMLAB_WITH", "CLOUDSDK_COMPUTE_REGION"));
     builder.environment().putAll(environment);
     Prompt session = new Prompt(builder);
     session.type(
-        "String[] cloud = {\"" + String.join("\", \"", cloud.args()) + "\"};\n"
+        "String[] cloud = {\""
+            + String.join("\", \"", cloud.args())
+            + "\"};\n"
             + "String[] with(String... more) { return Stream.of(cloud, more).flatMap(Arrays::stream).toArray(String[]::new); }");
     return session;
   }
@@ -212,7 +286,10 @@ class DataflowIT {
   private static List<String> jarsUploadedBy(String source) {
     int before = cloud.storage().uploaded().size();
     assertThat(prompt.type(source)).contains("SUBMITTED");
-    return cloud.storage().uploaded().stream().skip(before).filter(file -> file.endsWith(".jar")).toList();
+    return cloud.storage().uploaded().stream()
+        .skip(before)
+        .filter(file -> file.endsWith(".jar"))
+        .toList();
   }
 
   private static JsonNode awaitJob(int before) throws InterruptedException {

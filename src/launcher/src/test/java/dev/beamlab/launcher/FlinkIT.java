@@ -1,18 +1,18 @@
 package dev.beamlab.launcher;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Sessions and a real cluster: a job manager and two task managers, each a JVM of its own. */
 class FlinkIT {
@@ -23,9 +23,18 @@ class FlinkIT {
 
   @BeforeAll
   static void start() throws IOException {
-    cluster = Prompt.process(dir, List.of(Prompt.HOME.resolve("beamlab").toString(), "flink", "--port", "0")).start();
+    cluster =
+        Prompt.process(
+                dir, List.of(Prompt.HOME.resolve("beamlab").toString(), "flink", "--port", "0"))
+            .start();
     prompt = session(Prompt.Host.SHELL);
-    String started = cluster.inputReader(UTF_8).lines().filter(line -> line.startsWith("Flink cluster at")).findFirst().orElseThrow();
+    String started =
+        cluster
+            .inputReader(UTF_8)
+            .lines()
+            .filter(line -> line.startsWith("Flink cluster at"))
+            .findFirst()
+            .orElseThrow();
     master = started.replaceFirst(".*http://(127.0.0.1:\\d+).*", "$1");
     connect(prompt);
   }
@@ -41,7 +50,8 @@ class FlinkIT {
   @Test
   void aSessionGivesItsLocalAnswerThoughATaskManagerIsKilled() throws Exception {
     prompt.type(Shipped.SESSION);
-    assertThat(prompt.type("System.out.println(new TreeSet<>(collect(scores)));").strip()).isEqualTo(Shipped.SCORES.toString());
+    assertThat(prompt.type("System.out.println(new TreeSet<>(collect(scores)));").strip())
+        .isEqualTo(Shipped.SCORES.toString());
     Path working = Files.createDirectory(dir.resolve("working"));
     String sent =
         prompt.type(
@@ -49,16 +59,23 @@ class FlinkIT {
             var held = scores.apply("Hold", Filter.by((ProcessFunction<String, Boolean>) s -> { Files.writeString(Path.of("working", "" + ProcessHandle.current().pid()), ""); while (!Files.exists(Path.of("killed"))) Thread.sleep(50); return true; }));
             var job = submit(held.apply("Write scores", TextIO.write().to("scores")), flink);
             """);
-    assertThat(sent).contains("variables: Rules.extra, bonus, factor, suffix\n", "write-scores-", "http://" + master);
+    assertThat(sent)
+        .contains(
+            "variables: Rules.extra, bonus, factor, suffix\n", "write-scores-", "http://" + master);
 
     long pid = Long.parseLong(await(working, "\\d+", 1).get(0).getFileName().toString());
-    ProcessHandle victim = cluster.descendants().filter(member -> member.pid() == pid).findFirst().orElseThrow();
+    ProcessHandle victim =
+        cluster.descendants().filter(member -> member.pid() == pid).findFirst().orElseThrow();
     victim.destroyForcibly();
     victim.onExit().join();
     Files.createFile(dir.resolve("killed"));
 
-    assertThat(prompt.type("System.out.println(job.waitUntilFinish() + \" \" + job.messages().isEmpty());")).isEqualTo("DONE false\n");
-    assertThat(lines(await(dir, "scores-.*", 1))).containsExactlyInAnyOrderElementsOf(Shipped.SCORES);
+    assertThat(
+            prompt.type(
+                "System.out.println(job.waitUntilFinish() + \" \" + job.messages().isEmpty());"))
+        .isEqualTo("DONE false\n");
+    assertThat(lines(await(dir, "scores-.*", 1)))
+        .containsExactlyInAnyOrderElementsOf(Shipped.SCORES);
   }
 
   @Test
@@ -74,10 +91,12 @@ class FlinkIT {
             System.out.println(new TreeSet<>(take(sums, 2)));
             """);
     assertThat(local).isEqualTo("[315, 1015]\n");
-    prompt.type("var job = submit(sums.apply(ToString.elements()).apply(TextIO.write().to(\"sums\").withWindowedWrites().withNumShards(1)), flink);");
+    prompt.type(
+        "var job = submit(sums.apply(ToString.elements()).apply(TextIO.write().to(\"sums\").withWindowedWrites().withNumShards(1)), flink);");
     assertThat(lines(await(dir, "sums1970-01-01T00:00:[01]0.*", 2))).containsExactly("315", "1015");
     assertThat(prompt.type("jobs(flink);")).containsPattern("textio-write-\\S+ +RUNNING");
-    assertThat(prompt.type("job.drain(); System.out.println(job.waitUntilFinish());")).isEqualTo("DONE\n");
+    assertThat(prompt.type("job.drain(); System.out.println(job.waitUntilFinish());"))
+        .isEqualTo("DONE\n");
   }
 
   @Test
@@ -98,7 +117,8 @@ class FlinkIT {
               var timed = p.apply(Create.timestamped(TimestampedValue.of("owl", new Instant(61_000)))).apply(Window.<String>into(FixedWindows.of(Duration.standardMinutes(1))));
               show(timed.apply(MapElements.into(TypeDescriptor.of(Ring.class)).via(name -> new Ring(name, points))), flink);
               """);
-      assertThat(shown).contains("variables: points", "owl", "22", "1970-01-01T00:01:00..00:02:00", "1 row");
+      assertThat(shown)
+          .contains("variables: points", "owl", "22", "1970-01-01T00:01:00..00:02:00", "1 row");
     }
   }
 
@@ -111,16 +131,23 @@ class FlinkIT {
             var ratios = p.apply(Create.of(1, 0)).apply("Divide", MapElements.into(TypeDescriptors.integers()).via(n -> 6 / n));
             System.out.println("rows " + collect(ratios, flink));
             """);
-    assertThat(failed).contains("FAILED on Flink", "ArithmeticException: / by zero", "n -> 6 / n").doesNotContain("rows [", "REPL");
+    assertThat(failed)
+        .contains("FAILED on Flink", "ArithmeticException: / by zero", "n -> 6 / n")
+        .doesNotContain("rows [", "REPL");
   }
 
   @Test
   void refusesAnAddressWithNoCluster() throws IOException {
     int closed;
-    try (java.net.ServerSocket socket = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
+    try (java.net.ServerSocket socket =
+        new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
       closed = socket.getLocalPort();
     }
-    assertThat(prompt.type("submit(Pipeline.create().apply(Create.of(1)), \"--runner=FlinkRunner\", \"--flinkMaster=127.0.0.1:" + closed + "\");"))
+    assertThat(
+            prompt.type(
+                "submit(Pipeline.create().apply(Create.of(1)), \"--runner=FlinkRunner\", \"--flinkMaster=127.0.0.1:"
+                    + closed
+                    + "\");"))
         .contains("Nothing was sent: no Flink cluster answers at 127.0.0.1:" + closed);
   }
 
@@ -137,7 +164,8 @@ class FlinkIT {
   private static List<Path> await(Path directory, String name, int count) throws Exception {
     for (int polls = 0; polls < 1200; polls++) {
       try (Stream<Path> files = Files.list(directory)) {
-        List<Path> found = files.filter(file -> file.getFileName().toString().matches(name)).sorted().toList();
+        List<Path> found =
+            files.filter(file -> file.getFileName().toString().matches(name)).sorted().toList();
         if (found.size() >= count) {
           return found;
         }

@@ -1,6 +1,7 @@
 package dev.beamlab.launcher;
 
 import java.util.List;
+
 /** A session that needs every kind of thing shipped, for the tests of each remote runner. */
 final class Shipped {
   /** Leaves the collection {@code scores}. */

@@ -1,7 +1,5 @@
 package dev.beamlab.session;
 
-import java.util.stream.IntStream;
-import dev.beamlab.session.steps.Step;
 import static dev.beamlab.session.Verbs.given;
 
 import dev.beamlab.session.errors.SessionError;
@@ -9,11 +7,12 @@ import dev.beamlab.session.export.Export;
 import dev.beamlab.session.export.Output;
 import dev.beamlab.session.journal.Transcript;
 import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Step;
 import dev.beamlab.session.view.Prose;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.values.POutput;
 
 /** What users type to take a job out of the session. */
@@ -47,9 +46,10 @@ public final class ExportVerbs {
     }
     List<Step> steps = Verbs.stepsOf("export", outputs);
     List<Output> wanted =
-        IntStream.range(0, outputs.length).mapToObj(i -> new Output(outputs[i], steps.get(i))).toList();
-    session.runs.requireExportable(
-        History.of(outputs[0].getPipeline()), steps);
+        IntStream.range(0, outputs.length)
+            .mapToObj(i -> new Output(outputs[i], steps.get(i)))
+            .toList();
+    session.runs.requireExportable(History.of(outputs[0].getPipeline()), steps);
     Export export =
         new Export(session.snippets, session.holders, session.workspace(), session.looks, wanted);
     try {

@@ -1,10 +1,5 @@
 package dev.beamlab.session;
 
-import org.apache.beam.runners.direct.DirectRunner;
-import dev.beamlab.session.remote.Dispatcher;
-import java.util.function.Function;
-import java.util.Optional;
-import org.apache.beam.sdk.state.State;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
@@ -12,6 +7,7 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.overlay.Interceptor;
+import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.Rehearsal;
 import dev.beamlab.session.runs.Runs;
@@ -19,7 +15,10 @@ import dev.beamlab.session.runs.WrittenFiles;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.fs.ResourceId;
@@ -82,7 +81,9 @@ record Interception(
 
   @Override
   public Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam) {
-    return Dispatcher.isRemote(options) ? dispatcher.get().create(options, beam) : beam.apply(options);
+    return Dispatcher.isRemote(options)
+        ? dispatcher.get().create(options, beam)
+        : beam.apply(options);
   }
 
   @Override

@@ -22,18 +22,27 @@ final class Logging {
   /**
    * Pipeline warns of unstable names, which matter only when updating a live job, and every local
    * write warns that its temporary directory is empty. Flink warns of every long step name, and of
-   * the tokens and log files that a local cluster has no use for. A failed submission is reported once, as its error.
+   * the tokens and log files that a local cluster has no use for. A failed submission is reported
+   * once, as its error.
    */
   private static final Map<String, String> QUIET =
       Map.of(
-          BEAM + "sdk.Pipeline", "ERROR",
-          BEAM + "sdk.io.FileBasedSink", "ERROR",
-          BEAM + "runners.flink.FlinkRunner", "OFF",
-          BEAM + "runners.flink.FlinkExecutionEnvironments", "ERROR",
-          BEAM + "sdk.extensions.gcp.util.RetryHttpRequestInitializer", "ERROR",
-          "org.apache.flink.metrics.MetricGroup", "ERROR",
-          "org.apache.flink.runtime.security.token", "ERROR",
-          "org.apache.flink.runtime.webmonitor.WebMonitorUtils", "ERROR");
+          BEAM + "sdk.Pipeline",
+          "ERROR",
+          BEAM + "sdk.io.FileBasedSink",
+          "ERROR",
+          BEAM + "runners.flink.FlinkRunner",
+          "OFF",
+          BEAM + "runners.flink.FlinkExecutionEnvironments",
+          "ERROR",
+          BEAM + "sdk.extensions.gcp.util.RetryHttpRequestInitializer",
+          "ERROR",
+          "org.apache.flink.metrics.MetricGroup",
+          "ERROR",
+          "org.apache.flink.runtime.security.token",
+          "ERROR",
+          "org.apache.flink.runtime.webmonitor.WebMonitorUtils",
+          "ERROR");
 
   /** The life of a pipeline: made, given steps and coders, run, and shut down. */
   private static final Map<String, String> TEACH =

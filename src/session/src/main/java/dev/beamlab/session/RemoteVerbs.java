@@ -1,20 +1,21 @@
 package dev.beamlab.session;
 
-import java.util.Arrays;
-import dev.beamlab.session.steps.History;
-import dev.beamlab.session.remote.JobList;
-import java.util.List;
-import dev.beamlab.session.remote.LocalFlink;
-import java.util.OptionalLong;
-import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.POutput;
-import org.apache.beam.sdk.options.PipelineOptionsFactory;
-import dev.beamlab.session.remote.RemoteJob;
-import dev.beamlab.session.runs.RemoteLooks;
-import dev.beamlab.session.remote.Settings;
-import dev.beamlab.session.steps.Step;
 import static dev.beamlab.session.Verbs.atLeastZero;
 import static dev.beamlab.session.Verbs.given;
+
+import dev.beamlab.session.remote.JobList;
+import dev.beamlab.session.remote.LocalFlink;
+import dev.beamlab.session.remote.RemoteJob;
+import dev.beamlab.session.remote.Settings;
+import dev.beamlab.session.runs.RemoteLooks;
+import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Step;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.POutput;
 
 /**
  * What users type to run on Dataflow or Flink. The arguments are Beam's, as on a command line, and
@@ -61,12 +62,15 @@ public final class RemoteVerbs {
 
   /** Returns every element, computed by the runner that the arguments name. */
   public static <T> List<T> collect(PCollection<T> pc, String... args) {
-    return looks().gather("collect", given("collect", pc), OptionalLong.empty(), all("collect", args));
+    return looks()
+        .gather("collect", given("collect", pc), OptionalLong.empty(), all("collect", args));
   }
 
   /** Returns some {@code n} elements, computed by the runner that the arguments name. */
   public static <T> List<T> take(PCollection<T> pc, int n, String... args) {
-    return looks().gather("take", given("take", pc), OptionalLong.of(atLeastZero("take", n)), all("take", args));
+    return looks()
+        .gather(
+            "take", given("take", pc), OptionalLong.of(atLeastZero("take", n)), all("take", args));
   }
 
   /** Starts a Flink cluster on this machine, or returns the one that is running. */

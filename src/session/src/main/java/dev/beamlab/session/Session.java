@@ -1,7 +1,5 @@
 package dev.beamlab.session;
 
-import dev.beamlab.session.remote.Dispatcher;
-import dev.beamlab.session.runs.Submissions;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
@@ -10,9 +8,11 @@ import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.overlay.Hooks;
+import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.Runs;
+import dev.beamlab.session.runs.Submissions;
 import dev.beamlab.session.runs.WrittenFiles;
 import dev.beamlab.session.view.Picture;
 import dev.beamlab.session.view.View;
@@ -47,9 +47,19 @@ public final class Session implements AutoCloseable {
     caches = new Caches(holders, screen);
     runs = new Runs(holders, screen, explainer, caches, written);
     looks = new Looks(runs, holders, screen, caches, workspace.root());
-    PipelineRuns pipelineRuns = new PipelineRuns(holders, screen, explainer, written, this::submissions);
+    PipelineRuns pipelineRuns =
+        new PipelineRuns(holders, screen, explainer, written, this::submissions);
     interception =
-        new Interception(holders, screen, snippets, explainer, caches, runs, pipelineRuns, written, this::dispatcher);
+        new Interception(
+            holders,
+            screen,
+            snippets,
+            explainer,
+            caches,
+            runs,
+            pipelineRuns,
+            written,
+            this::dispatcher);
   }
 
   /** Starts a session and makes it current. */

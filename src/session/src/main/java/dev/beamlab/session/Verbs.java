@@ -186,7 +186,8 @@ public final class Verbs {
       steps.add(stepOf(verb, output));
       if (output.getPipeline() != outputs[0].getPipeline()) {
         throw new SessionError(
-            "These outputs belong to different pipelines.", "Call " + verb + " once for each pipeline.");
+            "These outputs belong to different pipelines.",
+            "Call " + verb + " once for each pipeline.");
       }
     }
     return steps;

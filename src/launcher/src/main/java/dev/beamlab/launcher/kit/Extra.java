@@ -6,7 +6,9 @@ import org.apache.beam.sdk.util.ReleaseInfo;
 
 /** A part of Beam that is too large for every session to have. */
 enum Extra {
-  FLINK("org.apache.beam:beam-runners-flink-1.20:%s", "org.apache.flink:flink-clients:1.20.3", "org.apache.flink:flink-runtime-web:1.20.3"),
+  FLINK(
+      "org.apache.beam:beam-runners-flink-1.20:%s",
+      "org.apache.flink:flink-clients:1.20.3", "org.apache.flink:flink-runtime-web:1.20.3"),
   SQL("org.apache.beam:beam-sdks-java-extensions-sql:%s");
 
   private final String artifacts;

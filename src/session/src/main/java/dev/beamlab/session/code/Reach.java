@@ -1,6 +1,5 @@
 package dev.beamlab.session.code;
 
-import java.util.function.Function;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -40,7 +40,8 @@ public final class Reach {
   }
 
   /** Reads each class through {@code code}, which may leave out what will never run. */
-  public Reach(Holders holders, Function<String, Optional<ClassNode>> code, Collection<Piece> roots) {
+  public Reach(
+      Holders holders, Function<String, Optional<ClassNode>> code, Collection<Piece> roots) {
     this.holders = holders;
     this.code = code;
     follow(roots);

@@ -1,12 +1,12 @@
 package dev.beamlab.session.errors;
 
-import java.util.Map;
-import dev.beamlab.session.overlay.Member;
 import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.overlay.Member;
 import dev.beamlab.session.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;

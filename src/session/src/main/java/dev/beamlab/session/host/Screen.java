@@ -1,11 +1,12 @@
 package dev.beamlab.session.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.View;
+import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import dev.beamlab.session.text.Text;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.FileDescriptor;
-import dev.beamlab.session.view.View;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,8 @@ public interface Screen {
 
   /** Says something as the session ends, when its usual output may be gone. */
   default void farewell(String text) {
-    new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println(Text.safeLines(text));
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8)
+        .println(Text.safeLines(text));
   }
 
   /** Says something that the user did not ask for but should know. The text is not markup. */

@@ -1,10 +1,10 @@
 package dev.beamlab.session.html;
 
-import dev.beamlab.session.view.JobReport;
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.text.TextViews;
 import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Description;
+import dev.beamlab.session.view.JobReport;
 import dev.beamlab.session.view.Picture;
 import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
@@ -45,7 +45,8 @@ public final class HtmlViews {
       }
     } else if (view instanceof JobReport job) {
       facts(html, job.facts());
-      html.element("a", "Open the job's console", "href", job.link(), "target", "_blank", "rel", "noopener");
+      html.element(
+          "a", "Open the job's console", "href", job.link(), "target", "_blank", "rel", "noopener");
       html.element("pre", String.join("\n", job.messages()));
     } else if (view instanceof Watch watch) {
       HtmlTable.draw(html, watch.table(), List.of());

@@ -75,7 +75,8 @@ public final class Hooks {
               (PipelineOptions) args[1],
               () -> (PipelineResult) original(beam, args));
       case CREATE ->
-          to.create((PipelineOptions) args[0], with -> (Pipeline) original(beam, new Object[] {with}));
+          to.create(
+              (PipelineOptions) args[0], with -> (Pipeline) original(beam, new Object[] {with}));
       case DIRECT_WAIT, DATAFLOW_WAIT ->
           to.await((PipelineResult) args[0], () -> (PipelineResult.State) original(beam, args));
       case DIRECT_ELEMENT -> processElement(to, beam, args);

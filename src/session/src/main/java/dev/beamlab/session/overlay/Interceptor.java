@@ -1,8 +1,7 @@
 package dev.beamlab.session.overlay;
 
-import java.util.function.Function;
-import org.apache.beam.sdk.state.State;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;

@@ -1,38 +1,38 @@
 package dev.beamlab.session.remote;
 
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.beamlab.session.shipping.LocalPaths;
-import dev.beamlab.session.shipping.Luggage;
-import java.util.Map;
-import java.util.regex.Matcher;
-import com.google.protobuf.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.PipelineResult;
-import dev.beamlab.session.errors.SessionError;
-import java.util.Set;
-import dev.beamlab.session.steps.Slice;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.services.dataflow.Dataflow.Projects.Locations.Jobs;
 import com.google.api.services.dataflow.model.Job;
 import com.google.api.services.dataflow.model.JobMessage;
 import com.google.api.services.dataflow.model.ListJobMessagesResponse;
 import com.google.api.services.dataflow.model.ListJobsResponse;
+import com.google.protobuf.Message;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.shipping.LocalPaths;
+import dev.beamlab.session.shipping.Luggage;
+import dev.beamlab.session.steps.Slice;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.beam.runners.dataflow.DataflowPipelineJob;
 import org.apache.beam.runners.dataflow.options.DataflowPipelineOptions;
 import org.apache.beam.runners.dataflow.util.MonitoringUtil;
+import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Google Cloud Dataflow, in one project and region, through Beam's own client. */
 final class Dataflow implements Service {
@@ -63,7 +63,8 @@ final class Dataflow implements Service {
               + ": give --tempLocation=gs://NAME/temp, or set BUCKET");
     }
     if (options.getGcpCredential() == null) {
-      missing.add("credentials: run gcloud auth application-default login, or set GOOGLE_APPLICATION_CREDENTIALS");
+      missing.add(
+          "credentials: run gcloud auth application-default login, or set GOOGLE_APPLICATION_CREDENTIALS");
     }
     if (!missing.isEmpty()) {
       throw new SessionError(
@@ -93,13 +94,17 @@ final class Dataflow implements Service {
     // With no image named, Beam picks the one for this JVM's version.
     Matcher image = JAVA_IN_IMAGE.matcher(String.valueOf(options.getSdkContainerImage()));
     if (image.find()) {
-      luggage.requireJava(Integer.parseInt(image.group(1)), "Fix: leave out --sdkContainerImage, or name a newer one.");
+      luggage.requireJava(
+          Integer.parseInt(image.group(1)),
+          "Fix: leave out --sdkContainerImage, or name a newer one.");
     }
   }
 
   @Override
   public List<Path> arrange(List<Path> kit, Path scratch) {
-    return kit.stream().filter(jar -> !jar.toFile().getName().startsWith("beam-runners-flink")).toList();
+    return kit.stream()
+        .filter(jar -> !jar.toFile().getName().startsWith("beam-runners-flink"))
+        .toList();
   }
 
   @Override
@@ -110,7 +115,8 @@ final class Dataflow implements Service {
   /** A conflict may be the answer to a retry of the very request that started the job. */
   @Override
   public boolean isRefusal(Throwable failure) {
-    HttpResponseException answer = ExceptionUtils.throwableOfType(failure, HttpResponseException.class);
+    HttpResponseException answer =
+        ExceptionUtils.throwableOfType(failure, HttpResponseException.class);
     return answer != null && Set.of(400, 401, 403, 404).contains(answer.getStatusCode());
   }
 
@@ -123,8 +129,14 @@ final class Dataflow implements Service {
   public synchronized List<Message> messages(String id) throws IOException {
     Set<Message> known = messages.computeIfAbsent(id, unused -> new LinkedHashSet<>());
     Jobs.Messages.List request =
-        jobs().messages().list(options.getProject(), options.getRegion(), id).setMinimumImportance("JOB_MESSAGE_BASIC");
-    known.stream().map(Message::time).max(Instant::compareTo).ifPresent(last -> request.setStartTime(last.toString()));
+        jobs()
+            .messages()
+            .list(options.getProject(), options.getRegion(), id)
+            .setMinimumImportance("JOB_MESSAGE_BASIC");
+    known.stream()
+        .map(Message::time)
+        .max(Instant::compareTo)
+        .ifPresent(last -> request.setStartTime(last.toString()));
     do {
       ListJobMessagesResponse page = request.execute();
       for (JobMessage message : orNone(page.getJobMessages())) {
@@ -142,7 +154,8 @@ final class Dataflow implements Service {
   @Override
   public List<Status> list(@Nullable String name) throws IOException {
     List<Status> found = new ArrayList<>();
-    Jobs.List request = jobs().list(options.getProject(), options.getRegion()).setFilter("ALL").setName(name);
+    Jobs.List request =
+        jobs().list(options.getProject(), options.getRegion()).setFilter("ALL").setName(name);
     do {
       ListJobsResponse page = request.execute();
       orNone(page.getJobs()).forEach(job -> found.add(status(job)));
@@ -191,7 +204,11 @@ final class Dataflow implements Service {
     State state = word.equals("JOB_STATE_QUEUED") ? State.RUNNING : MonitoringUtil.toState(word);
     Instant end = state.isTerminal() ? time(job.getCurrentStateTime()) : Instant.now();
     return new Status(
-        job.getId(), job.getName(), state, word.replace("JOB_STATE_", ""), Duration.between(time(job.getCreateTime()), end));
+        job.getId(),
+        job.getName(),
+        state,
+        word.replace("JOB_STATE_", ""),
+        Duration.between(time(job.getCreateTime()), end));
   }
 
   private static Instant time(@Nullable String text) {

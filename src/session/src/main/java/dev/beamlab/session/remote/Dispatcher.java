@@ -1,42 +1,41 @@
 package dev.beamlab.session.remote;
 
-import java.nio.file.Path;
-import java.util.ArrayList;
+import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.overlay.Hierarchy;
+import dev.beamlab.session.remote.Service.Status;
 import dev.beamlab.session.shipping.Cargo;
-import java.util.stream.Collectors;
+import dev.beamlab.session.shipping.Luggage;
+import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.StepGraph;
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import dev.beamlab.session.errors.Explainer;
-import java.io.File;
-import org.apache.beam.sdk.io.FileSystems;
-import java.util.function.Function;
-import dev.beamlab.session.overlay.Hierarchy;
-import dev.beamlab.session.code.Holders;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import dev.beamlab.session.shipping.Luggage;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.PipelineResult;
-import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.steps.Slice;
-import dev.beamlab.session.view.StepGraph;
-import java.util.function.Supplier;
-import dev.beamlab.session.text.Text;
 import java.util.concurrent.TimeUnit;
-import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.remote.Service.Status;
-import java.io.NotSerializableException;
-import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.options.FileStagingOptions;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Sends slices to remote runners with what they need of the session, and remembers the jobs. */
 public final class Dispatcher implements AutoCloseable {
@@ -106,7 +105,11 @@ public final class Dispatcher implements AutoCloseable {
       return Optional.empty();
     }
     // Flink's embedded cluster would not find the session's classes.
-    String master = settings.given(MASTER).filter(name -> !name.startsWith("[")).orElseGet(() -> localFlink().master());
+    String master =
+        settings
+            .given(MASTER)
+            .filter(name -> !name.startsWith("["))
+            .orElseGet(() -> localFlink().master());
     settings.set(MASTER, master);
     return Optional.of(new Flink(master, settings.options().getTempLocation()));
   }
@@ -114,8 +117,17 @@ public final class Dispatcher implements AutoCloseable {
   /** Where a job can leave files for the session to read, if the settings give any such place. */
   public Optional<String> sharedDirectory(Settings settings) {
     Optional<Service> service = service(settings, true);
-    boolean here = service.isEmpty() ? !isRemote(settings.options()) : settings.given(MASTER).filter(name -> name.matches("(https?://)?(localhost|127\\.0\\.0\\.1)(:.*)?")).isPresent();
-    return settings.given("tempLocation").or(() -> settings.given("gcpTempLocation")).or(() -> Optional.of(workspace.root().toString()).filter(unused -> here));
+    boolean here =
+        service.isEmpty()
+            ? !isRemote(settings.options())
+            : settings
+                .given(MASTER)
+                .filter(name -> name.matches("(https?://)?(localhost|127\\.0\\.0\\.1)(:.*)?"))
+                .isPresent();
+    return settings
+        .given("tempLocation")
+        .or(() -> settings.given("gcpTempLocation"))
+        .or(() -> Optional.of(workspace.root().toString()).filter(unused -> here));
   }
 
   /**
@@ -151,7 +163,8 @@ public final class Dispatcher implements AutoCloseable {
       try {
         job.refresh();
       } catch (SessionError silent) {
-        screen.notice(job.service().name() + " does not answer, so " + job.name() + " is as last seen.");
+        screen.notice(
+            job.service().name() + " does not answer, so " + job.name() + " is as last seen.");
       }
     }
     return new JobList(jobs);
@@ -161,9 +174,16 @@ public final class Dispatcher implements AutoCloseable {
   public JobList jobs(Settings settings) {
     Service service =
         service(settings, false)
-            .orElseThrow(() -> new SessionError(settings.runner() + " keeps no jobs.", "Give --runner=DataflowRunner or --runner=FlinkRunner."));
+            .orElseThrow(
+                () ->
+                    new SessionError(
+                        settings.runner() + " keeps no jobs.",
+                        "Give --runner=DataflowRunner or --runner=FlinkRunner."));
     try {
-      return new JobList(service.list(null).stream().map(status -> new RemoteJob(service, status, null, screen, explainer)).toList());
+      return new JobList(
+          service.list(null).stream()
+              .map(status -> new RemoteJob(service, status, null, screen, explainer))
+              .toList());
     } catch (IOException e) {
       throw explainer.wrap("Could not list the jobs on " + service.name() + ".", e, "");
     }
@@ -177,7 +197,12 @@ public final class Dispatcher implements AutoCloseable {
       } catch (IOException e) {
         throw explainer.wrap("The Flink cluster did not start.", e, "");
       }
-      screen.notice("Started a " + cluster + ", with " + Text.count(LOCAL_TASK_MANAGERS, "task manager") + ". It ends with the session.");
+      screen.notice(
+          "Started a "
+              + cluster
+              + ", with "
+              + Text.count(LOCAL_TASK_MANAGERS, "task manager")
+              + ". It ends with the session.");
     }
     return cluster;
   }
@@ -211,7 +236,8 @@ public final class Dispatcher implements AutoCloseable {
     FileStagingOptions staging = settings.options().as(FileStagingOptions.class);
     List<Object> values = new ArrayList<>();
     for (Object value : settings.given().values()) {
-      Class<?> type = value instanceof Class<?> named ? named : value == null ? Void.class : value.getClass();
+      Class<?> type =
+          value instanceof Class<?> named ? named : value == null ? Void.class : value.getClass();
       if (Holders.isSession(type.getName())) {
         values.add(type);
       }
@@ -226,7 +252,13 @@ public final class Dispatcher implements AutoCloseable {
       }
       staging.setFilesToStage(luggage.write(kit, staging.getFilesToStage()));
       List<String> parts = new ArrayList<>();
-      Map.of("code", cargo.declarations(), "jars", luggage.addedJars(), "variables", cargo.variables())
+      Map.of(
+              "code",
+              cargo.declarations(),
+              "jars",
+              luggage.addedJars(),
+              "variables",
+              cargo.variables())
           .forEach(
               (kind, names) -> {
                 if (!names.isEmpty()) {
@@ -234,7 +266,8 @@ public final class Dispatcher implements AutoCloseable {
                 }
               });
       if (!parts.isEmpty()) {
-        screen.notice("Sending from this session:" + parts.stream().sorted().collect(Collectors.joining()));
+        screen.notice(
+            "Sending from this session:" + parts.stream().sorted().collect(Collectors.joining()));
       }
     } catch (IOException e) {
       throw explainer.wrap("Nothing was sent.", e, "");
@@ -255,7 +288,12 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   /** A job whose start was not confirmed is looked for, now and at the next try, by its name. */
-  private Started start(Service service, Slice slice, Settings settings, StepGraph graph, Supplier<PipelineResult> run) {
+  private Started start(
+      Service service,
+      Slice slice,
+      Settings settings,
+      StepGraph graph,
+      Supplier<PipelineResult> run) {
     String stem = JobNames.stem(settings.given("appName"), slice.steps());
     boolean named = settings.given("jobName").isPresent();
     String key = service.name() + " " + stem;
@@ -264,7 +302,8 @@ public final class Dispatcher implements AutoCloseable {
       Optional<Started> found = recover(service, earlier, graph);
       unanswered.remove(key);
       if (found.isPresent() && !found.get().job().orElseThrow().lastSeen().state().isTerminal()) {
-        screen.notice("The last try did start the job, so nothing more was sent. To send today's code, cancel it and submit again.");
+        screen.notice(
+            "The last try did start the job, so nothing more was sent. To send today's code, cancel it and submit again.");
         return found.get();
       }
       found.flatMap(Started::job).ifPresent(jobs::add);
@@ -282,28 +321,46 @@ public final class Dispatcher implements AutoCloseable {
         unanswered.remove(key);
         throw explainer.runFailed(slice.steps(), Optional.empty(), e, false);
       }
-      if (Thread.currentThread().isInterrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
-        screen.notice("The job " + name + " may have started. Submitting again looks for it first.");
+      if (Thread.currentThread().isInterrupted()
+          || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
+        screen.notice(
+            "The job " + name + " may have started. Submitting again looks for it first.");
         throw e;
       }
-      Optional<Started> found = named || service.isRefusal(e) ? Optional.empty() : recover(service, name, graph);
+      Optional<Started> found =
+          named || service.isRefusal(e) ? Optional.empty() : recover(service, name, graph);
       unanswered.remove(key);
-      return found.orElseThrow(() -> explainer.wrap(service.name() + " did not take the job.", e, ""));
+      return found.orElseThrow(
+          () -> explainer.wrap(service.name() + " did not take the job.", e, ""));
     }
     unanswered.remove(key);
-    Status first = new Status(service.idOf(result), name.toLowerCase(Locale.ROOT), State.RUNNING, "SUBMITTED", Duration.ZERO);
-    return new Started(result, Optional.of(new RemoteJob(service, first, new RemoteJob.Sent(graph, result), screen, explainer)));
+    Status first =
+        new Status(
+            service.idOf(result),
+            name.toLowerCase(Locale.ROOT),
+            State.RUNNING,
+            "SUBMITTED",
+            Duration.ZERO);
+    return new Started(
+        result,
+        Optional.of(
+            new RemoteJob(service, first, new RemoteJob.Sent(graph, result), screen, explainer)));
   }
 
   private Optional<Started> recover(Service service, String name, StepGraph graph) {
     try {
       return service.list(name).stream()
           .findFirst()
-          .map(status -> new RemoteJob(service, status, new RemoteJob.Sent(graph, null), screen, explainer))
+          .map(
+              status ->
+                  new RemoteJob(
+                      service, status, new RemoteJob.Sent(graph, null), screen, explainer))
           .map(job -> new Started(job, Optional.of(job)));
     } catch (IOException e) {
       throw explainer.wrap(
-          service.name() + " has not said whether the job " + name + " started.", e, "Submitting again looks for it first, and so cannot start a second.");
+          service.name() + " has not said whether the job " + name + " started.",
+          e,
+          "Submitting again looks for it first, and so cannot start a second.");
     }
   }
 }

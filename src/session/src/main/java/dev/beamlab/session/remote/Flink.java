@@ -1,34 +1,34 @@
 package dev.beamlab.session.remote;
 
-import dev.beamlab.session.shipping.Bundle;
-import java.util.HashSet;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.beamlab.session.shipping.Luggage;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.beamlab.session.overlay.Member;
-import com.google.protobuf.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import org.apache.beam.sdk.PipelineResult;
-import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.steps.Slice;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.protobuf.Message;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.overlay.Member;
+import dev.beamlab.session.shipping.Bundle;
+import dev.beamlab.session.shipping.Luggage;
+import dev.beamlab.session.steps.Slice;
+import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.jspecify.annotations.Nullable;
 
 /** A Flink cluster, through its REST API. */
 final class Flink implements Service {
@@ -43,17 +43,27 @@ final class Flink implements Service {
 
   private final URI address;
   private final @Nullable String savepoints;
-  private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(5)).build();
+  private final HttpClient client =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(5))
+          .build();
 
-  /** {@code savepoints} is where a drain saves the job's state, or null for the cluster's choice. */
+  /**
+   * {@code savepoints} is where a drain saves the job's state, or null for the cluster's choice.
+   */
   Flink(String master, @Nullable String savepoints) {
     this.savepoints = savepoints;
     try {
-      URI given = new URI(master.matches("https?://.*") ? master : "http://" + master).parseServerAuthority();
+      URI given =
+          new URI(master.matches("https?://.*") ? master : "http://" + master)
+              .parseServerAuthority();
       int port = given.getPort() < 0 ? USUAL_PORT : given.getPort();
       address = new URI(given.getScheme(), null, given.getHost(), port, null, null, null);
     } catch (URISyntaxException e) {
-      throw new SessionError("--flinkMaster=" + master + " is not an address.", "Give it as HOST:PORT, as in localhost:8081.");
+      throw new SessionError(
+          "--flinkMaster=" + master + " is not an address.",
+          "Give it as HOST:PORT, as in localhost:8081.");
     }
   }
 
@@ -77,12 +87,20 @@ final class Flink implements Service {
     }
     if (!version.startsWith(VERSION + ".")) {
       throw new SessionError(
-          "Nothing was sent: the cluster runs Flink " + version + ", and this session's runner is for " + VERSION + ".",
-          "Use a " + VERSION + " cluster, or export the pipeline and build it with that version's runner.");
+          "Nothing was sent: the cluster runs Flink "
+              + version
+              + ", and this session's runner is for "
+              + VERSION
+              + ".",
+          "Use a "
+              + VERSION
+              + " cluster, or export the pipeline and build it with that version's runner.");
     }
     Matcher java = JAVA.matcher(get(ENVIRONMENT).at("/jvm/version").asText());
     if (java.find()) {
-      luggage.requireJava(Integer.parseInt(java.group(1)), "Fix: run the cluster on Java " + Runtime.version().feature() + ".");
+      luggage.requireJava(
+          Integer.parseInt(java.group(1)),
+          "Fix: run the cluster on Java " + Runtime.version().feature() + ".");
     }
   }
 
@@ -91,7 +109,8 @@ final class Flink implements Service {
   public List<Path> arrange(List<Path> kit, Path scratch) throws IOException {
     Set<String> there = new HashSet<>();
     get(ENVIRONMENT).path("classpath").forEach(entry -> there.add(entry.asText()));
-    return List.of(Bundle.of(kit.stream().filter(jar -> !there.contains(jar.toString())).toList(), scratch));
+    return List.of(
+        Bundle.of(kit.stream().filter(jar -> !there.contains(jar.toString())).toList(), scratch));
   }
 
   @Override
@@ -114,7 +133,12 @@ final class Flink implements Service {
   public List<Message> messages(String id) throws IOException {
     List<Message> messages = new ArrayList<>();
     for (JsonNode failure : get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries")) {
-      messages.add(0, new Message(Instant.ofEpochMilli(failure.path("timestamp").asLong()), true, failure.path("stacktrace").asText()));
+      messages.add(
+          0,
+          new Message(
+              Instant.ofEpochMilli(failure.path("timestamp").asLong()),
+              true,
+              failure.path("stacktrace").asText()));
     }
     return messages;
   }
@@ -138,7 +162,10 @@ final class Flink implements Service {
       request.put("targetDirectory", savepoints);
     }
     String operation =
-        "/jobs/" + id + "/savepoints/" + call("POST", "/jobs/" + id + "/stop", request).path("request-id").asText();
+        "/jobs/"
+            + id
+            + "/savepoints/"
+            + call("POST", "/jobs/" + id + "/stop", request).path("request-id").asText();
     // Only the operation's end tells whether the cluster agreed.
     JsonNode progress = get(operation);
     while (!progress.at("/status/id").asText().equals("COMPLETED")) {
@@ -178,7 +205,11 @@ final class Flink implements Service {
     HttpRequest request =
         HttpRequest.newBuilder(address.resolve(path))
             .timeout(PATIENCE)
-            .method(method, body.isEmpty() ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))
+            .method(
+                method,
+                body.isEmpty()
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))
             .build();
     try {
       HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());

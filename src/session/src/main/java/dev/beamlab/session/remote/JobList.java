@@ -1,15 +1,15 @@
 package dev.beamlab.session.remote;
 
-import java.util.ArrayList;
-import dev.beamlab.session.view.Cell;
-import java.util.Comparator;
-import java.util.List;
-import dev.beamlab.session.view.Preview;
-import dev.beamlab.session.view.Prose;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.text.Text;
+import dev.beamlab.session.view.Cell;
+import dev.beamlab.session.view.Preview;
+import dev.beamlab.session.view.Prose;
 import dev.beamlab.session.view.View;
 import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /** The jobs that {@code jobs()} listed. */
 public final class JobList extends AbstractList<RemoteJob> {
@@ -29,7 +29,10 @@ public final class JobList extends AbstractList<RemoteJob> {
     return jobs.stream()
         .filter(job -> job.id().equals(idOrName) || job.name().equals(idOrName))
         .min(Comparator.comparing(job -> job.lastSeen().state().isTerminal()))
-        .orElseThrow(() -> new SessionError("None of these jobs is " + idOrName + ".", "Give a whole name or id."));
+        .orElseThrow(
+            () ->
+                new SessionError(
+                    "None of these jobs is " + idOrName + ".", "Give a whole name or id."));
   }
 
   @Override

@@ -1,27 +1,28 @@
 package dev.beamlab.session.remote;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.File;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.JdkPackages;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import dev.beamlab.session.errors.SessionError;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.time.Duration;
-import java.io.BufferedReader;
+import org.apache.commons.io.FileUtils;
 
 /**
  * A real Flink cluster on this machine: a job manager and task managers, each a JVM of its own, all
@@ -29,8 +30,10 @@ import java.io.BufferedReader;
  */
 public final class LocalFlink implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
-  private static final String JOB_MANAGER = "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
-  private static final String TASK_MANAGER = "org.apache.flink.runtime.taskexecutor.TaskManagerRunner";
+  private static final String JOB_MANAGER =
+      "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
+  private static final String TASK_MANAGER =
+      "org.apache.flink.runtime.taskexecutor.TaskManagerRunner";
   private static final int SLOTS = 2;
   private static final int MOST_TASK_MANAGERS = 32;
   private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -51,11 +54,14 @@ public final class LocalFlink implements AutoCloseable {
    * @param port that of the REST API and the console, or 0 for any
    * @param printed gets each line that a job prints
    */
-  public static LocalFlink start(List<Path> jars, int taskManagers, int port, Consumer<String> printed) throws IOException {
+  public static LocalFlink start(
+      List<Path> jars, int taskManagers, int port, Consumer<String> printed) throws IOException {
     if (jars.stream().noneMatch(jar -> jar.toFile().getName().startsWith("flink-runtime"))) {
       throw SessionError.noFlink();
     } else if (taskManagers < 1 || taskManagers > MOST_TASK_MANAGERS) {
-      throw new SessionError("A cluster cannot have " + taskManagers + " task managers.", "Give it 1 to " + MOST_TASK_MANAGERS + ".");
+      throw new SessionError(
+          "A cluster cannot have " + taskManagers + " task managers.",
+          "Give it 1 to " + MOST_TASK_MANAGERS + ".");
     }
     int restPort = freePort(port);
     LocalFlink cluster = new LocalFlink(Files.createTempDirectory("beamlab-flink-"), restPort);
@@ -84,7 +90,9 @@ public final class LocalFlink implements AutoCloseable {
 
   /** The arguments that send a job here, followed by {@code more}. */
   public String[] args(String... more) {
-    return Stream.concat(Stream.of("--runner=FlinkRunner", "--flinkMaster=" + master()), Stream.of(more)).toArray(String[]::new);
+    return Stream.concat(
+            Stream.of("--runner=FlinkRunner", "--flinkMaster=" + master()), Stream.of(more))
+        .toArray(String[]::new);
   }
 
   /** The task managers' processes. Kill one, and see a job recover. */
@@ -121,7 +129,14 @@ public final class LocalFlink implements AutoCloseable {
 
   private void configure(List<Path> jars) throws IOException {
     Map<String, Object> settings = new LinkedHashMap<>();
-    for (String host : List.of("jobmanager.rpc.address", "jobmanager.bind-host", "rest.address", "rest.bind-address", "taskmanager.host", "taskmanager.bind-host")) {
+    for (String host :
+        List.of(
+            "jobmanager.rpc.address",
+            "jobmanager.bind-host",
+            "rest.address",
+            "rest.bind-address",
+            "taskmanager.host",
+            "taskmanager.bind-host")) {
       settings.put(host, LOOPBACK);
     }
     settings.put("jobmanager.rpc.port", freePort(0));
@@ -160,17 +175,30 @@ public final class LocalFlink implements AutoCloseable {
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
     // In a file, because it is longer than some systems let a command be.
-    Files.writeString(directory.resolve("class-path"), "-cp \"" + classPath.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+    Files.writeString(
+        directory.resolve("class-path"),
+        "-cp \"" + classPath.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
   }
 
   private void launch(String name, String main, Consumer<String> printed) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // Each job loads Beam afresh, so start-up is most of what such a cluster does.
-    command.addAll(List.of("-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"));
-    JdkPackages.FLINK.forEach(open -> command.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
-    command.addAll(List.of("@" + directory.resolve("class-path"), main, "--configDir", directory.toString()));
-    Process process = new ProcessBuilder(command).redirectError(directory.resolve(name + ".log").toFile()).start();
+    command.addAll(
+        List.of(
+            "-Xmx1g",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-Dfile.encoding=UTF-8",
+            "-Dstdout.encoding=UTF-8"));
+    JdkPackages.FLINK.forEach(
+        open -> command.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
+    command.addAll(
+        List.of("@" + directory.resolve("class-path"), main, "--configDir", directory.toString()));
+    Process process =
+        new ProcessBuilder(command)
+            .redirectError(directory.resolve(name + ".log").toFile())
+            .start();
     processes.add(process);
     Thread reader =
         new Thread(
@@ -189,10 +217,16 @@ public final class LocalFlink implements AutoCloseable {
   private void awaitTaskManagers(int count) throws IOException {
     long start = System.nanoTime();
     while (joined() < count) {
-      if (!processes.stream().allMatch(Process::isAlive) || System.nanoTime() - start > PATIENCE.toNanos()) {
+      if (!processes.stream().allMatch(Process::isAlive)
+          || System.nanoTime() - start > PATIENCE.toNanos()) {
         String log = processes.get(0).isAlive() ? "taskmanager-1.log" : "jobmanager.log";
         String text = Files.readString(directory.resolve(log));
-        throw new SessionError("The Flink cluster did not start. Its " + log + " ends:\n" + text.substring(Math.max(0, text.length() - 1500)), "");
+        throw new SessionError(
+            "The Flink cluster did not start. Its "
+                + log
+                + " ends:\n"
+                + text.substring(Math.max(0, text.length() - 1500)),
+            "");
       }
       RemoteJob.pause(Duration.ofMillis(200));
     }
@@ -210,7 +244,9 @@ public final class LocalFlink implements AutoCloseable {
     try (ServerSocket socket = new ServerSocket(wanted, 1, InetAddress.getByName(LOOPBACK))) {
       return socket.getLocalPort();
     } catch (IOException | IllegalArgumentException e) {
-      throw new SessionError("Cannot listen on port " + wanted + ": " + e.getMessage() + ".", "Choose another, or 0 for any.");
+      throw new SessionError(
+          "Cannot listen on port " + wanted + ": " + e.getMessage() + ".",
+          "Choose another, or 0 for any.");
     }
   }
 }

@@ -1,31 +1,31 @@
 package dev.beamlab.session.remote;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
-import java.io.IOException;
-import dev.beamlab.session.view.JobReport;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import org.apache.beam.sdk.PipelineResult;
-import dev.beamlab.session.view.Prose;
-import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.errors.SessionError;
-import org.apache.beam.sdk.state.State;
-import dev.beamlab.session.view.StepGraph;
-import java.util.function.Supplier;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Times;
+import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.remote.Service.Message;
 import dev.beamlab.session.remote.Service.Status;
+import dev.beamlab.session.text.Text;
 import dev.beamlab.session.view.Description.Fact;
+import dev.beamlab.session.view.JobReport;
+import dev.beamlab.session.view.Prose;
+import dev.beamlab.session.view.StepGraph;
+import dev.beamlab.session.view.Times;
+import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResults;
+import org.apache.beam.sdk.state.State;
+import org.jspecify.annotations.Nullable;
 
 /** A job on Dataflow or Flink. It runs on whatever becomes of this handle, or of the session. */
 public final class RemoteJob implements PipelineResult {
@@ -45,7 +45,8 @@ public final class RemoteJob implements PipelineResult {
   private final @Nullable Sent sent;
   private volatile Status status;
 
-  RemoteJob(Service service, Status status, @Nullable Sent sent, Screen screen, Explainer explainer) {
+  RemoteJob(
+      Service service, Status status, @Nullable Sent sent, Screen screen, Explainer explainer) {
     this.service = service;
     this.status = status;
     this.sent = sent;
@@ -73,7 +74,9 @@ public final class RemoteJob implements PipelineResult {
 
   /** All that the service has said of the job, oldest first. */
   public List<String> messages() {
-    return ask("read the messages of", () -> service.messages(id())).stream().map(Message::text).toList();
+    return ask("read the messages of", () -> service.messages(id())).stream()
+        .map(Message::text)
+        .toList();
   }
 
   /** Shows the state, the elapsed time, the latest messages and the console's link. */
@@ -92,7 +95,8 @@ public final class RemoteJob implements PipelineResult {
       graph();
     }
     try (Screen.Live live = screen.live()) {
-      return Objects.requireNonNull(await(ChronoUnit.FOREVER.getDuration(), () -> live.update(report())));
+      return Objects.requireNonNull(
+          await(ChronoUnit.FOREVER.getDuration(), () -> live.update(report())));
     }
   }
 
@@ -106,7 +110,8 @@ public final class RemoteJob implements PipelineResult {
   @Override
   public @Nullable State waitUntilFinish(org.joda.time.Duration limit) {
     long millis = limit.getMillis();
-    return await(millis < 1 ? ChronoUnit.FOREVER.getDuration() : Duration.ofMillis(millis), () -> {});
+    return await(
+        millis < 1 ? ChronoUnit.FOREVER.getDuration() : Duration.ofMillis(millis), () -> {});
   }
 
   /** Stops the job, dropping what it has in hand. The service may take a while over it. */
@@ -124,7 +129,8 @@ public final class RemoteJob implements PipelineResult {
   public MetricResults metrics() {
     PipelineResult beams = sent("metrics").beams();
     if (beams == null) {
-      throw new SessionError("The answer to this job's submission was lost.", "See its metrics at " + link());
+      throw new SessionError(
+          "The answer to this job's submission was lost.", "See its metrics at " + link());
     }
     return beams.metrics();
   }
@@ -154,7 +160,8 @@ public final class RemoteJob implements PipelineResult {
                   live.update(report(service.messages(id())));
                 } while (!status.state().isTerminal());
               } catch (IOException e) {
-                live.update(new Prose(this + " when last seen. " + service.name() + " no longer answers."));
+                live.update(
+                    new Prose(this + " when last seen. " + service.name() + " no longer answers."));
               }
             },
             "beamlab-job");
@@ -230,10 +237,12 @@ public final class RemoteJob implements PipelineResult {
       if (left.isNegative()) {
         return null;
       }
-      ask("wait for", () -> {
-        pause(min(left, interval()));
-        return true;
-      });
+      ask(
+          "wait for",
+          () -> {
+            pause(min(left, interval()));
+            return true;
+          });
     }
     onPoll.run();
     if (status.state() == State.FAILED) {
@@ -256,9 +265,21 @@ public final class RemoteJob implements PipelineResult {
     explainer.remember(errors.stream().map(RemoteTrace::text).collect(Collectors.joining("\n")));
     return new SessionError(
         new Explanation(
-            "The job " + name() + " FAILED on " + service.name() + "."
-                + errors.stream().map(error -> "\n  " + Text.cut(error.cause(), 500)).distinct().limit(3).collect(Collectors.joining()),
-            errors.stream().map(RemoteTrace::frames).filter(frames -> !frames.isEmpty()).findFirst().orElse(List.of()),
+            "The job "
+                + name()
+                + " FAILED on "
+                + service.name()
+                + "."
+                + errors.stream()
+                    .map(error -> "\n  " + Text.cut(error.cause(), 500))
+                    .distinct()
+                    .limit(3)
+                    .collect(Collectors.joining()),
+            errors.stream()
+                .map(RemoteTrace::frames)
+                .filter(frames -> !frames.isEmpty())
+                .findFirst()
+                .orElse(List.of()),
             "Full trace: lastError(). Console: " + link()));
   }
 
@@ -298,13 +319,19 @@ public final class RemoteJob implements PipelineResult {
         link(),
         messages.stream()
             .skip(Math.max(0, messages.size() - MESSAGES_SHOWN))
-            .map(said -> Times.clock(said.time().getEpochSecond() * 1000) + " " + new RemoteTrace(said.text()).cause())
+            .map(
+                said ->
+                    Times.clock(said.time().getEpochSecond() * 1000)
+                        + " "
+                        + new RemoteTrace(said.text()).cause())
             .toList());
   }
 
   private Sent sent(String what) {
     if (sent == null) {
-      throw new SessionError("This session did not send the job, so it does not have its " + what + ".", "See " + link());
+      throw new SessionError(
+          "This session did not send the job, so it does not have its " + what + ".",
+          "See " + link());
     }
     return sent;
   }
@@ -315,7 +342,8 @@ public final class RemoteJob implements PipelineResult {
     } catch (IOException e) {
       throw Thread.currentThread().isInterrupted()
           ? new SessionError("Interrupted.", "")
-          : explainer.wrap("Could not " + verb + " the job " + name() + " on " + service.name() + ".", e, "");
+          : explainer.wrap(
+              "Could not " + verb + " the job " + name() + " on " + service.name() + ".", e, "");
     }
   }
 

@@ -1,41 +1,40 @@
 package dev.beamlab.session.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beamlab.session.errors.SessionError;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.channels.Channels;
 import java.util.ArrayList;
-import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderException;
-import org.apache.beam.sdk.util.CoderUtils;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import org.apache.beam.sdk.transforms.DoFn;
-import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
 import org.apache.beam.sdk.io.FileSystems;
-import java.io.IOException;
-import java.util.List;
-import org.apache.beam.sdk.io.fs.MatchResult;
-import java.util.OptionalLong;
-import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.transforms.ParDo;
-import org.apache.beam.sdk.io.fs.ResourceId;
-import dev.beamlab.session.errors.SessionError;
-import org.apache.beam.sdk.values.WindowedValue;
-import org.apache.beam.sdk.values.WindowedValues;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.BufferedReader;
-import java.nio.channels.Channels;
-import java.util.Base64;
-import java.util.UUID;
 import org.apache.beam.sdk.io.TextIO;
+import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
+import org.apache.beam.sdk.io.fs.MatchResult;
 import org.apache.beam.sdk.io.fs.MoveOptions.StandardMoveOptions;
-import org.apache.beam.sdk.io.fs.ResolveOptions.StandardResolveOptions;
+import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.transforms.Count;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Sample;
 import org.apache.beam.sdk.transforms.ToString;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.transforms.windowing.Window;
+import org.apache.beam.sdk.util.CoderUtils;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.WindowedValue;
+import org.apache.beam.sdk.values.WindowedValues;
 import org.joda.time.Duration;
-import org.joda.time.Instant;
 
 /**
  * Brings a collection back from a remote job: a line of Base64 for each element with its window,
@@ -48,7 +47,9 @@ public final class RowFiles<T> {
 
   public RowFiles(PCollection<T> collection, String directory) {
     this.collection = collection;
-    coder = WindowedValues.getFullCoder(collection.getCoder(), collection.getWindowingStrategy().getWindowFn().windowCoder());
+    coder =
+        WindowedValues.getFullCoder(
+            collection.getCoder(), collection.getWindowingStrategy().getWindowFn().windowCoder());
     prefix = directory.replaceFirst("/+$", "") + "/beamlab-look-" + UUID.randomUUID() + "-";
   }
 
@@ -57,10 +58,19 @@ public final class RowFiles<T> {
     PCollection<String> all =
         collection
             .apply("Look/Encode", ParDo.of(new Encode<>(coder)))
-            .apply("Look/OneWindow", Window.<String>into(new GlobalWindows()).triggering(DefaultTrigger.of()).withAllowedLateness(Duration.ZERO).discardingFiredPanes());
-    PCollection<String> lines = most.isPresent() ? all.apply("Look/Some", Sample.any(most.getAsLong())) : all;
+            .apply(
+                "Look/OneWindow",
+                Window.<String>into(new GlobalWindows())
+                    .triggering(DefaultTrigger.of())
+                    .withAllowedLateness(Duration.ZERO)
+                    .discardingFiredPanes());
+    PCollection<String> lines =
+        most.isPresent() ? all.apply("Look/Some", Sample.any(most.getAsLong())) : all;
     lines.apply("Look/Rows", TextIO.write().to(prefix + "rows"));
-    lines.apply("Look/Count", Count.globally()).apply("Look/Format", ToString.elements()).apply("Look/Total", TextIO.write().to(prefix + "count").withoutSharding());
+    lines
+        .apply("Look/Count", Count.globally())
+        .apply("Look/Format", ToString.elements())
+        .apply("Look/Total", TextIO.write().to(prefix + "count").withoutSharding());
   }
 
   /** Gives each element to {@code reader}, then throws unless that was all of them. */
@@ -76,7 +86,13 @@ public final class RowFiles<T> {
         });
     if (!promised.equals(List.of(Long.toString(found[0])))) {
       throw new SessionError(
-          "The job ended, but its rows did not all come back: " + found[0] + " of " + (promised.isEmpty() ? "an unknown number" : promised.get(0)) + " are at " + prefix + "*.",
+          "The job ended, but its rows did not all come back: "
+              + found[0]
+              + " of "
+              + (promised.isEmpty() ? "an unknown number" : promised.get(0))
+              + " are at "
+              + prefix
+              + "*.",
           "Give a --tempLocation that the workers and this session can both reach.");
     }
   }
@@ -91,7 +107,8 @@ public final class RowFiles<T> {
 
   private void lines(String kind, Lines each) throws IOException {
     for (ResourceId file : files(kind)) {
-      try (BufferedReader in = new BufferedReader(Channels.newReader(FileSystems.open(file), UTF_8))) {
+      try (BufferedReader in =
+          new BufferedReader(Channels.newReader(FileSystems.open(file), UTF_8))) {
         for (String line = in.readLine(); line != null; line = in.readLine()) {
           each.accept(line);
         }

@@ -1,15 +1,15 @@
 package dev.beamlab.session.remote;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.List;
 import dev.beamlab.session.shipping.Luggage;
-import org.jspecify.annotations.Nullable;
-import org.apache.beam.sdk.PipelineResult;
 import dev.beamlab.session.steps.Slice;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.jspecify.annotations.Nullable;
 
 /** Where jobs run, as far as a session needs to know it. */
 interface Service {

@@ -1,20 +1,20 @@
 package dev.beamlab.session.remote;
 
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.overlay.Member;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import dev.beamlab.session.overlay.Member;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.options.PipelineOptionsFactory;
-import dev.beamlab.session.errors.SessionError;
 import java.util.Set;
 import java.util.TreeMap;
-import java.lang.reflect.Proxy;
 import org.apache.beam.sdk.options.ApplicationNameOptions;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of one submission: a copy, because runners write in what they are given. Beam copies
@@ -64,7 +64,8 @@ public final class Settings {
     bound()
         .forEach(
             (name, value) -> {
-              if (!OF_ONE_OBJECT.contains(name) && Boolean.FALSE.equals(Member.call(value.getClass(), "isDefault", value))) {
+              if (!OF_ONE_OBJECT.contains(name)
+                  && Boolean.FALSE.equals(Member.call(value.getClass(), "isDefault", value))) {
                 given.put(name, Member.call(value.getClass(), "getValue", value));
               }
             });
@@ -73,15 +74,22 @@ public final class Settings {
 
   /** An option's value as text, if it was set. */
   public Optional<String> given(String name) {
-    return Optional.ofNullable(given().get(name)).map(String::valueOf).filter(text -> !text.isEmpty());
+    return Optional.ofNullable(given().get(name))
+        .map(String::valueOf)
+        .filter(text -> !text.isEmpty());
   }
 
   /** Sets an option by name, so that the interface which declares it need not be compiled in. */
   void set(String name, @Nullable Object value) {
     try {
       Class<?> handler = handler().getClass();
-      Class<?> box = Class.forName(handler.getName() + "$BoundValue", false, handler.getClassLoader());
-      bound().put(name, Objects.requireNonNull(Member.call(box, "fromExplicitOption", null, new Object[] {value})));
+      Class<?> box =
+          Class.forName(handler.getName() + "$BoundValue", false, handler.getClassLoader());
+      bound()
+          .put(
+              name,
+              Objects.requireNonNull(
+                  Member.call(box, "fromExplicitOption", null, new Object[] {value})));
     } catch (ClassNotFoundException e) {
       throw new LinkageError("Beam keeps its options in another way", e);
     }
@@ -100,7 +108,8 @@ public final class Settings {
 
   /** The interfaces that these options have been seen as, and that Beam does not know already. */
   private List<Class<? extends PipelineOptions>> ownInterfaces() {
-    Object computed = Member.of(handler().getClass(), "computedProperties").get(handler(), Object.class);
+    Object computed =
+        Member.of(handler().getClass(), "computedProperties").get(handler(), Object.class);
     List<Class<? extends PipelineOptions>> own = new ArrayList<>();
     for (Object type : Member.of(computed.getClass(), "knownInterfaces").get(computed, Set.class)) {
       own.add(((Class<?>) type).asSubclass(PipelineOptions.class));

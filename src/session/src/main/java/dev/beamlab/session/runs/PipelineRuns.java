@@ -1,12 +1,12 @@
 package dev.beamlab.session.runs;
 
-import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.engine.FusedFailure;
 import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
@@ -44,7 +44,12 @@ public final class PipelineRuns {
   private final Map<PipelineResult, List<Step>> running =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  public PipelineRuns(Holders holders, Screen screen, Explainer explainer, WrittenFiles written, Supplier<Submissions> submissions) {
+  public PipelineRuns(
+      Holders holders,
+      Screen screen,
+      Explainer explainer,
+      WrittenFiles written,
+      Supplier<Submissions> submissions) {
     this.submissions = submissions;
     this.holders = holders;
     this.screen = screen;

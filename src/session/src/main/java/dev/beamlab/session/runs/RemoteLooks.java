@@ -1,23 +1,23 @@
 package dev.beamlab.session.runs;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.Consumer;
-import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.errors.Explainer;
-import java.io.IOException;
-import dev.beamlab.session.view.Layout;
-import java.util.List;
-import java.util.OptionalLong;
-import org.apache.beam.sdk.values.PCollection;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.remote.RemoteJob;
 import dev.beamlab.session.remote.RowFiles;
-import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.remote.Settings;
 import dev.beamlab.session.steps.Slice;
-import org.apache.beam.sdk.values.WindowedValue;
+import dev.beamlab.session.view.Layout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.WindowedValue;
 
 /** Looks that run on the runner which their arguments name, and bring the rows back. */
 public final class RemoteLooks {
@@ -36,21 +36,32 @@ public final class RemoteLooks {
   public <T> void show(PCollection<T> collection, int rows, String... args) {
     List<WindowedValue<T>> some = new ArrayList<>();
     look(collection, OptionalLong.of(rows + 1L), args, some::add);
-    screen.display(new Layout(collection.getCoder()).preview(some.subList(0, Math.min(rows, some.size())), some.size() > rows));
+    screen.display(
+        new Layout(collection.getCoder())
+            .preview(some.subList(0, Math.min(rows, some.size())), some.size() > rows));
   }
 
-  public <T> List<T> gather(String verb, PCollection<T> collection, OptionalLong most, String... args) {
+  public <T> List<T> gather(
+      String verb, PCollection<T> collection, OptionalLong most, String... args) {
     Gathering<T> all = new Gathering<>(verb);
     look(collection, most, args, all.part(0));
     return all.elements();
   }
 
-  private <T> void look(PCollection<T> collection, OptionalLong most, String[] args, Consumer<WindowedValue<T>> reader) {
+  private <T> void look(
+      PCollection<T> collection,
+      OptionalLong most,
+      String[] args,
+      Consumer<WindowedValue<T>> reader) {
     if (Arrays.stream(args).noneMatch(arg -> arg.startsWith("--runner="))) {
       // The pipeline's own options may name Dataflow, and a look must not cost money unasked.
-      throw new SessionError("A look runs elsewhere only if its own arguments name the runner.", "Add one, as in \"--runner=FlinkRunner\", or give no arguments to run here.");
+      throw new SessionError(
+          "A look runs elsewhere only if its own arguments name the runner.",
+          "Add one, as in \"--runner=FlinkRunner\", or give no arguments to run here.");
     } else if (collection.isBounded() != PCollection.IsBounded.BOUNDED) {
-      throw new SessionError("A remote look needs a collection that ends, and this one is a stream.", "Look at it here, with no arguments, or submit a windowed write.");
+      throw new SessionError(
+          "A remote look needs a collection that ends, and this one is a stream.",
+          "Look at it here, with no arguments, or submit a windowed write.");
     }
     runs.check(collection);
     Settings settings = Settings.of(collection.getPipeline().getOptions(), args);
@@ -59,12 +70,18 @@ public final class RemoteLooks {
             collection,
             dispatcher
                 .sharedDirectory(settings)
-                .orElseThrow(() -> new SessionError("The rows need a way back from the workers.", "Give a --tempLocation that they and this session can both reach.")));
+                .orElseThrow(
+                    () ->
+                        new SessionError(
+                            "The rows need a way back from the workers.",
+                            "Give a --tempLocation that they and this session can both reach.")));
     Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
-    Dispatcher.Started started = dispatcher.send(slice, settings, Graphs.of(slice, 0), () -> files.attach(most));
+    Dispatcher.Started started =
+        dispatcher.send(slice, settings, Graphs.of(slice, 0), () -> files.attach(most));
     try {
       try {
-        State state = started.job().map(this::await).orElseGet(() -> started.result().waitUntilFinish());
+        State state =
+            started.job().map(this::await).orElseGet(() -> started.result().waitUntilFinish());
         if (state != State.DONE) {
           throw new SessionError("The job ended " + state + ", so there are no rows to show.", "");
         }

@@ -1,19 +1,18 @@
 package dev.beamlab.session.runs;
 
-import dev.beamlab.session.remote.Dispatcher;
-import dev.beamlab.session.errors.Explainer;
-import dev.beamlab.session.steps.History;
 import dev.beamlab.session.code.Holders;
-import java.util.List;
-import java.util.Optional;
-import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.beam.sdk.PipelineResult;
-import dev.beamlab.session.remote.RemoteJob;
+import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.remote.Dispatcher;
+import dev.beamlab.session.remote.RemoteJob;
 import dev.beamlab.session.remote.Settings;
+import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import org.apache.beam.sdk.PipelineResult.State;
+import java.util.List;
+import java.util.Optional;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.options.PipelineOptions;
 
 /** {@code submit}, and {@code p.run()} on a remote runner. */
 public final class Submissions {
@@ -42,7 +41,9 @@ public final class Submissions {
     return send(slice, settings).job().orElseThrow();
   }
 
-  /** Returns what Beam's runner does, and on Flink waits unless told not to, as that runner does. */
+  /**
+   * Returns what Beam's runner does, and on Flink waits unless told not to, as that runner does.
+   */
   PipelineResult run(Slice slice, PipelineOptions options) {
     Settings settings = Settings.of(options);
     boolean flink = settings.runner().equals("FlinkRunner");

@@ -1,20 +1,20 @@
 package dev.beamlab.session.shipping;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import java.util.List;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.Opcodes;
-import java.util.regex.Pattern;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.Frame;
 import org.objectweb.asm.tree.analysis.SourceInterpreter;
 import org.objectweb.asm.tree.analysis.SourceValue;
-import org.objectweb.asm.Type;
 
 /**
  * Finds the static fields that a method changes: by assignment, by storing into the array or object
@@ -39,7 +39,8 @@ final class Assignments {
       if (instruction.getOpcode() == Opcodes.PUTSTATIC) {
         changed.add((FieldInsnNode) instruction);
       } else if (depth >= 0 && frames[i] != null) {
-        for (AbstractInsnNode source : frames[i].getStack(frames[i].getStackSize() - 1 - depth).insns) {
+        for (AbstractInsnNode source :
+            frames[i].getStack(frames[i].getStackSize() - 1 - depth).insns) {
           if (source.getOpcode() == Opcodes.GETSTATIC) {
             changed.add((FieldInsnNode) source);
           }

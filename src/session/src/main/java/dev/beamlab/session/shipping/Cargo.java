@@ -1,44 +1,44 @@
 package dev.beamlab.session.shipping;
 
-import java.util.ArrayList;
-import org.objectweb.asm.tree.ClassNode;
-import java.util.Collection;
 import dev.beamlab.session.code.Contents;
-import org.apache.beam.sdk.transforms.Create;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.objectweb.asm.tree.FieldInsnNode;
-import java.util.HashSet;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.code.Holders;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.objectweb.asm.tree.MethodNode;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.objectweb.asm.Opcodes;
-import java.util.Optional;
-import org.apache.beam.sdk.transforms.PTransform;
 import dev.beamlab.session.code.Piece;
-import org.apache.beam.sdk.options.PipelineOptions;
 import dev.beamlab.session.code.Reach;
 import dev.beamlab.session.errors.SessionError;
-import java.util.Set;
+import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import dev.beamlab.session.view.Types;
 import java.io.NotSerializableException;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.commons.lang3.SerializationException;
 import org.apache.commons.lang3.SerializationUtils;
-import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodNode;
 import org.slf4j.Logger;
 
 /** The session classes that a slice can run on a worker, and the variables that those read. */
@@ -62,7 +62,8 @@ public final class Cargo {
       List.copyOf(reach.variables()).forEach(this::capture);
       mentioned.stream()
           .filter(Holders::isSession)
-          .forEach(name -> reach.follow(List.of(new Piece(name, Holders.isHolder(name) ? "" : null))));
+          .forEach(
+              name -> reach.follow(List.of(new Piece(name, Holders.isHolder(name) ? "" : null))));
     } while (reach.pieces().size() > known);
   }
 
@@ -99,7 +100,9 @@ public final class Cargo {
     values.forEach(
         (field, value) ->
             value.ifPresent(
-                bytes -> entries.put(Snapshot.entry(field.getDeclaringClass(), field.getName()), bytes)));
+                bytes ->
+                    entries.put(
+                        Snapshot.entry(field.getDeclaringClass(), field.getName()), bytes)));
     return entries;
   }
 
@@ -136,13 +139,16 @@ public final class Cargo {
   private void trim() {
     Set<Piece> pieces = reach.pieces();
     Set<Piece> fields = new HashSet<>();
-    reach.variables().forEach(f -> fields.add(new Piece(f.getDeclaringClass().getName(), f.getName())));
+    reach
+        .variables()
+        .forEach(f -> fields.add(new Piece(f.getDeclaringClass().getName(), f.getName())));
     for (String name : pieces.stream().map(Piece::className).distinct().toList()) {
       ClassNode type = onWorkers(name).orElseThrow();
       if (Holders.isHolder(name)) {
         Trimming.keepOnly(
             type,
-            method -> pieces.contains(new Piece(name, method)) || pieces.contains(new Piece(name, null)),
+            method ->
+                pieces.contains(new Piece(name, method)) || pieces.contains(new Piece(name, null)),
             field -> fields.contains(new Piece(name, field)));
       }
       classes.put(name, type);
@@ -157,7 +163,8 @@ public final class Cargo {
           if (Holders.isSession(field.owner) && Holders.isHolder(field.owner)) {
             throw new SessionError(
                 "Nothing was sent: "
-                    + new Piece(type.name, Holders.isHolder(type.name) ? method.name : null).describe()
+                    + new Piece(type.name, Holders.isHolder(type.name) ? method.name : null)
+                        .describe()
                     + " changes the session variable "
                     + field.name
                     + ", by assignment or in place. Each worker would change only its own copy.",
@@ -215,7 +222,8 @@ public final class Cargo {
     String fix = "Fix: create it on the worker, in a @Setup method, or make it Serializable.";
     if (value instanceof PipelineOptions) {
       what = "PipelineOptions";
-      fix = "Fix: copy the option into a variable of its own, or take PipelineOptions as a parameter of the @ProcessElement method.";
+      fix =
+          "Fix: copy the option into a variable of its own, or take PipelineOptions as a parameter of the @ProcessElement method.";
     } else if (culprit.contains("$$Lambda")) {
       what = "a plain lambda";
       fix = "Fix: declare it as a SerializableFunction, or as a method.";
@@ -238,8 +246,10 @@ public final class Cargo {
         && !loaded.isEnum()
         && !loaded.isRecord()
         && type.fields.stream().noneMatch(field -> field.name.equals("serialVersionUID"))) {
-      int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
-      type.fields.add(new FieldNode(access, "serialVersionUID", "J", null, form.getSerialVersionUID()));
+      int access =
+          Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
+      type.fields.add(
+          new FieldNode(access, "serialVersionUID", "J", null, form.getSerialVersionUID()));
     }
   }
 

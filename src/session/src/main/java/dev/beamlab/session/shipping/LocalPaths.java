@@ -1,23 +1,23 @@
 package dev.beamlab.session.shipping;
 
-import java.util.ArrayList;
-import org.apache.beam.sdk.transforms.Create;
-import dev.beamlab.session.steps.Destinations;
-import org.apache.beam.sdk.io.FileIO;
+import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.overlay.Hierarchy;
+import dev.beamlab.session.steps.Destinations;
+import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.steps.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.transforms.PTransform;
 import java.util.regex.Pattern;
-import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.steps.Slice;
-import dev.beamlab.session.steps.Step;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.io.WriteFiles;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PCollection;
 
 /** Finds the files on this machine that a job would ask its workers to read or write. */
 public final class LocalPaths {
@@ -40,7 +40,11 @@ public final class LocalPaths {
               .findFirst();
       if (local.isPresent()) {
         throw new SessionError(
-            "Nothing was sent: step " + step + " uses the local path " + local.get() + ", which Dataflow's workers cannot reach.",
+            "Nothing was sent: step "
+                + step
+                + " uses the local path "
+                + local.get()
+                + ", which Dataflow's workers cannot reach.",
             "Fix: apply the step again with a gs:// path. To copy a file there:\n"
                 + "  gcloud storage cp FILE gs://BUCKET/");
       }
@@ -64,7 +68,9 @@ public final class LocalPaths {
   /** The elements of a collection that a {@code Create} made. */
   private static Stream<String> created(PCollection<?> patterns) {
     List<String> elements = new ArrayList<>();
-    for (Node node = Step.Producer.of(patterns).orElseThrow().node(); !node.isRootNode(); node = node.getEnclosingNode()) {
+    for (Node node = Step.Producer.of(patterns).orElseThrow().node();
+        !node.isRootNode();
+        node = node.getEnclosingNode()) {
       if (node.getTransform() instanceof Create.Values<?> create) {
         create.getElements().forEach(element -> elements.add(String.valueOf(element)));
       }

@@ -1,36 +1,34 @@
 package dev.beamlab.session.shipping;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.ClassReader;
-import java.io.File;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
 import dev.beamlab.session.code.Holders;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Workspace;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.beamlab.session.errors.SessionError;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.net.URLClassLoader;
-import dev.beamlab.session.host.Workspace;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import java.io.DataInputStream;
-import java.net.URISyntaxException;
-import java.nio.ByteBuffer;
-import java.time.LocalDateTime;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
 
 /** The files that a job's workers get: one jar of the session's own, the kit's, and the user's. */
 public final class Luggage {
@@ -149,7 +147,10 @@ public final class Luggage {
     Set<Path> all = new LinkedHashSet<>();
     for (ClassLoader part = loader; part != null; part = part.getParent()) {
       if (part instanceof URLClassLoader urls) {
-        Arrays.stream(urls.getURLs()).map(FileUtils::toFile).filter(Objects::nonNull).forEach(file -> all.add(file.toPath()));
+        Arrays.stream(urls.getURLs())
+            .map(FileUtils::toFile)
+            .filter(Objects::nonNull)
+            .forEach(file -> all.add(file.toPath()));
       }
     }
     String started = System.getProperty("java.class.path");
@@ -214,7 +215,16 @@ public final class Luggage {
 
   private static SessionError tooNew(String what, int java, int workers, String fix) {
     return new SessionError(
-        "Nothing was sent: " + what + " is compiled for Java " + java + ", which is too new for workers on Java " + workers + ".",
-        fix + (workers < OLDEST_JAVA ? "" : " Or start beamlab with JAVA_HOME set to JDK " + workers + "."));
+        "Nothing was sent: "
+            + what
+            + " is compiled for Java "
+            + java
+            + ", which is too new for workers on Java "
+            + workers
+            + ".",
+        fix
+            + (workers < OLDEST_JAVA
+                ? ""
+                : " Or start beamlab with JAVA_HOME set to JDK " + workers + "."));
   }
 }

@@ -1,11 +1,11 @@
 package dev.beamlab.session.shipping;
 
-import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.io.ObjectInputStream;
+import java.util.Objects;
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs on a worker: a shipped class's initializer calls it to get a variable's value back. */
 public final class Snapshot {
@@ -13,7 +13,8 @@ public final class Snapshot {
 
   public static @Nullable Object read(Class<?> owner, String name) {
     ClassLoader loader = owner.getClassLoader();
-    try (InputStream bytes = Objects.requireNonNull(loader.getResourceAsStream(entry(owner, name)));
+    try (InputStream bytes =
+            Objects.requireNonNull(loader.getResourceAsStream(entry(owner, name)));
         ObjectInputStream in = new ClassLoaderObjectInputStream(loader, bytes)) {
       return in.readObject();
     } catch (IOException | ClassNotFoundException e) {

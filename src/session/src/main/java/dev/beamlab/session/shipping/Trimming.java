@@ -1,23 +1,21 @@
 package dev.beamlab.session.shipping;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.ClassWriter;
-import java.lang.reflect.Field;
 import dev.beamlab.session.code.Holders;
+import java.lang.reflect.Field;
 import java.util.List;
-import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.Opcodes;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
 import org.objectweb.asm.commons.Remapper;
-import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The changes that a session class gets on its way to the workers. */
 final class Trimming {
@@ -61,7 +59,8 @@ final class Trimming {
       return;
     }
     if (type.methods.stream().noneMatch(method -> method.name.equals(INITIALIZER))) {
-      type.visitMethod(Opcodes.ACC_STATIC, INITIALIZER, "()V", null, null).visitInsn(Opcodes.RETURN);
+      type.visitMethod(Opcodes.ACC_STATIC, INITIALIZER, "()V", null, null)
+          .visitInsn(Opcodes.RETURN);
     }
     for (MethodNode method : type.methods) {
       for (AbstractInsnNode instruction : method.instructions.toArray()) {

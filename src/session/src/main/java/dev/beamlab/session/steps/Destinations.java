@@ -1,6 +1,5 @@
 package dev.beamlab.session.steps;
 
-import org.apache.beam.sdk.options.ValueProvider;
 import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.overlay.Member;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.io.FileBasedSink;
 import org.apache.beam.sdk.io.WriteFiles;
 import org.apache.beam.sdk.io.fs.ResourceId;
+import org.apache.beam.sdk.options.ValueProvider;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;

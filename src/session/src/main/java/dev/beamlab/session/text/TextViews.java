@@ -1,9 +1,9 @@
 package dev.beamlab.session.text;
 
-import dev.beamlab.session.view.JobReport;
 import dev.beamlab.session.view.Cell;
 import dev.beamlab.session.view.Chart;
 import dev.beamlab.session.view.Description;
+import dev.beamlab.session.view.JobReport;
 import dev.beamlab.session.view.Preview;
 import dev.beamlab.session.view.Profile;
 import dev.beamlab.session.view.Prose;

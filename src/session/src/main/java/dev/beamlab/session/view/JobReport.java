@@ -1,6 +1,7 @@
 package dev.beamlab.session.view;
 
 import java.util.List;
+
 /**
  * How a remote job stands.
  *
