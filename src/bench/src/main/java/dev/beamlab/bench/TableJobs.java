@@ -94,7 +94,7 @@ final class TableJobs {
       Path out = output();
       Pipeline p = Coders.register(Pipeline.create(options));
       var join =
-          Joins.<Flight, Airport>inner(p.apply("Airports", Tables.readCsv(airports, Airport.class)))
+          Joins.inner(p.apply("Airports", Tables.readCsv(airports, Airport.class)))
               .on("origin")
               .equalTo("iata");
       p.apply("Flights", Tables.readCsv(flights, Flight.class))
