@@ -24,6 +24,18 @@ class PracticeIT extends InEveryHost {
   }
 
   @Test
+  void unnamedStepsAndAFailedPAssertReadAsInAProgram() {
+    type(
+        """
+        class Tidy extends PTransform<PCollection<String>, PCollection<String>> { public PCollection<String> expand(PCollection<String> in) { return in.apply(Distinct.create()); } }
+        var same = p.apply(Create.of("owl")).apply(new Tidy()).apply(ParDo.of(new DoFn<String, String>() { @ProcessElement public void process(ProcessContext c) { c.output(c.element()); } }));
+        """);
+    assertThat(type("graph(same)")).contains("*  Tidy ", "*  ParDo(Anonymous) ");
+    assertThat(type("PAssert.that(same).containsInAnyOrder(\"jay\"); p.run();"))
+        .contains("A PAssert failed.", "Expected: ", "owl");
+  }
+
+  @Test
   void scratchGivesAPlaceThatCanBeWrittenAndNoWayOut() {
     assertThat(
             type(

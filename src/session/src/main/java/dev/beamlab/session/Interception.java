@@ -113,6 +113,12 @@ record Interception(
   }
 
   @Override
+  public String asTyped(String className) {
+    String name = Holders.userNames(className);
+    return name.startsWith("$JShell$anonymous$") ? "Anonymous" : name;
+  }
+
+  @Override
   public void reading(List<String> patterns) {
     runs.reading(patterns);
   }

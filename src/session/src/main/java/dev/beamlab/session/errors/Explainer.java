@@ -166,6 +166,7 @@ public final class Explainer {
             .find(NotSerializableException.class)
             .flatMap(e -> steps.stream().flatMap(s -> Captures.explain(s).stream()).findFirst())
             .or(() -> noFile(subject, causes))
+            .or(() -> step.flatMap(failed -> assertion(failed, causes)))
             .or(() -> step.flatMap(failed -> sideInput(failed, causes)))
             .orElseGet(
                 () ->
@@ -260,6 +261,18 @@ public final class Explainer {
     return transform instanceof ParDo.SingleOutput<?, ?> single
         ? single.getFn()
         : transform instanceof ParDo.MultiOutput<?, ?> multi ? multi.getFn() : null;
+  }
+
+  /** A PAssert's step and element are Beam's own, and say nothing to whoever wrote the test. */
+  private static Optional<Explanation> assertion(Step failed, Causes causes) {
+    Throwable deepest = causes.chain().get(causes.chain().size() - 1);
+    return failed.name().startsWith("PAssert$") && deepest instanceof AssertionError
+        ? Optional.of(
+            new Explanation(
+                "A PAssert failed.\n" + Text.cut(Causes.message(deepest), 2000).indent(2).stripTrailing(),
+                causes.userFrames(),
+                FULL_TRACE))
+        : Optional.empty();
   }
 
   private static Explanation signature(DoFn<?, ?> fn, Causes causes) {

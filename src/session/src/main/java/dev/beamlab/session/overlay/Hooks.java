@@ -85,6 +85,7 @@ public final class Hooks {
       case OPTIONS_REGISTRY -> registerOptions(args);
       case OPTIONS_ORDER -> compareMethods(args);
       case OPTIONS_CALL -> withCurrentDefault(beam, args);
+      case STEP_NAME -> original(beam, new Object[] {to.asTyped((String) args[0]), args[1]});
       case DECODE -> decode(to, (SerializableCoder<?>) args[0], (InputStream) args[1]);
       case FILE_SYSTEM -> fileSystem(beam, args);
       case MATCH, MATCH_OR_FAIL -> {

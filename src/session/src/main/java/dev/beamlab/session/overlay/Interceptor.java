@@ -37,6 +37,9 @@ public interface Interceptor {
   /** Hears that a DirectRunner step threw on an element. Called on a worker thread. */
   void failed(String step, @Nullable Object element, Throwable failure);
 
+  /** A class's name without jshell's additions, for Beam to make a step's name of. */
+  String asTyped(String className);
+
   /** Hears that file patterns are about to be matched or opened. Called on any thread. */
   void reading(List<String> patterns);
 

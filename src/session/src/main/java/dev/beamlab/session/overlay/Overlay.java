@@ -156,7 +156,8 @@ public final class Overlay {
     for (int i = 0; i < parameters.size(); i++) {
       code.dup();
       code.push(i);
-      code.visitVarInsn(Opcodes.ALOAD, i);
+      code.visitVarInsn(parameters.get(i).getOpcode(Opcodes.ILOAD), i);
+      code.valueOf(parameters.get(i));
       code.arrayStore(OBJECT);
     }
     code.invokeStatic(Type.getType(Hooks.class), CALL);
@@ -183,7 +184,7 @@ public final class Overlay {
       code.loadArg(0);
       code.push(i);
       code.arrayLoad(OBJECT);
-      code.checkCast(parameters.get(i));
+      code.unbox(parameters.get(i));
     }
     int invoke = (method.access & ACC_STATIC) != 0 ? Opcodes.INVOKESTATIC : Opcodes.INVOKESPECIAL;
     code.visitMethodInsn(invoke, type.name, method.name, method.desc, false);

@@ -11,6 +11,7 @@ public enum Patch {
   OPTIONS_REGISTRY("sdk/options/PipelineOptionsFactory$Cache", "initializeRegistry", 1),
   OPTIONS_CALL("sdk/options/ProxyInvocationHandler", "invoke", 3),
   OPTIONS_ORDER("sdk/options/PipelineOptionsFactory$MethodComparator", "compare", 2),
+  STEP_NAME("sdk/util/NameUtils", "approximateSimpleName", 2),
   DECODE("sdk/coders/SerializableCoder", "decode", 1),
   FILE_SYSTEM("sdk/io/FileSystems", "getFileSystemInternal", 1),
   MATCH("sdk/io/FileSystems", "match", 1),
@@ -36,9 +37,12 @@ public enum Patch {
   }
 
   boolean matches(String name, String descriptor, int parameters) {
-    // The overloads of match that take one pattern call those that take a list.
+    // The overloads of match that take one pattern call those that take a list, and those that
+    // name a step end in the one that takes a class's name.
+    boolean takesText = descriptor.startsWith("(Ljava/lang/String;");
     return method.equals(name)
         && arity == parameters
-        && !(name.equals("match") && descriptor.startsWith("(Ljava/lang/String;"));
+        && !(name.equals("match") && takesText)
+        && (this != STEP_NAME || takesText);
   }
 }
