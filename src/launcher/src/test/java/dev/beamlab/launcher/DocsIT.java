@@ -2,6 +2,7 @@ package dev.beamlab.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.beamlab.kernel.notebook.NotebookFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,11 +63,21 @@ class DocsIT {
   @Test
   void everyLinkLeadsToAFile() throws IOException {
     for (String page : pages()) {
-      Path file = Prompt.HOME.resolve(page);
-      assertThat(LINK.matcher(Files.readString(file)).results().map(link -> link.group(1)))
-          .as(page)
-          .allSatisfy(target -> assertThat(file.resolveSibling(target)).exists());
+      linksExist(Prompt.HOME.resolve(page), Files.readString(Prompt.HOME.resolve(page)));
     }
+    for (String name : CourseIT.notebooks()) {
+      Path file = Classroom.NOTEBOOKS.resolve(name);
+      NotebookFile.read(file).cells().stream()
+          .filter(cell -> !cell.isCode())
+          .forEach(cell -> linksExist(file, cell.source()));
+    }
+  }
+
+  private static void linksExist(Path file, String markdown) {
+    assertThat(LINK.matcher(markdown).results().map(link -> file.resolveSibling(link.group(1))))
+        .as("dead links in %s", file)
+        .filteredOn(Files::notExists)
+        .isEmpty();
   }
 
   /** Three dots, and no more, stand for any text. */
