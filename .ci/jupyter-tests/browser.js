@@ -151,3 +151,17 @@ test('Tab completes, and Shift-Tab shows Javadoc', async () => {
   await page.keyboard.press('Escape');
   assert.equal(await cell.locator('.cm-content').innerText(), 'Count.perElement(');
 });
+
+test('Run All gets past cells that fail on purpose and unsolved exercises', async () => {
+  page = await browser.newPage({ viewport: { width: 1200, height: 9000 } });
+  page.setDefaultTimeout(60_000);
+  await page.goto(`${address.origin}/lab/workspaces/lesson/tree/03-coders.ipynb${address.search}`);
+  await idle();
+  // Saved outputs have no styles until they are made again, as the notebook is not trusted.
+  const fresh = cells().last().locator('.beamlab > style');
+  assert.equal(await fresh.count(), 0);
+  await page.getByRole('menuitem', { name: 'Run', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Run All Cells', exact: true }).click();
+  await fresh.waitFor({ state: 'attached' });
+  assert.match(await output(cells().last()).innerText(), /Not as expected/);
+});

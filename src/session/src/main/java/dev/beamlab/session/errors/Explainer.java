@@ -269,7 +269,8 @@ public final class Explainer {
     return failed.name().startsWith("PAssert$") && deepest instanceof AssertionError
         ? Optional.of(
             new Explanation(
-                "A PAssert failed.\n" + Text.cut(Causes.message(deepest), 2000).indent(2).stripTrailing(),
+                "A PAssert failed.\n"
+                    + Text.cut(Causes.message(deepest), 2000).indent(2).stripTrailing(),
                 causes.userFrames(),
                 FULL_TRACE))
         : Optional.empty();
