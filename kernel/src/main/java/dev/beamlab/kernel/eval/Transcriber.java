@@ -46,7 +46,8 @@ record Transcriber(JShell shell, Journal journal) {
                         each instanceof MethodSnippet,
                         each.source()))
             .toList();
-    return new Transcript(imports(), declarations, journal);
+    return new Transcript(
+        imports(), declarations, shell.variables().map(VarSnippet::name).toList(), journal);
   }
 
   private List<String> imports() {

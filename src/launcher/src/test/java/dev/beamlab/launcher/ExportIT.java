@@ -83,7 +83,7 @@ class ExportIT {
         }
         PCollection<String> read(String file) { var lines = p.apply(file, TextIO.read().from(file)); show(lines); return lines; }
         var parts = new ArrayList<PCollection<String>>();
-        for (String file : List.of("a.txt", "b.txt")) parts.add(read(file));
+        for (String file : List.of("a.txt", "b.txt")) { System.out.println(password); parts.add(read(file)); }
         var word = cache(PCollectionList.of(parts).apply(Flatten.pCollections()).apply(ParDo.of(new Split())));
         word.apply("Aside", Count.globally());""");
     String cell =

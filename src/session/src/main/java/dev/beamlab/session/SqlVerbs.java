@@ -5,9 +5,12 @@ import dev.beamlab.library.sql.Query;
 import dev.beamlab.library.sql.QueryException;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.journal.Transcript;
 import dev.beamlab.session.sql.Catalog;
 import dev.beamlab.session.sql.Planner;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.Row;
@@ -29,9 +32,12 @@ public final class SqlVerbs {
       throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
     }
     Planner.awaitWarmUp();
-    PCollectionTuple tables = new Catalog(session.holders).tablesOf(text);
+    Optional<Transcript> source = session.snippets.transcript();
+    Predicate<String> declared =
+        name -> source.isEmpty() || source.get().variables().contains(name);
+    PCollectionTuple tables = new Catalog(session.holders, declared).tablesOf(text);
     List<String> names = tables.getAll().keySet().stream().map(TupleTag::getId).toList();
-    session.snippets.transcript().ifPresent(source -> source.journal().queried(query, names));
+    source.ifPresent(known -> known.journal().queried(query, names));
     try {
       return tables.apply(Sql.query(query));
     } catch (RuntimeException e) {

@@ -25,6 +25,8 @@ final class Plain {
   /** Stands for the job's one pipeline, wherever the session made one. */
   static final String PIPELINE = "$pipeline";
 
+  private static final String PRINT = "System\\.(out|err)\\.print.*";
+
   /** Verbs that a job does without, when they are called for their effect. */
   private static final Set<String> SKIPPED =
       Set.of(
@@ -102,7 +104,10 @@ final class Plain {
     String callee = call.getMethodSelect().toString();
     String verb = isVerb(code, call) ? callee : "";
     if (path.getParentPath().getLeaf() instanceof ExpressionStatementTree statement
-        && (SKIPPED.contains(verb) || isRun(call) || printsALook(code, call))) {
+        && (SKIPPED.contains(verb)
+            || isRun(call)
+            || printsALook(code, call)
+            || printsInPassing(code, path))) {
       // What it was given may apply steps.
       String kept =
           arguments.stream()
@@ -160,7 +165,7 @@ final class Plain {
 
   private boolean printsALook(Code code, MethodInvocationTree call) {
     Span whole = code.span(call);
-    return call.getMethodSelect().toString().matches("System\\.(out|err)\\.print.*")
+    return call.getMethodSelect().toString().matches(PRINT)
         && code.uses().free().stream()
             .anyMatch(
                 use ->
@@ -168,6 +173,18 @@ final class Plain {
                         && verbs.contains(use.name())
                         && use.span().start() > whole.start()
                         && use.span().end() < whole.end());
+  }
+
+  /**
+   * Inside a loop or a block that the job needs, it would bring in the variables that it prints.
+   */
+  private static boolean printsInPassing(Code code, TreePath path) {
+    MethodInvocationTree call = (MethodInvocationTree) path.getLeaf();
+    return call.getMethodSelect().toString().matches(PRINT)
+        && Uses.timing(path) == Uses.Timing.NOW
+        && !call.getArguments()
+            .toString()
+            .matches("(?s).*(\\+\\+|--|\\.(add|put|remove|next|apply)).*");
   }
 
   /** {@code p.run()}, with or without {@code waitUntilFinish()}. */

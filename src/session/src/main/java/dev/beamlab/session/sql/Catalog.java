@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
@@ -18,8 +19,14 @@ public final class Catalog {
   private final Map<String, Field> variables = new LinkedHashMap<>();
   private final Map<String, PCollection<?>> collections = new LinkedHashMap<>();
 
-  public Catalog(Holders holders) {
+  /**
+   * @param declared says whether a variable is still there, since a dropped one keeps its value
+   */
+  public Catalog(Holders holders, Predicate<String> declared) {
     for (Field variable : holders.variables()) {
+      if (!declared.test(variable.getName())) {
+        continue;
+      }
       variables.put(variable.getName(), variable);
       if (Holders.valueOf(variable) instanceof PCollection<?> collection) {
         collections.put(variable.getName(), collection);
