@@ -107,7 +107,7 @@ final class Plain {
         && (SKIPPED.contains(verb)
             || isRun(call)
             || printsALook(code, call)
-            || printsInPassing(code, path))) {
+            || printsInPassing(path))) {
       // What it was given may apply steps.
       String kept =
           arguments.stream()
@@ -178,7 +178,7 @@ final class Plain {
   /**
    * Inside a loop or a block that the job needs, it would bring in the variables that it prints.
    */
-  private static boolean printsInPassing(Code code, TreePath path) {
+  private static boolean printsInPassing(TreePath path) {
     MethodInvocationTree call = (MethodInvocationTree) path.getLeaf();
     return call.getMethodSelect().toString().matches(PRINT)
         && Uses.timing(path) == Uses.Timing.NOW
