@@ -30,7 +30,7 @@ public final class LocalCloud implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   public LocalCloud() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 128);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128);
     server.createContext("/", this::handle);
     server.setExecutor(threads);
     server.start();

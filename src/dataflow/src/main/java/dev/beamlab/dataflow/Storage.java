@@ -22,6 +22,7 @@ public final class Storage {
   private static final Pattern RANGE = Pattern.compile("bytes=(\\d+)-(\\d*)");
   private static final int PAGE = 50;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Blob(byte[] bytes, long generation) {}
 
   private record Upload(String path, ByteArrayOutputStream received) {}

@@ -241,7 +241,7 @@ public final class LocalFlink implements AutoCloseable {
   }
 
   private static int freePort(int wanted) {
-    try (ServerSocket socket = new ServerSocket(wanted, 1, InetAddress.getByName(LOOPBACK))) {
+    try (ServerSocket socket = new ServerSocket(wanted, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     } catch (IOException | IllegalArgumentException e) {
       throw new SessionError(
