@@ -49,6 +49,10 @@ public final class Launch {
     } catch (IOException e) {
       // With nowhere to keep it, a session only starts more slowly.
     }
+    if (Runtime.version().feature() >= 23) {
+      // Otherwise every session starts with four lines about Beam's copy of Protobuf.
+      options.add("--sun-misc-unsafe-memory-access=allow");
+    }
     String users = System.getenv("BEAMLAB_JAVA_OPTIONS");
     for (StringTokenizer words = new StringTokenizer(users == null ? "" : users);
         words.hasMoreTokens(); ) {
