@@ -35,7 +35,11 @@ class LaunchingIT {
     Path kit = Path.of("src", "launcher", "target", "kit");
     Files.createDirectories(checkout.resolve("kernel"));
     try (Stream<Path> files = Files.walk(Prompt.HOME.resolve(kit))) {
-      for (Path file : files.filter(Files::isRegularFile).filter(f -> !f.toString().matches(".*(/extras/.*|\\.jsa)")).toList()) {
+      for (Path file :
+          files
+              .filter(Files::isRegularFile)
+              .filter(f -> !f.toString().matches(".*(/extras/.*|\\.jsa)"))
+              .toList()) {
         Path copy = checkout.resolve(Prompt.HOME.relativize(file));
         Files.createDirectories(copy.getParent());
         Files.copy(file, copy);
@@ -57,7 +61,11 @@ class LaunchingIT {
       assertThat(prompt.type("/env --class-path " + mine + "\n" + LOOK)).endsWith("[1, 2]\n");
       assertThat(prompt.type("/reset\n" + LOOK + "\nSystem.out.println(mine.Mine.n);"))
           .endsWith("[1, 2]\n7\n");
-      assertThat(prompt.type("/imports").lines().map(line -> line.replaceAll(".*import ", "import ") + ";"))
+      assertThat(
+              prompt
+                  .type("/imports")
+                  .lines()
+                  .map(line -> line.replaceAll(".*import ", "import ") + ";"))
           .containsAll(Kit.imports().lines().toList());
       assertThat(prompt.type("import java.time.Duration;\nSystem.out.println(Duration.ofDays(1));"))
           .isEqualTo("PT24H\n");
