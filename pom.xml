@@ -106,6 +106,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>
               <!-- Keeps Google's clients from probing a cloud metadata server. -->
               <NO_GCE_CHECK>true</NO_GCE_CHECK>

@@ -146,6 +146,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- They spend much of their time waiting for one process. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <beamlab.home>${project.basedir}/../..</beamlab.home>
           </systemPropertyVariables>

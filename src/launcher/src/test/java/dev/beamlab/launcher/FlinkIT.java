@@ -23,10 +23,11 @@ class FlinkIT {
 
   @BeforeAll
   static void start() throws IOException {
-    cluster =
+    ProcessBuilder command =
         Prompt.process(
-                dir, List.of(Prompt.HOME.resolve("beamlab").toString(), "flink", "--port", "0"))
-            .start();
+            dir, List.of(Prompt.HOME.resolve("beamlab").toString(), "flink", "--port", "0"));
+    command.environment().merge("BEAMLAB_JAVA_OPTIONS", " -Djava.io.tmpdir=" + dir, String::concat);
+    cluster = command.start();
     prompt = session(Prompt.Host.SHELL);
     String started =
         cluster
@@ -40,11 +41,21 @@ class FlinkIT {
   }
 
   @AfterAll
-  static void stop() throws Exception {
+  static void theClusterEndsEvenIfItsCommandIsKilled() throws Exception {
     List<ProcessHandle> members = cluster.descendants().toList();
-    cluster.destroy();
+    cluster.destroyForcibly();
     prompt.close();
-    members.forEach(member -> member.onExit().join());
+    try {
+      for (ProcessHandle member : members) {
+        // A process that nobody has reaped still counts as alive, but no longer has a command.
+        for (int polls = 0; polls < 300 && member.info().command().isPresent(); polls++) {
+          Thread.sleep(100);
+        }
+        assertThat(member.info().command()).isEmpty();
+      }
+    } finally {
+      members.forEach(ProcessHandle::destroyForcibly);
+    }
   }
 
   @Test

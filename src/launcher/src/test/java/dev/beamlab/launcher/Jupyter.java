@@ -22,7 +22,7 @@ final class Jupyter implements AutoCloseable {
         Prompt.process(
             directory,
             List.of(Prompt.HOME.resolve("beamlab").toString(), "kernel", "{connection_file}"));
-    kernel.environment().put("BEAMLAB_JAVA_OPTIONS", javaOptions);
+    kernel.environment().put("BEAMLAB_JAVA_OPTIONS", Prompt.QUICK + " " + javaOptions);
     kernel.environment().put("BEAMLAB_WITH", extras);
     client = new KernelClient(kernel.redirectOutput(directory.resolve("kernel.log").toFile()));
   }

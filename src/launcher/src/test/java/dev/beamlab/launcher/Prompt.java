@@ -19,6 +19,9 @@ public final class Prompt implements AutoCloseable {
   /** The checkout. */
   public static final Path HOME = Path.of(System.getProperty("beamlab.home")).normalize();
 
+  /** No test runs long enough to repay the optimizing compiler. */
+  static final String QUICK = "-XX:TieredStopAtLevel=1";
+
   /** The two ways to get a session in a terminal. */
   public enum Host {
     SHELL,
@@ -27,7 +30,13 @@ public final class Prompt implements AutoCloseable {
     List<String> command() {
       return this == SHELL
           ? List.of(HOME.resolve("beamlab").toString())
-          : List.of(jshell(), "--startup", HOME.resolve("startup.jsh").toString(), "-");
+          : List.of(
+              jshell(),
+              "-J" + QUICK,
+              "-R" + QUICK,
+              "--startup",
+              HOME.resolve("startup.jsh").toString(),
+              "-");
     }
   }
 
@@ -73,6 +82,7 @@ public final class Prompt implements AutoCloseable {
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("NO_GCE_CHECK", "true");
     builder.environment().put("LC_ALL", "C.UTF-8");
+    builder.environment().put("BEAMLAB_JAVA_OPTIONS", QUICK);
     builder.environment().remove("COLUMNS");
     return builder.directory(directory.toFile()).redirectErrorStream(true);
   }

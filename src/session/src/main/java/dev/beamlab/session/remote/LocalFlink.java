@@ -169,8 +169,12 @@ public final class LocalFlink implements AutoCloseable {
     settings.replaceAll((name, value) -> value.toString());
     // JSON is YAML, and quotes whatever a path holds.
     new ObjectMapper().writeValue(directory.resolve("config.yaml").toFile(), settings);
+    String tether = Tether.class.getName().replace('.', '/') + ".class";
+    Path classes = directory.resolve("classes");
+    FileUtils.copyURLToFile(
+        Tether.class.getResource("/" + tether), classes.resolve(tether).toFile());
     String classPath =
-        jars.stream()
+        Stream.concat(Stream.of(classes), jars.stream())
             .filter(jar -> !jar.toFile().getName().matches("beam(lab)?-.*"))
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
@@ -194,7 +198,12 @@ public final class LocalFlink implements AutoCloseable {
     JdkPackages.FLINK.forEach(
         open -> command.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
     command.addAll(
-        List.of("@" + directory.resolve("class-path"), main, "--configDir", directory.toString()));
+        List.of(
+            "@" + directory.resolve("class-path"),
+            Tether.class.getName(),
+            main,
+            "--configDir",
+            directory.toString()));
     Process process =
         new ProcessBuilder(command)
             .redirectError(directory.resolve(name + ".log").toFile())
