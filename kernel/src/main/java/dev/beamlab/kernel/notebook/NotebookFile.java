@@ -15,6 +15,8 @@ import java.util.List;
 /** An {@code .ipynb} file: its JSON, and those of its cells that are not empty. */
 public record NotebookFile(JsonNode json, List<Cell> cells) {
   /**
+   * A cell of code or of text.
+   *
    * @param number as after "Run All" in a fresh kernel; 0 for a cell that is not run
    * @param json its part of the file
    */
