@@ -111,6 +111,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
 
   /** The snippets that follow belong to this cell. */
   public void enter(Cell next) {
+    warmUp.pause();
     cell = next;
   }
 
