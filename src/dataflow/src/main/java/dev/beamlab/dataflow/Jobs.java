@@ -26,6 +26,8 @@ public final class Jobs {
   private final Map<String, List<Map<String, String>>> messages = new HashMap<>();
   private final Deque<Fault> faults = new ArrayDeque<>();
 
+  private boolean listable = true;
+
   Jobs() {}
 
   /** Each job as it was posted, with its id and state; oldest first. */
@@ -41,6 +43,11 @@ public final class Jobs {
   /** Has one more creation start its job, and still answer with this error. */
   public synchronized void loseNextAnswer(int status) {
     faults.add(new Fault(Reply.error(status, "The answer was lost."), true));
+  }
+
+  /** Has listings fail, or work again. */
+  public synchronized void setListable(boolean listable) {
+    this.listable = listable;
   }
 
   /** Takes a state's name without its prefix, such as DONE. */
@@ -120,6 +127,9 @@ public final class Jobs {
   }
 
   private Reply listing(Call call) {
+    if (!listable) {
+      return Reply.error(403, "The caller may not list jobs.");
+    }
     String name = call.parameter("name");
     return Reply.page(
         call,

@@ -195,6 +195,18 @@ class DataflowIT {
   }
 
   @Test
+  void submittingAgainFindsAJobWhoseStartWasNotConfirmed() {
+    int before = cloud.jobs().all().size();
+    cloud.jobs().loseNextAnswer(409);
+    cloud.jobs().setListable(false);
+    String first = prompt.type("var one = p.apply(Create.of(1));\nsubmit(one, cloud);");
+    cloud.jobs().setListable(true);
+    assertThat(first).contains("has not said whether the job");
+    assertThat(prompt.type("submit(one, cloud);")).contains("nothing more was sent");
+    assertThat(cloud.jobs().all()).hasSize(before + 1);
+  }
+
+  @Test
   void aFailedJobGivesItsErrorAndEveryPageOfMessages() {
     prompt.type("var job = submit(p.apply(\"Doomed\", Create.of(1)), cloud);");
     List.of("one", "two", "three", "four")

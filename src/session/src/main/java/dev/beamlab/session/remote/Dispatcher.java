@@ -52,10 +52,7 @@ public final class Dispatcher implements AutoCloseable {
   private final Screen screen;
   private final Explainer explainer;
   private final List<RemoteJob> jobs = new CopyOnWriteArrayList<>();
-
-  /** By stem, the names of submissions that ended with no word on whether the job had started. */
-  private final Map<String, String> unanswered = new ConcurrentHashMap<>();
-
+  private final Starter starter;
   private volatile @Nullable LocalFlink cluster;
 
   public Dispatcher(Holders holders, Workspace workspace, Screen screen, Explainer explainer) {
@@ -63,6 +60,7 @@ public final class Dispatcher implements AutoCloseable {
     this.workspace = workspace;
     this.screen = screen;
     this.explainer = explainer;
+    starter = new Starter(screen, explainer);
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
@@ -147,7 +145,7 @@ public final class Dispatcher implements AutoCloseable {
     if (settings.runner().equals(FLINK)) {
       settings.set("attachedMode", false);
     }
-    Started started = start(service.get(), slice, settings, graph, run);
+    Started started = starter.start(service.get(), slice.steps(), settings, graph, run);
     started.job().ifPresent(jobs::add);
     return started;
   }
@@ -251,27 +249,17 @@ public final class Dispatcher implements AutoCloseable {
         kit = service.get().arrange(kit, workspace.root());
       }
       staging.setFilesToStage(luggage.write(kit, staging.getFilesToStage()));
-      List<String> parts = new ArrayList<>();
-      Map.of(
-              "code",
-              cargo.declarations(),
-              "jars",
-              luggage.addedJars(),
-              "variables",
-              cargo.variables())
-          .forEach(
-              (kind, names) -> {
-                if (!names.isEmpty()) {
-                  parts.add("\n  " + kind + ": " + String.join(", ", names));
-                }
-              });
-      if (!parts.isEmpty()) {
-        screen.notice(
-            "Sending from this session:" + parts.stream().sorted().collect(Collectors.joining()));
+      String sent = line("code", cargo.declarations()) + line("jars", luggage.addedJars()) + line("variables", cargo.variables());
+      if (!sent.isEmpty()) {
+        screen.notice("Sending from this session:" + sent);
       }
     } catch (IOException e) {
       throw explainer.wrap("Nothing was sent.", e, "");
     }
+  }
+
+  private static String line(String kind, List<String> names) {
+    return names.isEmpty() ? "" : "\n  " + kind + ": " + String.join(", ", names);
   }
 
   private static PipelineResult run(Slice slice, Settings settings, Runnable extend) {
@@ -284,83 +272,6 @@ public final class Dispatcher implements AutoCloseable {
             extend.run();
             return pipeline.run();
           });
-    }
-  }
-
-  /** A job whose start was not confirmed is looked for, now and at the next try, by its name. */
-  private Started start(
-      Service service,
-      Slice slice,
-      Settings settings,
-      StepGraph graph,
-      Supplier<PipelineResult> run) {
-    String stem = JobNames.stem(settings.given("appName"), slice.steps());
-    boolean named = settings.given("jobName").isPresent();
-    String key = service.name() + " " + stem;
-    String earlier = named ? null : unanswered.get(key);
-    if (earlier != null) {
-      Optional<Started> found = recover(service, earlier, graph);
-      unanswered.remove(key);
-      if (found.isPresent() && !found.get().job().orElseThrow().lastSeen().state().isTerminal()) {
-        screen.notice(
-            "The last try did start the job, so nothing more was sent. To send today's code, cancel it and submit again.");
-        return found.get();
-      }
-      found.flatMap(Started::job).ifPresent(jobs::add);
-    }
-    String name = settings.given("jobName").orElseGet(() -> JobNames.unique(stem));
-    settings.options().setJobName(name);
-    if (!named) {
-      unanswered.put(key, name);
-    }
-    PipelineResult result;
-    try {
-      result = run.get();
-    } catch (RuntimeException e) {
-      if (ExceptionUtils.indexOfType(e, NotSerializableException.class) >= 0) {
-        unanswered.remove(key);
-        throw explainer.runFailed(slice.steps(), Optional.empty(), e, false);
-      }
-      if (Thread.currentThread().isInterrupted()
-          || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
-        screen.notice(
-            "The job " + name + " may have started. Submitting again looks for it first.");
-        throw e;
-      }
-      Optional<Started> found =
-          named || service.isRefusal(e) ? Optional.empty() : recover(service, name, graph);
-      unanswered.remove(key);
-      return found.orElseThrow(
-          () -> explainer.wrap(service.name() + " did not take the job.", e, ""));
-    }
-    unanswered.remove(key);
-    Status first =
-        new Status(
-            service.idOf(result),
-            name.toLowerCase(Locale.ROOT),
-            State.RUNNING,
-            "SUBMITTED",
-            Duration.ZERO);
-    return new Started(
-        result,
-        Optional.of(
-            new RemoteJob(service, first, new RemoteJob.Sent(graph, result), screen, explainer)));
-  }
-
-  private Optional<Started> recover(Service service, String name, StepGraph graph) {
-    try {
-      return service.list(name).stream()
-          .findFirst()
-          .map(
-              status ->
-                  new RemoteJob(
-                      service, status, new RemoteJob.Sent(graph, null), screen, explainer))
-          .map(job -> new Started(job, Optional.of(job)));
-    } catch (IOException e) {
-      throw explainer.wrap(
-          service.name() + " has not said whether the job " + name + " started.",
-          e,
-          "Submitting again looks for it first, and so cannot start a second.");
     }
   }
 }
