@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** One request, whether it came alone or in a batch. The names of its headers are in lower case. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Call(String method, URI uri, Map<String, String> headers, byte[] body) {
   /** The groups of {@code path}, decoded, if this is that method on that path. */
   Optional<List<String>> is(String wanted, String path) {

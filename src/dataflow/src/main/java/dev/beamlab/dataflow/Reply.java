@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One response. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Reply(int status, Map<String, String> headers, byte[] body) {
   static final ObjectMapper JSON = new ObjectMapper();
 
