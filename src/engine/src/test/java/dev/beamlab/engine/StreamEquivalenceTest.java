@@ -49,6 +49,7 @@ import org.joda.time.Duration;
 import org.joda.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.opentest4j.AssertionFailedError;
 
 /** Generates scripted streams from a seed, and compares every pane with DirectRunner's. */
 class StreamEquivalenceTest {
@@ -62,6 +63,23 @@ class StreamEquivalenceTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void givesDirectRunnersPanes(int seed) {
+    // Nothing holds the watermark for an empty pane, so on DirectRunner's threads it now and then
+    // gets ahead of one, which is then called late. That difference alone earns another try.
+    for (int tries = 1; ; tries++) {
+      try {
+        compare(seed);
+        return;
+      } catch (AssertionFailedError e) {
+        String direct = String.valueOf(e.getExpected().getValue());
+        String fused = String.valueOf(e.getActual().getValue());
+        if (tries == 3 || !direct.replace("timing=LATE", "timing=ON_TIME").equals(fused)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static void compare(int seed) {
     Random random = new Random(seed * 7919L);
     Pipeline p = Pipeline.create();
     TestStream<KV<String, Long>> script = script(random);
