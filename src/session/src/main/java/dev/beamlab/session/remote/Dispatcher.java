@@ -6,35 +6,26 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.overlay.Hierarchy;
-import dev.beamlab.session.remote.Service.Status;
 import dev.beamlab.session.shipping.Cargo;
 import dev.beamlab.session.shipping.Luggage;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.text.Text;
 import dev.beamlab.session.view.StepGraph;
 import java.io.IOException;
-import java.io.NotSerializableException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
-import org.apache.beam.sdk.PipelineResult.State;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.options.FileStagingOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Sends slices to remote runners with what they need of the session, and remembers the jobs. */
@@ -249,7 +240,10 @@ public final class Dispatcher implements AutoCloseable {
         kit = service.get().arrange(kit, workspace.root());
       }
       staging.setFilesToStage(luggage.write(kit, staging.getFilesToStage()));
-      String sent = line("code", cargo.declarations()) + line("jars", luggage.addedJars()) + line("variables", cargo.variables());
+      String sent =
+          line("code", cargo.declarations())
+              + line("jars", luggage.addedJars())
+              + line("variables", cargo.variables());
       if (!sent.isEmpty()) {
         screen.notice("Sending from this session:" + sent);
       }

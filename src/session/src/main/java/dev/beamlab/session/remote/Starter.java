@@ -1,23 +1,23 @@
 package dev.beamlab.session.remote;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import dev.beamlab.session.errors.Explainer;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.beam.sdk.PipelineResult;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.StepGraph;
-import java.util.function.Supplier;
 import dev.beamlab.session.remote.Dispatcher.Started;
 import dev.beamlab.session.remote.Service.Status;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.view.StepGraph;
+import java.io.IOException;
 import java.io.NotSerializableException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts each job once. One whose start was not confirmed is looked for by its name, at once and
@@ -35,19 +35,28 @@ final class Starter {
     this.explainer = explainer;
   }
 
-  Started start(Service service, List<Step> steps, Settings settings, StepGraph graph, Supplier<PipelineResult> run) {
+  Started start(
+      Service service,
+      List<Step> steps,
+      Settings settings,
+      StepGraph graph,
+      Supplier<PipelineResult> run) {
     String work = service.name() + steps;
     Optional<String> given = settings.given("jobName");
     String earlier = given.isPresent() ? null : unanswered.get(work);
     if (earlier != null) {
       Optional<RemoteJob> found = find(service, earlier, graph, null);
       unanswered.remove(work);
-      if (found.isPresent() && (!found.get().lastSeen().state().isTerminal() || found.get().lastSeen().state() == State.DONE)) {
-        screen.notice("The last try did start the job, so nothing more was sent. Submitting again starts another.");
+      if (found.isPresent()
+          && (!found.get().lastSeen().state().isTerminal()
+              || found.get().lastSeen().state() == State.DONE)) {
+        screen.notice(
+            "The last try did start the job, so nothing more was sent. Submitting again starts another.");
         return new Started(found.get(), found);
       }
     }
-    String name = given.orElseGet(() -> JobNames.unique(JobNames.stem(settings.given("appName"), steps)));
+    String name =
+        given.orElseGet(() -> JobNames.unique(JobNames.stem(settings.given("appName"), steps)));
     settings.options().setJobName(name);
     if (given.isEmpty()) {
       unanswered.put(work, name);
@@ -55,17 +64,27 @@ final class Starter {
     try {
       PipelineResult result = run.get();
       unanswered.remove(work);
-      Status first = new Status(service.idOf(result), settings.options().getJobName(), State.RUNNING, "SUBMITTED", Duration.ZERO);
+      Status first =
+          new Status(
+              service.idOf(result),
+              settings.options().getJobName(),
+              State.RUNNING,
+              "SUBMITTED",
+              Duration.ZERO);
       return new Started(result, Optional.of(job(service, first, graph, result)));
     } catch (RuntimeException e) {
-      if (Thread.currentThread().isInterrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
-        screen.notice("The job " + name + " may have started. Submitting again looks for it first.");
+      if (Thread.currentThread().isInterrupted()
+          || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
+        screen.notice(
+            "The job " + name + " may have started. Submitting again looks for it first.");
         throw e;
       }
       boolean unserializable = ExceptionUtils.indexOfType(e, NotSerializableException.class) >= 0;
       // A name that the user gave may well be another job's.
       Optional<RemoteJob> found =
-          unserializable || given.isPresent() || service.isRefusal(e) ? Optional.empty() : find(service, name, graph, e);
+          unserializable || given.isPresent() || service.isRefusal(e)
+              ? Optional.empty()
+              : find(service, name, graph, e);
       unanswered.remove(work);
       if (found.isPresent()) {
         return new Started(found.get(), found);
@@ -76,9 +95,12 @@ final class Starter {
     }
   }
 
-  private Optional<RemoteJob> find(Service service, String name, StepGraph graph, @Nullable Throwable why) {
+  private Optional<RemoteJob> find(
+      Service service, String name, StepGraph graph, @Nullable Throwable why) {
     try {
-      return service.list(name).stream().findFirst().map(status -> job(service, status, graph, null));
+      return service.list(name).stream()
+          .findFirst()
+          .map(status -> job(service, status, graph, null));
     } catch (IOException e) {
       throw explainer.wrap(
           service.name() + " has not said whether the job " + name + " started.",
@@ -87,7 +109,8 @@ final class Starter {
     }
   }
 
-  private RemoteJob job(Service service, Status status, StepGraph graph, @Nullable PipelineResult beams) {
+  private RemoteJob job(
+      Service service, Status status, StepGraph graph, @Nullable PipelineResult beams) {
     return new RemoteJob(service, status, new RemoteJob.Sent(graph, beams), screen, explainer);
   }
 }
