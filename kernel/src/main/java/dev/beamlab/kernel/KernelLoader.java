@@ -33,6 +33,11 @@ public final class KernelLoader extends URLClassLoader {
     return (Integer) call("jupyter.Kernel", kit, connection);
   }
 
+  /** Loads what a kernel's first cell does. Returns the status. */
+  public static int rehearse(Path kit) throws Exception {
+    return (Integer) call("jupyter.KernelRehearsal", kit);
+  }
+
   /** Runs a notebook in the terminal up to its first error. Returns the status. */
   public static int run(Path kit, Path notebook) throws Exception {
     return (Integer) call("files.NotebookRun", kit, notebook);

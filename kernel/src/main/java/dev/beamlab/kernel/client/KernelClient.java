@@ -21,8 +21,10 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 import org.zeromq.SocketType;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
@@ -40,10 +42,36 @@ public final class KernelClient implements AutoCloseable {
   private final Map<String, Exchange> exchanges = new HashMap<>();
   private final ZMQ.Poller poller = context.createPoller(4);
   private final Path connectionFile = Files.createTempFile("kernel-", ".json");
-  private final Process process;
+  private final @Nullable Process process;
+
+  private interface Starter {
+    @Nullable Process start(Path connectionFile) throws IOException;
+  }
 
   /** Starts the command, with {@code {connection_file}} filled in, and waits until it answers. */
   public KernelClient(ProcessBuilder kernel) throws IOException {
+    this(
+        (Starter)
+            file ->
+                kernel
+                    .command(
+                        kernel.command().stream()
+                            .map(word -> word.replace("{connection_file}", file.toString()))
+                            .toList())
+                    .start());
+  }
+
+  /** The same for a kernel that {@code kernel} starts in this JVM, given the connection file. */
+  public KernelClient(Consumer<Path> kernel) throws IOException {
+    this(
+        (Starter)
+            file -> {
+              kernel.accept(file);
+              return null;
+            });
+  }
+
+  private KernelClient(Starter kernel) throws IOException {
     Map<String, Object> connection =
         new HashMap<>(
             Map.of(
@@ -64,13 +92,7 @@ public final class KernelClient implements AutoCloseable {
       port.close();
     }
     JSON.writeValue(connectionFile.toFile(), connection);
-    process =
-        kernel
-            .command(
-                kernel.command().stream()
-                    .map(word -> word.replace("{connection_file}", connectionFile.toString()))
-                    .toList())
-            .start();
+    process = kernel.start(connectionFile);
     for (String name : List.of("shell", "control", "stdin", "iopub")) {
       connect(name, "tcp://127.0.0.1:" + connection.get(name + "_port"));
     }
@@ -86,7 +108,7 @@ public final class KernelClient implements AutoCloseable {
   }
 
   public Process process() {
-    return process;
+    return Objects.requireNonNull(process);
   }
 
   /** Runs code to its end, as a front end that has no cell ids does. */
@@ -171,7 +193,7 @@ public final class KernelClient implements AutoCloseable {
     while (!condition.getAsBoolean()) {
       if (poller.poll(POLL_MILLIS) > 0) {
         sockets.values().forEach(this::receive);
-      } else if (!process.isAlive()) {
+      } else if (process != null && !process.isAlive()) {
         throw new IllegalStateException("The kernel ended with status " + process.exitValue());
       }
       if (System.nanoTime() > end) {
@@ -182,9 +204,11 @@ public final class KernelClient implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    process.descendants().forEach(ProcessHandle::destroy);
-    process.destroy();
-    process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().destroyForcibly();
+    if (process != null) {
+      process.descendants().forEach(ProcessHandle::destroy);
+      process.destroy();
+      process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().destroyForcibly();
+    }
     poller.close();
     context.close();
     Files.delete(connectionFile);

@@ -1,4 +1,7 @@
-/** A front end for the tests and the benchmark. Shares no protocol code with the kernel. */
+/**
+ * A front end for the tests, the benchmark and the rehearsal. Shares no protocol code with the
+ * kernel.
+ */
 @NullMarked
 package dev.beamlab.kernel.client;
 

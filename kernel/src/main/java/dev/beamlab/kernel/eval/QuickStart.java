@@ -11,12 +11,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import jdk.jshell.ImportSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
 import jdk.jshell.SourceCodeAnalysis;
 import jdk.jshell.spi.ExecutionControl;
 import jdk.jshell.spi.ExecutionControlProvider;
 import jdk.jshell.spi.ExecutionEnv;
 
-/** Spares a new {@link JShell} the work that a session's first result would wait for in vain. */
+/** Spares a {@link JShell} the work that a result would wait for in vain. */
 public final class QuickStart {
   /**
    * For a host that is not waited for yet. The compiler reads the class path and the imported
@@ -64,7 +65,34 @@ public final class QuickStart {
           snippet,
           Snippet.Status.VALID,
           List.of(),
-          noDiagnostics());
+          make("DiagList"));
+    }
+  }
+
+  /**
+   * Evaluates a statement that can complete normally. {@code eval} would first compile it once more
+   * to find that out, which is a quarter of a look's time.
+   *
+   * @return empty if it does not compile, for {@code eval} to say why
+   */
+  public static List<SnippetEvent> evalCompleting(JShell shell, String statement) {
+    Object keys = Member.of(JShell.class, "keyMap").get(shell, Object.class);
+    Object wrap =
+        Objects.requireNonNull(Member.call(internal("Wrap"), "methodWrap", null, statement));
+    Object snippet = make("StatementSnippet", call(keys, "keyForStatement"), statement, wrap);
+    Object evaluation = Member.of(JShell.class, "eval").get(shell, Object.class);
+    Runnable resumeIndex = holdIndex(shell);
+    try {
+      List<SnippetEvent> events =
+          ((List<?>) call(evaluation, "declare", snippet, make("DiagList")))
+              .stream().map(SnippetEvent.class::cast).toList();
+      if (shell.status((Snippet) snippet) != Snippet.Status.VALID) {
+        return List.of();
+      }
+      events.forEach(event -> Member.call(JShell.class, "notifyKeyStatusEvent", shell, event));
+      return events;
+    } finally {
+      resumeIndex.run();
     }
   }
 
@@ -102,13 +130,22 @@ public final class QuickStart {
     return Objects.requireNonNull(Member.call(receiver.getClass(), method, receiver, arguments));
   }
 
-  private static Object noDiagnostics() {
+  private static Object make(String type, Object... arguments) {
     try {
-      Constructor<?> empty = Class.forName("jdk.jshell.DiagList").getDeclaredConstructor();
-      empty.setAccessible(true);
-      return empty.newInstance();
+      for (Constructor<?> constructor : internal(type).getDeclaredConstructors()) {
+        if (constructor.getParameterCount() == arguments.length) {
+          constructor.setAccessible(true);
+          return constructor.newInstance(arguments);
+        }
+      }
+      throw new NoSuchMethodException(type);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("This JDK's jshell has no DiagList.", e);
+      throw new LinkageError("This JDK's jshell makes a " + type + " in another way.", e);
     }
+  }
+
+  private static Class<?> internal(String type) {
+    return Objects.requireNonNull(
+        Class.forName(JShell.class.getModule(), "jdk.jshell." + type), type);
   }
 }

@@ -163,10 +163,12 @@ public final class Notebook implements AutoCloseable {
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
       List<CellError> errors = new ArrayList<>();
       Passage snippet = snippets.get(i);
+      List<SnippetEvent> events = List.of();
       if (VoidCalls.isOne(snippet.text(), shell)) {
         snippet = snippet.inBlock();
+        events = QuickStart.evalCompleting(shell, snippet.text());
       }
-      for (SnippetEvent event : eval(snippet.text())) {
+      for (SnippetEvent event : events.isEmpty() ? eval(snippet.text()) : events) {
         if (event.causeSnippet() == null) {
           problems.of(event, snippet, source).ifPresent(errors::add);
         } else if (event.snippet() instanceof VarSnippet && event.isSignatureChange()) {

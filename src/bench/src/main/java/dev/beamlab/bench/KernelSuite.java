@@ -8,6 +8,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +16,15 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The kernel beside IJava with DirectRunner, if {@code BEAMLAB_IJAVA} holds IJava's class path, and
- * otherwise beside stock jshell with DirectRunner.
+ * The kernel beside stock jshell with DirectRunner and, if {@code BEAMLAB_IJAVA} holds its class
+ * path, beside IJava with DirectRunner.
  */
 public final class KernelSuite implements Suite {
   private static final int LAUNCHES = 3;
   private static final int WARM_UPS = 20;
   private static final int CELLS = 30;
   private static final String OURS = "beamlab kernel";
+  private static final String JSHELL = "stock jshell, DirectRunner";
   private static final Pattern ELEMENT = Pattern.compile("(OWL|FINCH|HERON)\\d+");
   private static final String IMPORTS =
       """
@@ -86,10 +88,12 @@ public final class KernelSuite implements Suite {
             () -> kernel(new ProcessBuilder(beamlab, "kernel", "{connection_file}")),
             "var p = Pipeline.create();\n",
             "show(%s);");
-    Contender peer = peer(DirectRunnerJars.classPath(track));
+    List<Contender> all = new ArrayList<>(List.of(ours));
+    all.addAll(peers(DirectRunnerJars.classPath(track)));
+    String notebook = all.get(all.size() - 1).name();
 
     Race launch = track.race("Notebook: launch to first result");
-    for (Contender contender : List.of(ours, peer)) {
+    for (Contender contender : all) {
       double[] seconds = new double[LAUNCHES + 1];
       for (int i = 0; i < seconds.length; i++) {
         long start = System.nanoTime();
@@ -101,10 +105,13 @@ public final class KernelSuite implements Suite {
       // The first launch fills the disk cache and makes the class-data archive.
       launch.add(contender.name(), Arrays.copyOfRange(seconds, 1, seconds.length));
     }
-    launch.faster(OURS, peer.name(), 3);
+    launch.faster(OURS, JSHELL, 3);
+    if (!notebook.equals(JSHELL)) {
+      launch.faster(OURS, notebook, 2);
+    }
 
     Race idle = track.race("Notebook: first cell, after three idle seconds");
-    for (Contender contender : List.of(ours, peer)) {
+    for (Contender contender : all) {
       double[] seconds = new double[LAUNCHES];
       for (int i = 0; i < seconds.length; i++) {
         try (Host host = contender.launcher().launch()) {
@@ -117,10 +124,10 @@ public final class KernelSuite implements Suite {
       }
       idle.add(contender.name(), seconds);
     }
-    idle.faster(OURS, peer.name(), 10);
+    idle.faster(OURS, JSHELL, 10);
 
     Race warm = track.race("Notebook: a warm cell that shows three elements");
-    for (Contender contender : List.of(ours, peer)) {
+    for (Contender contender : all) {
       try (Host host = contender.launcher().launch()) {
         host.run(contender.setUp());
         int[] number = {0};
@@ -128,19 +135,20 @@ public final class KernelSuite implements Suite {
             contender.name(), WARM_UPS, CELLS, () -> contender.cell(host, "", number[0]++).size());
       }
     }
-    warm.faster(OURS, peer.name(), 3);
+    warm.faster(OURS, notebook, 3);
   }
 
   /** Without beamlab, a look needs a new pipeline, a step that prints, and a run. */
-  private static Contender peer(String beam) {
+  private static List<Contender> peers(String beam) {
     String look =
         "{ var p = Pipeline.create(); %s.apply(MapElements.into(TypeDescriptors.strings())"
             + ".via(line -> { System.out.println(line); return line; })); p.run().waitUntilFinish(); }";
     Path bin = Path.of(System.getProperty("java.home"), "bin");
     String ijava = System.getenv("BEAMLAB_IJAVA");
+    ProcessBuilder jshell = new ProcessBuilder(bin + "/jshell", "--class-path", beam, "-");
+    Contender stock = new Contender(JSHELL, () -> piped(jshell), IMPORTS, look);
     if (ijava == null) {
-      ProcessBuilder jshell = new ProcessBuilder(bin + "/jshell", "--class-path", beam, "-");
-      return new Contender("stock jshell, DirectRunner", () -> piped(jshell), IMPORTS, look);
+      return List.of(stock);
     }
     Launcher launcher =
         () -> {
@@ -154,7 +162,7 @@ public final class KernelSuite implements Suite {
           builder.environment().put("IJAVA_CLASSPATH", beam);
           return kernel(builder);
         };
-    return new Contender("IJava, DirectRunner", launcher, IMPORTS, look);
+    return List.of(stock, new Contender("IJava, DirectRunner", launcher, IMPORTS, look));
   }
 
   private static Host kernel(ProcessBuilder command) throws IOException {

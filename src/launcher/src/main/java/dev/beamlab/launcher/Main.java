@@ -212,6 +212,13 @@ public final class Main implements Callable<Integer> {
     return 0;
   }
 
+  /** For the class-data archive: the shell on its input, then the kernel. */
+  @Command(hidden = true)
+  int rehearse() throws Exception {
+    int shell = call();
+    return shell != 0 ? shell : KernelLoader.rehearse(session());
+  }
+
   @Command(description = "Only builds, and fetches the extras.")
   int build() throws IOException, InterruptedException {
     extras();

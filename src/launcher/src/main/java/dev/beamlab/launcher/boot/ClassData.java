@@ -62,7 +62,8 @@ record ClassData(Path kit, boolean inCheckout, List<String> options) {
   private boolean rehearse(Path archive) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(Launch.java()));
     command.addAll(options);
-    command.addAll(List.of("-XX:ArchiveClassesAtExit=" + archive, "-jar", jar().toString()));
+    command.addAll(
+        List.of("-XX:ArchiveClassesAtExit=" + archive, "-jar", jar().toString(), "rehearse"));
     ProcessBuilder session =
         new ProcessBuilder(command)
             .redirectInput(kit.resolve("boot/dev/beamlab/launcher/boot/rehearsal.jsh").toFile())

@@ -9,14 +9,11 @@ import java.util.StringTokenizer;
 /** Gets a kit ready, and prints the options of the JVM that the launcher script then starts. */
 public final class Launch {
   /**
-   * Both compilers wait longer than usual, so that they pass over start-up code and leave the cores
-   * to it. A pipeline's loops still reach the optimizing compiler within a fraction of a second.
+   * The optimizing compiler waits longer than usual, so that it passes over start-up code and
+   * leaves the cores to it. A pipeline's loops still reach it within a fraction of a second.
    */
   private static final List<String> OPTIONS =
       List.of(
-          "-XX:Tier3InvocationThreshold=1000",
-          "-XX:Tier3MinInvocationThreshold=500",
-          "-XX:Tier3CompileThreshold=5000",
           "-XX:Tier4InvocationThreshold=150000",
           "-XX:Tier4MinInvocationThreshold=20000",
           "-XX:Tier4CompileThreshold=400000",

@@ -12,9 +12,3 @@ show(letters.apply(Count.perElement()));
 describe(birds);
 graph(p);
 p.run().waitUntilFinish();
-// What the kernel loads besides.
-dev.beamlab.session.host.RichScreen.Drawing.of(dev.beamlab.session.runs.Cards.of(birds).get());
-new com.google.gson.Gson().toJson(Map.of(UUID.randomUUID().toString(), List.of(new Date())));
-javax.crypto.Mac.getInstance("HmacSHA256").init(new javax.crypto.spec.SecretKeySpec(new byte[1], "HmacSHA256"));
-java.nio.channels.Selector.open().close();
-java.nio.channels.ServerSocketChannel.open().close();
