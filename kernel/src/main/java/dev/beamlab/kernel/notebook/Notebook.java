@@ -163,6 +163,7 @@ public final class Notebook implements AutoCloseable {
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
       List<CellError> errors = new ArrayList<>();
       Passage snippet = snippets.get(i);
+      QuickStart.forgetDeadClasses(shell);
       List<SnippetEvent> events = List.of();
       if (VoidCalls.isOne(snippet.text(), shell)) {
         snippet = snippet.inBlock();

@@ -142,6 +142,7 @@ public final class Shell {
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
     importing = true;
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
+    shell.onSnippetEvent(event -> QuickStart.forgetDeadClasses(shell));
     List<String> options = env.extraRemoteVMOptions();
     String classPath = options.get(options.indexOf("--class-path") + 1);
     try {
