@@ -58,7 +58,7 @@ final class ElementChecks {
   /** Encodes and decodes an emitted element. Returns null if it is too large to check. */
   @Nullable Encoding roundTrip(Edge edge, @Nullable Object value, Sampler sampler) {
     boolean sampled = sampler.isSampling();
-    long start = System.nanoTime();
+    long start = startTiming(sampled);
     try {
       byte[] bytes = buffer.encode(edge.coder(), value).toArray();
       sampler.checked(bytes.length);
@@ -83,7 +83,7 @@ final class ElementChecks {
     if (Copier.isImmutable(encoding.decoded)) {
       return new Loan(encoding, consumer, true, encoding.decoded, null);
     }
-    long start = System.nanoTime();
+    long start = startTiming(encoding.sampled);
     try {
       Coder<Object> coder = encoding.edge.coder();
       Object copy = encoding.lent ? coder.decode(new ByteSource(encoding.bytes)) : encoding.decoded;
@@ -125,7 +125,7 @@ final class ElementChecks {
   }
 
   private void verify(Loan loan) {
-    long start = System.nanoTime();
+    long start = startTiming(loan.of.sampled);
     Coder<Object> coder = loan.of.edge.coder();
     Object was = loan.value;
     try {
@@ -152,6 +152,10 @@ final class ElementChecks {
                 + " not be mutated: output a new object each time.";
     return new IllegalMutationException(
         String.format(message, loan.holder.name(), was, loan.value), was, loan.value);
+  }
+
+  private static long startTiming(boolean sampled) {
+    return sampled ? System.nanoTime() : 0;
   }
 
   private void charge(boolean sampled, long start) {

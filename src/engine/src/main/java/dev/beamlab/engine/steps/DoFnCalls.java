@@ -2,6 +2,7 @@ package dev.beamlab.engine.steps;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.reflect.DoFnInvoker;
 import org.apache.beam.sdk.transforms.reflect.DoFnInvokers;
@@ -18,6 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class DoFnCalls {
   private static final int REFLECTED_ELEMENTS = 5000;
 
+  /** Whether a class's invoker has been generated. Beam keeps it, so the next one costs nothing. */
+  private static final ClassValue<AtomicBoolean> PAID_FOR =
+      new ClassValue<>() {
+        @Override
+        protected AtomicBoolean computeValue(Class<?> type) {
+          return new AtomicBoolean();
+        }
+      };
+
   private final DoFn<Object, Object> fn;
   private final DoFnSignature signature;
   private final DoFnInvoker.ArgumentProvider<Object, Object> arguments;
@@ -31,11 +41,13 @@ final class DoFnCalls {
     this.fn = fn;
     this.signature = signature;
     this.arguments = arguments;
+    reflected = PAID_FOR.get(fn.getClass()).get() ? REFLECTED_ELEMENTS : 0;
   }
 
   DoFnInvoker<Object, Object> generated() {
     if (generated == null) {
       generated = DoFnInvokers.invokerFor(fn);
+      PAID_FOR.get(fn.getClass()).set(true);
     }
     return generated;
   }

@@ -77,9 +77,12 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     calls.startBundle();
   }
 
+  @SuppressWarnings("ReferenceEquality") // Storing the same reference again costs a GC barrier.
   final void moveTo(@Nullable Object element, Envelope around) {
     value = element;
-    envelope = around;
+    if (envelope != around) {
+      envelope = around;
+    }
   }
 
   final void process(@Nullable Object element, Envelope around) {
