@@ -3,15 +3,12 @@ package dev.beamlab.library.joins;
 import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.joins.Casts.Cast;
+import dev.beamlab.library.records.FromFields;
 import dev.beamlab.library.records.Tuple;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.SchemaCoder;
-import org.apache.beam.sdk.transforms.SerializableFunction;
-import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one output element from the columns that each side carried to the match. */
@@ -24,12 +21,10 @@ final class Assembler<T> implements Result<T> {
   private final List<Column> rightColumns = new ArrayList<>();
   private final @Nullable Source[] fromLeft;
   private final @Nullable Source[] fromRight;
-  private final Schema schema;
-  private final SerializableFunction<Row, T> fromRow;
+  private final FromFields<T> elements;
 
   Assembler(List<Output> outputs, SchemaCoder<T> coder) {
-    this.schema = coder.getSchema();
-    this.fromRow = coder.getFromRowFunction();
+    this.elements = new FromFields<>(coder);
     this.fromLeft = new Source[outputs.size()];
     this.fromRight = new Source[outputs.size()];
     for (int i = 0; i < outputs.size(); i++) {
@@ -72,9 +67,11 @@ final class Assembler<T> implements Result<T> {
         }
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
-            "In \"%s\", %s. Use a wider type.".formatted(schema.nameOf(i), e.getMessage()), e);
+            "In \"%s\", %s. Use a wider type."
+                .formatted(elements.coder().getSchema().nameOf(i), e.getMessage()),
+            e);
       }
     }
-    return fromRow.apply(Row.withSchema(schema).attachValues(Arrays.asList(values)));
+    return elements.make(values);
   }
 }

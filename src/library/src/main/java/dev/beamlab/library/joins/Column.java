@@ -7,20 +7,10 @@ import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
-import org.apache.beam.sdk.values.Row;
-import org.jspecify.annotations.Nullable;
 
 /** A value in one side's elements, reached by a field's position at each level of nesting. */
 @SuppressWarnings("ArrayRecordComponent") // Read for every element, and never compared.
 record Column(String name, FieldType type, int[] path) implements Serializable {
-
-  @Nullable Object in(@Nullable Object element) {
-    Object value = element;
-    for (int i = 0; i < path.length && value != null; i++) {
-      value = ((Row) value).getValue(path[i]);
-    }
-    return value;
-  }
 
   /** The columns directly inside this one; none unless it is a row. */
   List<Column> children() {

@@ -28,11 +28,12 @@ final class Extractor<T> implements Serializable {
 
   /** What a side carries to the match. */
   record Cargo<T>(TupleCoder coder, Loader<T> loader) implements Serializable {
-    static <T> Cargo<T> columns(List<Column> carried) {
+    static <T> Cargo<T> columns(Side side, List<Column> carried) {
+      RowForm form = side.form();
       Column[] columns = carried.toArray(new Column[0]);
       return new Cargo<>(
           new TupleCoder(carried.stream().map(c -> Field.of(c.name(), c.type())).toList()),
-          (element, row, field) -> columns[field].in(row));
+          (element, row, field) -> form.valueAt(row, columns[field].path()));
     }
 
     /** The whole element, as one column of bytes. */
@@ -71,9 +72,9 @@ final class Extractor<T> implements Serializable {
     return cargo.coder();
   }
 
-  /** The element as a Row holds it, which the other methods take. */
+  /** The element in the form that the other methods take. */
   @Nullable Object rowOf(T element) {
-    return form.apply(element);
+    return form.open(element);
   }
 
   Tuple key(@Nullable Object row) {
@@ -98,7 +99,7 @@ final class Extractor<T> implements Serializable {
   }
 
   private @Nullable Object keyField(@Nullable Object row, int field) {
-    Object value = keyColumns[field].in(row);
+    Object value = form.valueAt(row, keyColumns[field].path());
     return value == null ? null : canonical[field].apply(casts[field].apply(value));
   }
 

@@ -96,14 +96,14 @@ public final class JoinSteps<L, R> {
         (own, none) ->
             CoderUtils.decodeFromByteArray(
                 coder, (byte[]) requireNonNull(requireNonNull(own).get(0)));
-    return apply(Cargo.encoded(coder), Cargo.columns(List.of()), element).setCoder(coder);
+    return apply(Cargo.encoded(coder), Cargo.columns(right, List.of()), element).setCoder(coder);
   }
 
   private <T> PCollection<T> pair(List<Output> outputs, SchemaCoder<T> coder) {
     Assembler<T> assembler = new Assembler<>(outputs, coder);
     return apply(
-            Cargo.columns(assembler.leftColumns()),
-            Cargo.columns(assembler.rightColumns()),
+            Cargo.columns(left, assembler.leftColumns()),
+            Cargo.columns(right, assembler.rightColumns()),
             assembler)
         .setCoder(coder);
   }

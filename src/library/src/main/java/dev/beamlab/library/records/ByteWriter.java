@@ -14,6 +14,9 @@ public final class ByteWriter {
   /** Room at the front for the longest length prefix. */
   private static final int START = 5;
 
+  /** ASCII up to this length is copied faster by a loop than through an array of its own. */
+  private static final int SHORT_TEXT = 16;
+
   private byte[] bytes = new byte[96];
   private int end = START;
 
@@ -51,6 +54,21 @@ public final class ByteWriter {
   }
 
   void writeString(String value) {
+    int length = value.length();
+    if (length <= SHORT_TEXT) {
+      reserve(1 + length);
+      int seen = 0;
+      for (int i = 0; i < length; i++) {
+        char c = value.charAt(i);
+        seen |= c;
+        bytes[end + 1 + i] = (byte) c;
+      }
+      if (seen < 0x80) {
+        bytes[end] = (byte) length;
+        end += 1 + length;
+        return;
+      }
+    }
     writeBytes(value.getBytes(UTF_8));
   }
 

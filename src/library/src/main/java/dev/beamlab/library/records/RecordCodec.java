@@ -93,10 +93,15 @@ final class RecordCodec implements Codec {
   public Row toField(Object value) {
     @Nullable Object[] values = new Object[codecs.length];
     for (int i = 0; i < values.length; i++) {
-      Object field = get(value, i);
-      values[i] = field == null ? null : codecs[i].toField(field);
+      values[i] = toField(value, i);
     }
     return Row.withSchema(schema).attachValues(Arrays.asList(values));
+  }
+
+  /** One field of what {@link #toField(Object)} gives. */
+  @Nullable Object toField(Object value, int index) {
+    Object field = get(value, index);
+    return field == null ? null : codecs[index].toField(field);
   }
 
   /** Matches by name, because Beam's Convert accepts the same fields in any order. */
@@ -111,7 +116,15 @@ final class RecordCodec implements Codec {
     }
     @Nullable Object[] values = new Object[codecs.length];
     for (int i = 0; i < values.length; i++) {
-      Object value = row.getValue(current.positions()[i]);
+      values[i] = row.getValue(current.positions()[i]);
+    }
+    return fromFields(values);
+  }
+
+  /** Takes the fields in order, as a Row holds them, and overwrites the array. */
+  Object fromFields(@Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      Object value = values[i];
       if (value == null && primitive[i]) {
         throw new IllegalArgumentException(
             "%s.%s is of type %s and cannot hold null. Declare it with a boxed type or as an Optional."

@@ -39,6 +39,10 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
     return new RecordCoder<>(new ValueCoder<>(type));
   }
 
+  RecordCodec codec() {
+    return (RecordCodec) values.codec();
+  }
+
   @Override
   public void encode(T value, OutputStream out) throws IOException {
     values.encode(value, out);

@@ -11,6 +11,7 @@ import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,12 @@ public final class RowForm implements Serializable {
 
   private final Coder<?> coder;
   private final transient Codec codec;
+  private final transient @Nullable RecordCodec record;
 
   public RowForm(Coder<?> coder) {
     this.coder = coder;
     this.codec = codecFor(coder);
+    this.record = coder instanceof RecordCoder ? (RecordCodec) codec : null;
   }
 
   /** A row type for anything with a schema, and for a KV a row of {@code key} and {@code value}. */
@@ -35,12 +38,30 @@ public final class RowForm implements Serializable {
     return element == null ? null : codec.toField(element);
   }
 
+  /** What {@link #valueAt} takes: the Row form, except for a record, which is read as it is. */
+  public @Nullable Object open(@Nullable Object element) {
+    return record != null ? element : apply(element);
+  }
+
+  /** The value at a field's position on each level of nesting, as a Row holds it. */
+  public @Nullable Object valueAt(@Nullable Object opened, int[] path) {
+    Object value = opened;
+    int level = 0;
+    if (record != null && value != null) {
+      value = path.length == 0 ? record.toField(value) : record.toField(value, path[level++]);
+    }
+    for (; level < path.length && value != null; level++) {
+      value = ((Row) value).getValue(path[level]);
+    }
+    return value;
+  }
+
   @SuppressWarnings("unchecked")
   private static Codec codecFor(Coder<?> coder) {
     if (coder instanceof NullableCoder<?> nullable) {
       return codecFor(nullable.getValueCoder());
-    } else if (coder instanceof RecordCoder<?> record) {
-      return Codecs.of(record.getEncodedTypeDescriptor());
+    } else if (coder instanceof RecordCoder) {
+      return Codecs.of(coder.getEncodedTypeDescriptor());
     } else if (coder instanceof KvCoder<?, ?> kv) {
       return kvCodec(codecFor(kv.getKeyCoder()), codecFor(kv.getValueCoder()));
     } else if (coder instanceof MapCoder<?, ?> map) {

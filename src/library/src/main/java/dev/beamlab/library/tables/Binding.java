@@ -11,12 +11,10 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
-import org.apache.beam.sdk.schemas.Schema.TypeName;
-import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ties one file's columns to a schema, and turns its raw rows into Rows.
+ * Ties one file's columns to a schema, and turns its raw rows into values.
  *
  * <p>A column is read in the notation that the user named, or else the one that its own values
  * show, or else its file's, or else that of the other files.
@@ -24,12 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class Binding {
   private static final int FILE_NAME = -1;
 
+  private interface Fields {
+    @Nullable Object[] of(Object raw);
+  }
+
   final Survey survey;
   private final Plan plan;
   private final ReadSettings settings;
   private final char separator;
   private Notation shown = Notation.UNKNOWN;
-  private final Converter rows;
+  private final Fields rows;
 
   Binding(Plan plan, Survey survey) {
     this.plan = plan;
@@ -44,9 +46,9 @@ final class Binding {
     }
   }
 
-  /** Throws {@link Misfit} if the row does not fit. */
-  Row convert(Object raw) {
-    return (Row) Objects.requireNonNull(rows.convert(raw));
+  /** The schema's fields as a Row holds them. Throws {@link Misfit} if the row does not fit. */
+  @Nullable Object[] convert(Object raw) {
+    return rows.of(raw);
   }
 
   /** What the file's columns of numbers and dates show. */
@@ -145,41 +147,33 @@ final class Binding {
     return guesses;
   }
 
-  private Converter cells(CsvLayout layout) {
+  private Fields cells(CsvLayout layout) {
     Schema schema = plan.schema();
     List<String> header = layout.names();
     int[] sources = header.isEmpty() ? new int[0] : sources(header);
     Converter[] converters = fieldConverters(schema, survey.table(), true);
     String file = survey.file().name();
-    TypeName[] wholes = schema.getFields().stream().map(this::wholeType).toArray(TypeName[]::new);
+    List<@Nullable ColumnGuess> guesses = guesses(schema, survey.table());
+    RecentCells recent = new RecentCells();
+    Shortcut[] shortcuts = new Shortcut[sources.length];
+    Arrays.setAll(
+        shortcuts,
+        i ->
+            new Shortcut(schema.getField(i).getType(), notation(guesses.get(i)), settings, recent));
     return raw -> {
       CsvRecords row = (CsvRecords) raw;
       @Nullable Object[] values = new Object[sources.length];
       for (int i = 0; i < values.length; i++) {
         int source = sources[i];
-        // Most whole numbers are spelt the same in every notation, and need no String.
-        long whole = wholes[i] == null ? CsvRecords.NOT_PLAIN : row.plainWhole(source);
+        Object value = source == FILE_NAME ? file : shortcuts[i].read(row, source);
         try {
-          if (wholes[i] == TypeName.INT64 && whole != CsvRecords.NOT_PLAIN) {
-            values[i] = whole;
-          } else if (wholes[i] == TypeName.INT32 && whole == (int) whole) {
-            values[i] = (int) whole;
-          } else {
-            values[i] = source == FILE_NAME ? file : converters[i].convertOrNull(row.cell(source));
-          }
+          values[i] = value != null ? value : converters[i].convertOrNull(row.cell(source));
         } catch (Misfit e) {
           throw e.in(header.get(source));
         }
       }
-      return Row.withSchema(schema).attachValues(Arrays.asList(values));
+      return values;
     };
-  }
-
-  /** INT32 or INT64 for such a field, unless the user has named numbers that may stand for null. */
-  private @Nullable TypeName wholeType(Schema.Field field) {
-    TypeName type = field.getType().getTypeName();
-    boolean whole = type == TypeName.INT32 || type == TypeName.INT64;
-    return whole && settings.declaredNulls.isEmpty() ? type : null;
   }
 
   /** The position in the header of each of the schema's fields. */
@@ -227,7 +221,7 @@ final class Binding {
             columns, plan.schema().getFieldNames()));
   }
 
-  private Converter objects() {
+  private Fields objects() {
     Schema schema = plan.schema();
     ColumnGuess table = survey.table();
     List<@Nullable ColumnGuess> guesses = guesses(schema, table);
@@ -245,7 +239,7 @@ final class Binding {
     if (settings.fileColumn != null) {
       converters[schema.indexOf(settings.fileColumn)] = Converter.always(survey.file().name());
     }
-    return new ObjectConverter(schema, converters, plan.inferred());
+    return new ObjectConverter(schema, converters, plan.inferred())::fields;
   }
 
   private Converter[] fieldConverters(Schema schema, @Nullable ColumnGuess parent, boolean top) {

@@ -93,7 +93,7 @@ final class ColumnGuess {
     return new Notation(marks, orders);
   }
 
-  /** Takes in a cell, with a short cut for the whole numbers that fill most tables. */
+  /** Takes in a cell, with a short cut for the plain numbers that fill most tables. */
   void addCell(CsvRecords row, int index, long line) {
     long whole = row.plainWhole(index);
     boolean usual = words == 0 && settings.dateFormat == null && settings.declaredNulls.isEmpty();
@@ -102,9 +102,23 @@ final class ColumnGuess {
       finite = true;
       withPoint.count++;
       withComma.count++;
+    } else if (usual
+        && marks == Notation.POINT
+        && withPoint.fractions
+        && hasOnlyPoint(row, index)) {
+      values++;
+      withPoint.count++;
     } else {
       add(row.cell(index), line);
     }
+  }
+
+  /** Whether a cell is a plain fraction whose point could not be grouping thousands. */
+  private static boolean hasOnlyPoint(CsvRecords row, int index) {
+    int group = row.end(index) - 4;
+    return row.plainWhole(index) == CsvRecords.NOT_PLAIN
+        && !Double.isNaN(row.plainDecimal(index, '.'))
+        && (group < row.start(index) || row.characters()[group] != '.');
   }
 
   /** Takes in a cell's text, or a value as {@link JsonValues} gives it. */

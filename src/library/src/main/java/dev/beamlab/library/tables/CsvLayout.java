@@ -118,6 +118,11 @@ record CsvLayout(
     }
 
     @Override
+    public boolean mayHoldTotals() {
+      return settings.keepTotals == null && TotalRows.isLabelled(records);
+    }
+
+    @Override
     public String text() {
       return records.text();
     }

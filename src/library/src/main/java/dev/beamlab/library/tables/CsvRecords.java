@@ -3,6 +3,7 @@ package dev.beamlab.library.tables;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import java.io.IOException;
 import java.io.Reader;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into records of cells, empty records included. An empty cell is null. */
@@ -33,11 +35,17 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   static final long NOT_PLAIN = Long.MIN_VALUE;
 
   private static final int LONG_DIGITS = 18;
+
+  /** A double holds so many digits, and these powers, exactly. Their quotient is rounded once. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  private static final double[] POWERS_OF_TEN =
+      DoubleStream.iterate(1, power -> power * 10).limit(DOUBLE_DIGITS).toArray();
   private static final char NO_QUOTE = '\uffff';
 
   private final char separator;
   private final Quotes quotes;
-  private final Terminated text;
+  private final Reader text;
   private final Iterator<CsvRecords> records;
 
   // A cell becomes a String only when asked for. Until then it is the range of the characters from
@@ -50,19 +58,21 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   private boolean startsQuoted;
   private boolean spaced;
   private long line = 1;
+  private long charsRead;
 
   CsvRecords(Reader reader, char separator, Quotes quotes) {
     this.separator = separator;
     this.quotes = quotes;
-    text = new Terminated(reader);
+    text = reader;
     records =
         CsvReader.builder()
             .fieldSeparator(separator)
             .quoteCharacter(quotes == Quotes.NONE ? NO_QUOTE : '"')
             .trimWhitespacesAroundQuotes(true)
             .skipEmptyLines(false)
-            .allowExtraFields(true)
-            .allowMissingFields(true)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .allowUnclosedQuote(false)
             .maxBufferSize(MAX_CELL_CHARS)
             .build(this, text)
             .iterator();
@@ -80,21 +90,21 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
       if (e.getCause() instanceof Misfit misfit) {
         throw misfit;
       }
-      boolean strayQuote = String.valueOf(e.getCause()).contains("after closing quote");
-      throw new Misfit(
-          strayQuote
-              ? "text follows the closing quote of a cell. Double each quote inside a quoted"
-                  + " cell, or add .withoutQuotes() if quotes are ordinary text in this file."
-              : "a cell has more than " + MAX_CELL_CHARS + " characters. Is a quote not closed?");
-    }
-    // The parser would silently make the rest of the text one cell.
-    if (text.exhausted) {
-      throw new Misfit(
-          "a quote opens in this row and is not closed. If the cell does end, more than "
-              + (RowStarts.MAX_CELL >> 20)
-              + " MB later, add .withoutSplitting().");
+      throw new Misfit(fault(e.getMessage() + e.getCause()));
     }
     return true;
+  }
+
+  private static String fault(String parsers) {
+    if (parsers.contains("after closing quote")) {
+      return "text follows the closing quote of a cell. Double each quote inside a quoted"
+          + " cell, or add .withoutQuotes() if quotes are ordinary text in this file.";
+    }
+    return parsers.contains("Unclosed quoted field")
+        ? "a quote opens in this row and is not closed. If the cell does end, more than "
+            + (RowStarts.MAX_CELL >> 20)
+            + " MB later, add .withoutSplitting()."
+        : "a cell has more than " + MAX_CELL_CHARS + " characters. Is a quote not closed?";
   }
 
   @Nullable String cell(int index) {
@@ -126,6 +136,50 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     return negative ? -value : value;
   }
 
+  /**
+   * A cell's value if it is a few digits with at most a minus sign and this decimal mark, and no
+   * needless zero in front. Otherwise NaN.
+   */
+  double plainDecimal(int index, char mark) {
+    int end = starts[index + 1];
+    boolean negative = starts[index] < end && characters[starts[index]] == '-';
+    int start = starts[index] + (negative ? 1 : 0);
+    if (start == end || end - start > DOUBLE_DIGITS) {
+      return Double.NaN;
+    }
+    long digits = 0;
+    int fraction = end;
+    for (int at = start; at < end; at++) {
+      char c = characters[at];
+      if (c >= '0' && c <= '9') {
+        digits = digits * 10 + (c - '0');
+      } else if (c == mark && fraction == end && at > start && at < end - 1) {
+        fraction = at + 1;
+      } else {
+        return Double.NaN;
+      }
+    }
+    if (characters[start] == '0' && start + 1 < end && characters[start + 1] != mark) {
+      return Double.NaN;
+    }
+    double value = (double) digits / POWERS_OF_TEN[end - fraction];
+    return negative ? -value : value;
+  }
+
+  /** Holds each cell from its {@link #start} to its {@link #end}, until the next record is read. */
+  char[] characters() {
+    return characters;
+  }
+
+  int start(int index) {
+    return starts[index];
+  }
+
+  /** The cell's start if it is empty or escaped, and then only {@link #cell} has its value. */
+  int end(int index) {
+    return starts[index + 1];
+  }
+
   int count() {
     return count;
   }
@@ -149,7 +203,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   }
 
   long charsRead() {
-    return text.chars;
+    return charsRead;
   }
 
   String text() {
@@ -175,6 +229,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
 
   @Override
   protected void addField(char[] chars, int offset, int length, boolean quoted) {
+    charsRead += length + (quoted ? 3 : 1);
     int start = offset;
     int end = offset + length;
     while (!quoted && start < end && isSpace(chars[start])) {
@@ -225,7 +280,9 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   protected void setComment(char[] chars, int offset, int length) {}
 
   @Override
-  protected void setEmpty() {}
+  protected void setEmpty() {
+    charsRead++;
+  }
 
   @Override
   protected CsvRecords buildRecord() {
@@ -235,38 +292,5 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   @Override
   public void close() throws IOException {
     text.close();
-  }
-
-  /** Adds a last line break, so that only a record with an open quote reaches the very end. */
-  private static final class Terminated extends Reader {
-    private final Reader reader;
-    private boolean terminated;
-    boolean exhausted;
-    long chars;
-
-    Terminated(Reader reader) {
-      this.reader = reader;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      if (terminated) {
-        exhausted = true;
-        return -1;
-      }
-      int read = reader.read(buffer, offset, length);
-      if (read < 0) {
-        terminated = true;
-        buffer[offset] = '\n';
-        return 1;
-      }
-      chars += read;
-      return read;
-    }
-
-    @Override
-    public void close() throws IOException {
-      reader.close();
-    }
   }
 }

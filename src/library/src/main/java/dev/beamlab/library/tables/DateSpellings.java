@@ -6,7 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.YearMonth;
+import java.time.Year;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -27,8 +27,10 @@ final class DateSpellings {
   private static final int NANO_DIGITS = 9;
 
   private final @Nullable DateTimeFormatter format;
-  private String text = "";
+  private char[] copy = new char[32];
+  private char[] text = copy;
   private int at;
+  private int end;
 
   /** The number of digits in the last part read, or 0 if it was the name of a month. */
   private int digits;
@@ -82,23 +84,29 @@ final class DateSpellings {
 
   /** As {@link #read}, with the order given. */
   @Nullable Temporal parse(String value, boolean dayFirst) {
-    text = value;
-    at = 0;
+    return parse(copyOf(value), 0, value.length(), dayFirst);
+  }
+
+  /** As {@link #parse(String, boolean)}, for a range of characters. */
+  @Nullable Temporal parse(char[] characters, int from, int to, boolean dayFirst) {
+    text = characters;
+    at = from;
+    end = to;
     needsOrder = false;
     Temporal formatted = format == null ? null : formatted(format);
     if (formatted != null) {
       return formatted;
     }
     LocalDate date = date(dayFirst);
-    if (date == null || at == text.length()) {
+    if (date == null || at == end) {
       return date;
     }
-    LocalTime time = skip("T") || skip(", ") || skip(" ") ? time() : null;
+    LocalTime time = skip(' ') || skip("T") || skip(", ") ? time() : null;
     if (time == null) {
       return null;
     }
     LocalDateTime local = date.atTime(time);
-    if (at == text.length()) {
+    if (at == end) {
       return local;
     }
     ZoneOffset offset = offset();
@@ -107,15 +115,29 @@ final class DateSpellings {
 
   /** A time of day such as {@code 13:05} or {@code 1:05:30 PM}, or else null. */
   @Nullable LocalTime timeOfDay(String value) {
-    text = value;
+    text = copyOf(value);
     at = 0;
+    end = value.length();
     LocalTime time = time();
-    return at == text.length() ? time : null;
+    return at == end ? time : null;
+  }
+
+  private char[] copyOf(String value) {
+    if (value.length() > copy.length) {
+      copy = new char[value.length()];
+    }
+    value.getChars(0, value.length(), copy, 0);
+    return copy;
+  }
+
+  private String rest() {
+    return new String(text, at, end - at);
   }
 
   private @Nullable Temporal formatted(DateTimeFormatter format) {
     try {
-      return (Temporal) format.parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
+      return (Temporal)
+          format.parseBest(rest(), Instant::from, LocalDateTime::from, LocalDate::from);
     } catch (DateTimeException e) {
       return null;
     }
@@ -149,7 +171,10 @@ final class DateSpellings {
   }
 
   private static @Nullable LocalDate date(int year, int month, int day) {
-    return month >= 1 && month <= 12 && YearMonth.of(year, month).isValidDay(day)
+    return month >= 1
+            && month <= 12
+            && day >= 1
+            && day <= MONTHS[month - 1].length(Year.isLeap(year))
         ? LocalDate.of(year, month, day)
         : null;
   }
@@ -158,15 +183,20 @@ final class DateSpellings {
   private int part() {
     int number = number();
     if (digits > 0) {
-      boolean ordinal = at < text.length() && text.charAt(at) >= 'n' && text.charAt(at) <= 't';
+      boolean ordinal = at < end && text[at] >= 'n' && text[at] <= 't';
       return !ordinal || skip("st") || skip("nd") || skip("rd") || skip("th") ? number : -1;
     }
+    return month();
+  }
+
+  private int month() {
     int start = at;
-    while (at < text.length() && Character.isLetter(text.charAt(at))) {
+    while (at < end && Character.isLetter(text[at])) {
       at++;
     }
+    String word = new String(text, start, at - start);
     for (Month month : MONTHS) {
-      if (at - start >= 3 && month.name().regionMatches(true, 0, text, start, at - start)) {
+      if (word.length() >= 3 && month.name().regionMatches(true, 0, word, 0, word.length())) {
         return month.getValue();
       }
     }
@@ -174,31 +204,31 @@ final class DateSpellings {
   }
 
   private char separator() {
-    char c = at < text.length() ? text.charAt(at) : 0;
+    char c = at < end ? text[at] : 0;
     if (c != '-' && c != '/' && c != '.' && c != ' ' && c != ',') {
       return 0;
     }
     at++;
-    skip(" ");
+    skip(' ');
     return c;
   }
 
   private @Nullable LocalTime time() {
     int hour = number();
-    if (hour < 0 || digits > 2 || !skip(":")) {
+    if (hour < 0 || digits > 2 || !skip(':')) {
       return null;
     }
     int minute = sixtieths();
-    boolean hasSeconds = skip(":");
+    boolean hasSeconds = skip(':');
     int second = hasSeconds ? sixtieths() : 0;
     int nanos = 0;
-    if (hasSeconds && (skip(".") || skip(","))) {
+    if (hasSeconds && (skip('.') || skip(','))) {
       nanos = number();
       for (int i = digits; i < NANO_DIGITS; i++) {
         nanos *= 10;
       }
     }
-    if (at < text.length()) {
+    if (at < end) {
       boolean morning = skipAfterSpace("AM");
       if (morning || skipAfterSpace("PM")) {
         hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (morning ? 0 : 12);
@@ -210,7 +240,7 @@ final class DateSpellings {
   }
 
   private @Nullable ZoneOffset offset() {
-    String name = text.substring(at).strip();
+    String name = rest().strip();
     if (name.equals("Z") || name.equals("UTC") || name.equals("GMT")) {
       return ZoneOffset.UTC;
     }
@@ -230,7 +260,7 @@ final class DateSpellings {
   private int number() {
     int start = at;
     int value = 0;
-    for (char c; at < text.length() && (c = text.charAt(at)) >= '0' && c <= '9'; at++) {
+    for (char c; at < end && (c = text[at]) >= '0' && c <= '9'; at++) {
       value = value * 10 + (c - '0');
     }
     digits = at - start;
@@ -241,13 +271,21 @@ final class DateSpellings {
     return skip(word) || skip(" " + word) || skip("\u202f" + word);
   }
 
-  private boolean skip(String word) {
-    // The words are ASCII, or start with a space. Their first character settles most calls.
-    boolean found =
-        at < text.length()
-            && (text.charAt(at) | 0x20) == (word.charAt(0) | 0x20)
-            && text.regionMatches(true, at, word, 0, word.length());
-    at += found ? word.length() : 0;
+  private boolean skip(char mark) {
+    boolean found = at < end && text[at] == mark;
+    at += found ? 1 : 0;
     return found;
+  }
+
+  /** Skips a word in either case. */
+  private boolean skip(String word) {
+    for (int i = 0; i < word.length(); i++) {
+      if (at + i == end
+          || Character.toLowerCase(text[at + i]) != Character.toLowerCase(word.charAt(i))) {
+        return false;
+      }
+    }
+    at += word.length();
+    return true;
   }
 }

@@ -14,6 +14,14 @@ record Notation(int marks, int orders) implements Serializable {
 
   static final Notation UNKNOWN = new Notation(0, 0);
 
+  boolean hasOneMark() {
+    return marks == POINT || marks == COMMA;
+  }
+
+  boolean hasOneOrder() {
+    return orders == DAY_FIRST || orders == MONTH_FIRST;
+  }
+
   /** The evidence of both together. */
   Notation plus(Notation other) {
     return new Notation(marks | other.marks, orders | other.orders);

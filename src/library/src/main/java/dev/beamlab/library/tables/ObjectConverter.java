@@ -35,6 +35,10 @@ final class ObjectConverter implements Converter {
 
   @Override
   public Row convert(Object raw) {
+    return Row.withSchema(schema).attachValues(Arrays.asList(fields(raw)));
+  }
+
+  @Nullable Object[] fields(Object raw) {
     Map<?, ?> object = asObject(raw);
     @Nullable Object[] values = new Object[converters.length];
     for (Map.Entry<?, ?> entry : object.entrySet()) {
@@ -58,7 +62,7 @@ final class ObjectConverter implements Converter {
         throw e.in(schema.nameOf(i));
       }
     }
-    return Row.withSchema(schema).attachValues(Arrays.asList(values));
+    return values;
   }
 
   private int position(String key, Map<?, ?> object) {

@@ -19,6 +19,11 @@ interface RawRows extends Closeable {
    */
   Object value();
 
+  /** Whether the row is labelled as one of totals, and the user has not said what to do then. */
+  default boolean mayHoldTotals() {
+    return false;
+  }
+
   /** The row as text. */
   String text();
 

@@ -1,5 +1,6 @@
 package dev.beamlab.library.tables;
 
+import dev.beamlab.library.records.FromFields;
 import dev.beamlab.library.records.RecordCoder;
 import java.util.Objects;
 import org.apache.beam.sdk.coders.Coder;
@@ -15,7 +16,6 @@ import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
-import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
 import org.apache.beam.sdk.values.TypeDescriptor;
@@ -41,7 +41,10 @@ final class RowsAndFailures<T>
     Separate<T> separate = new Separate<>();
     PCollectionTuple outputs =
         input
-            .apply("Read", Read.from(new TableSource<>(read.pattern, plan, new Either<>(coder))))
+            .apply(
+                "Read",
+                Read.from(
+                    new TableSource<>(read.pattern, plan, new Either<>(new FromFields<>(coder)))))
             .apply(
                 "SeparateFailures",
                 ParDo.of(separate)
@@ -51,16 +54,16 @@ final class RowsAndFailures<T>
         outputs.get(separate.failures).setCoder(BAD_ROWS));
   }
 
-  private record Either<T>(SchemaCoder<T> rows)
+  private record Either<T>(FromFields<T> rows)
       implements TableSource.Outcomes<KV<@Nullable T, @Nullable BadRow>> {
     @Override
     public Coder<KV<@Nullable T, @Nullable BadRow>> coder() {
-      return KvCoder.of(NullableCoder.of(rows), NullableCoder.of(BAD_ROWS));
+      return KvCoder.of(NullableCoder.of(rows.coder()), NullableCoder.of(BAD_ROWS));
     }
 
     @Override
-    public KV<@Nullable T, @Nullable BadRow> ofRow(Row row) {
-      return KV.of(rows.getFromRowFunction().apply(row), null);
+    public KV<@Nullable T, @Nullable BadRow> ofRow(@Nullable Object[] fields) {
+      return KV.of(rows.make(fields), null);
     }
 
     @Override

@@ -49,7 +49,7 @@ final class Scalars {
         || isInstant(type);
   }
 
-  private static boolean isInstant(FieldType type) {
+  static boolean isInstant(FieldType type) {
     return type.isLogicalType(NanosInstant.IDENTIFIER)
         || type.isLogicalType(MicrosInstant.IDENTIFIER);
   }

@@ -1,5 +1,6 @@
 package dev.beamlab.library.tables;
 
+import dev.beamlab.library.records.FromFields;
 import dev.beamlab.library.sources.Patterns;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +19,6 @@ import org.apache.beam.sdk.transforms.WithFailures;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,7 +188,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   TableSource<T> source() {
     Plan plan = plan();
-    return new TableSource<>(pattern, plan, new Strict<>(coder(plan)));
+    return new TableSource<>(pattern, plan, new Strict<>(new FromFields<>(coder(plan))));
   }
 
   @Override
@@ -227,10 +227,15 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     }
   }
 
-  private record Strict<T>(SchemaCoder<T> coder) implements TableSource.Outcomes<T> {
+  private record Strict<T>(FromFields<T> rows) implements TableSource.Outcomes<T> {
     @Override
-    public T ofRow(Row row) {
-      return coder.getFromRowFunction().apply(row);
+    public SchemaCoder<T> coder() {
+      return rows.coder();
+    }
+
+    @Override
+    public T ofRow(@Nullable Object[] fields) {
+      return rows.make(fields);
     }
 
     @Override

@@ -11,7 +11,6 @@ import org.apache.beam.sdk.io.FileBasedSource;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.ValueProvider.StaticValueProvider;
-import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,7 @@ final class TableSource<T> extends FileBasedSource<T> {
     Coder<T> coder();
 
     /** May throw, to refuse the row. */
-    T ofRow(Row row);
+    T ofRow(@Nullable Object[] fields);
 
     /** May throw, to stop the read. */
     T ofFailure(BadRow failure);
@@ -80,6 +79,8 @@ final class TableSource<T> extends FileBasedSource<T> {
     private @Nullable RawRows rows;
     private @Nullable T current;
     private long count;
+    private boolean mayHoldTotals;
+    private boolean endsFile = true;
 
     /** The offset at which the rows start, and the lines before it, or -1 until they are needed. */
     private long start;
@@ -106,8 +107,13 @@ final class TableSource<T> extends FileBasedSource<T> {
           rows = binding.survey.layout().rows(open(file, binding.survey.layout()));
         }
         if (!advance(rows, file)) {
+          if (mayHoldTotals && endsFile && !binding.survey.complete()) {
+            // Only the sums of the whole file can tell. The survey throws if the row holds one.
+            var unused = binding.survey.extendedTo(Long.MAX_VALUE, source.plan.settings());
+          }
           return false;
         }
+        mayHoldTotals = rows.mayHoldTotals();
         current = outcome(rows, binding);
         count++;
         return true;
@@ -134,6 +140,7 @@ final class TableSource<T> extends FileBasedSource<T> {
                       + " from the top.")
               .at(file.name());
         }
+        endsFile = end >= file.metadata.sizeBytes();
         return file.between(start, end);
       }
     }

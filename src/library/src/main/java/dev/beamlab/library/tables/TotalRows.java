@@ -6,14 +6,20 @@ import java.util.regex.Pattern;
 /** Notices a spreadsheet's row of totals, which read as data would double every sum. */
 final class TotalRows {
   private static final Pattern LABEL = Pattern.compile("(?i)(grand )?(totals?|sum):?");
+  private static final int LOWER_CASE = 0x20;
   private static final double ROUNDING = 1e-6;
 
+  /** A column with no number in so many rows that have something in it is not summed. */
+  private static final int ENOUGH_WORDS = 200;
+
   private final List<String> names;
+  private final int[] words;
   private final double[] sums;
   private final long[] counts;
 
   TotalRows(List<String> names) {
     this.names = names;
+    words = new int[names.size()];
     sums = new double[names.size()];
     counts = new long[names.size()];
   }
@@ -21,20 +27,35 @@ final class TotalRows {
   /** Whether the first of the cells that has anything in it says Total or the like. */
   static boolean isLabelled(CsvRecords row) {
     for (int i = 0; i < row.count(); i++) {
+      if (row.start(i) < row.end(i) && !mayBeLabel(row.characters(), row.start(i), row.end(i))) {
+        return false;
+      }
       String cell = row.cell(i);
       if (cell != null) {
-        return cell.length() >= 3 && cell.charAt(0) > '9' && LABEL.matcher(cell).matches();
+        return LABEL.matcher(cell).matches();
       }
     }
     return false;
+  }
+
+  /** Every row is asked, and its two ends settle nearly all without a String or the pattern. */
+  private static boolean mayBeLabel(char[] cell, int start, int end) {
+    int first = cell[start] | LOWER_CASE;
+    int last = cell[end - 1] | LOWER_CASE;
+    return (first == 't' || first == 'g' || first == 's')
+        && (last == 'l' || last == 's' || last == 'm' || last == ':');
   }
 
   /** Adds a row to the sums, and refuses it if it has the label and one of the sums so far. */
   void check(CsvRecords row) {
     boolean labelled = isLabelled(row);
     for (int i = 0; i < sums.length; i++) {
+      if (counts[i] == 0 && words[i] >= ENOUGH_WORDS) {
+        continue;
+      }
       double value = number(row, i);
       if (Double.isNaN(value)) {
+        words[i] += row.start(i) < row.end(i) ? 1 : 0;
         continue;
       }
       if (labelled && counts[i] > 1 && Math.abs(value - sums[i]) < ROUNDING * Math.abs(value)) {
@@ -50,9 +71,9 @@ final class TotalRows {
 
   /** NaN if the cell is no number. */
   private static double number(CsvRecords row, int index) {
-    long whole = row.plainWhole(index);
-    if (whole != CsvRecords.NOT_PLAIN) {
-      return (double) whole;
+    double value = row.plainDecimal(index, '.');
+    if (!Double.isNaN(value)) {
+      return value;
     }
     String cell = row.cell(index);
     String point = cell == null ? null : Numerals.plain(cell, '.');

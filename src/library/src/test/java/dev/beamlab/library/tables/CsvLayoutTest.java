@@ -171,6 +171,15 @@ class CsvLayoutTest {
   }
 
   @Test
+  void aRowOfTotalsIsNoticedAtTheEndOfAFileLongerThanTheSurvey() throws IOException {
+    String rows = "name,n\n" + ("x".repeat(90) + ",2\n").repeat(50_000);
+    String file = csv(rows + "Total,100000\n\n");
+    assertThatThrownBy(() -> all(readCsv(file))).hasMessageContainingAll("line 50002", "total");
+    assertThat(all(readCsv(file).withoutTotalRows())).hasSize(50_000);
+    assertThat(all(readCsv(csv(rows + "Total,7\n")))).hasSize(50_001);
+  }
+
+  @Test
   void anUnclosedQuoteDoesNotSwallowTheRest() {
     assertThatThrownBy(() -> all(readCsv(csv("a,b\n1,x\n2,\"y\n3,z\n"))))
         .hasMessageContainingAll("t.csv, line 3", "not closed");

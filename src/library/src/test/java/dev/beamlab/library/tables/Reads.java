@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.coders.Coder;
@@ -79,8 +80,8 @@ final class Reads {
     }
 
     @Override
-    public Object ofRow(Row row) {
-      return row.getValues();
+    public Object ofRow(Object[] fields) {
+      return Arrays.asList(fields);
     }
 
     @Override
