@@ -66,15 +66,22 @@ public final class KernelLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith(ROOT)
-        || name.startsWith(ROOT + "eval.")
-        || name.startsWith(ROOT + "api.")) {
+    if (!isOwn(name)) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
       return loaded == null ? findClass(name) : loaded;
     }
+  }
+
+  /** The parent would open every jar of the kit to learn that it lacks the protocol's classes. */
+  private static boolean isOwn(String name) {
+    return name.startsWith(ROOT)
+        ? !name.startsWith(ROOT + "eval.") && !name.startsWith(ROOT + "api.")
+        : name.startsWith("zmq.")
+            || name.startsWith("org.zeromq.")
+            || name.startsWith("org.dflib.jjava.");
   }
 
   private static Object call(String program, Path kit, Object... others) throws Exception {

@@ -115,6 +115,11 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     cell = next;
   }
 
+  /** The cell has ended, whether or not anything in it ran. */
+  public void leave() {
+    warmUp.resume();
+  }
+
   /** Lets session code use these jars even where the kit has classes of the same names. */
   public void prefer(List<Path> entries) {
     loader.prefer(entries);

@@ -13,7 +13,6 @@ import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
 import jdk.jshell.SourceCodeAnalysis;
-import jdk.jshell.TypeDeclSnippet;
 import jdk.jshell.spi.ExecutionControl;
 import jdk.jshell.spi.ExecutionControlProvider;
 import jdk.jshell.spi.ExecutionEnv;
@@ -94,18 +93,6 @@ public final class QuickStart {
       return events;
     } finally {
       resumeIndex.run();
-    }
-  }
-
-  /**
-   * Takes dropped and rejected classes out of JShell's table of names. JDK 25 trips over one there
-   * whenever it prints a type, and then gives Object for it.
-   */
-  public static void forgetDeadClasses(JShell shell) {
-    if (Runtime.version().feature() > 17) {
-      Object keys = Member.of(JShell.class, "keyMap").get(shell, Object.class);
-      Map<?, ?> classes = Member.of(keys.getClass(), "classMap").get(keys, Map.class);
-      classes.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.kernel.api.NotebookVerbs;
+import dev.beamlab.kernel.eval.DeadClasses;
 import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.kernel.eval.QuickStart;
 import dev.beamlab.kernel.libraries.ClassPath;
@@ -54,6 +55,7 @@ public final class Notebook implements AutoCloseable {
         new Evaluator(() -> Objects.requireNonNull(made.get()), workspace, screen, streams.input());
     shell = QuickStart.shell(evaluator, workspace);
     made.set(shell);
+    DeadClasses.forgetIn(shell);
     shell.addToClasspath(workspace.classes().toString());
     resumeIndex = QuickStart.holdIndex(shell);
     startImports();
@@ -64,7 +66,7 @@ public final class Notebook implements AutoCloseable {
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
     magics.install();
-    shell.eval(QuickStart.FIRST_SNIPPET);
+    QuickStart.evalCompleting(shell, QuickStart.FIRST_SNIPPET);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> problems.uncaught(thread, thrown).ifPresent(System.err::println));
   }
@@ -90,6 +92,7 @@ public final class Notebook implements AutoCloseable {
               e.getClass().getSimpleName(), "The compiler gave up on " + name + ": " + e));
     } finally {
       running = null;
+      evaluator.leave();
       resumeIndex.run();
     }
   }
@@ -163,7 +166,6 @@ public final class Notebook implements AutoCloseable {
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
       List<CellError> errors = new ArrayList<>();
       Passage snippet = snippets.get(i);
-      QuickStart.forgetDeadClasses(shell);
       List<SnippetEvent> events = List.of();
       if (VoidCalls.isOne(snippet.text(), shell)) {
         snippet = snippet.inBlock();

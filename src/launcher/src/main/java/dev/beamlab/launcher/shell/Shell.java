@@ -2,6 +2,7 @@ package dev.beamlab.launcher.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beamlab.kernel.eval.DeadClasses;
 import dev.beamlab.kernel.eval.Evaluator;
 import dev.beamlab.kernel.eval.FailureText;
 import dev.beamlab.kernel.eval.QuickStart;
@@ -142,7 +143,7 @@ public final class Shell {
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
     importing = true;
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
-    shell.onSnippetEvent(event -> QuickStart.forgetDeadClasses(shell));
+    DeadClasses.forgetIn(shell);
     List<String> options = env.extraRemoteVMOptions();
     String classPath = options.get(options.indexOf("--class-path") + 1);
     try {
