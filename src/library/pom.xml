@@ -63,6 +63,12 @@
     </dependency>
     <dependency>
       <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-dataflow</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.beamlab</groupId>
       <artifactId>beamlab-pubsub</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -46,13 +46,20 @@ public final class LocalCloud implements AutoCloseable {
 
   /** The options that keep all of DataflowRunner's calls here, given {@code NO_GCE_CHECK=true}. */
   public List<String> args() {
-    String root = "http://127.0.0.1:" + server.getAddress().getPort();
     return List.of(
         "--runner=DataflowRunner",
         "--credentialFactoryClass=org.apache.beam.sdk.extensions.gcp.auth.NoopCredentialFactory",
-        "--gcsEndpoint=" + root + "/storage/v1/",
-        "--dataflowEndpoint=" + root + "/",
-        "--pubsubRootUrl=" + root);
+        "--gcsEndpoint=" + gcsEndpoint(),
+        "--dataflowEndpoint=" + root() + "/",
+        "--pubsubRootUrl=" + root());
+  }
+
+  public String gcsEndpoint() {
+    return root() + "/storage/v1/";
+  }
+
+  private String root() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
   @Override

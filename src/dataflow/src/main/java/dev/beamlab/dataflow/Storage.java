@@ -1,5 +1,6 @@
 package dev.beamlab.dataflow;
 
+import java.util.function.Consumer;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,11 +32,18 @@ public final class Storage {
   private final Map<String, Upload> open = new HashMap<>();
   private final List<String> uploaded = new ArrayList<>();
   private long generations;
+  private Consumer<String> listener = path -> {};
 
   Storage() {}
 
   public synchronized void put(String path, byte[] bytes) {
     objects.put(path, new Blob(bytes, ++generations));
+    listener.accept(path);
+  }
+
+  /** From now on, tells {@code listener} the path of each object that is written. */
+  public synchronized void onFinalize(Consumer<String> listener) {
+    this.listener = listener;
   }
 
   public synchronized byte[] get(String path) {

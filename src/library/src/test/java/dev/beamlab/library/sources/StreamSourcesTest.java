@@ -1,5 +1,7 @@
 package dev.beamlab.library.sources;
 
+import dev.beamlab.dataflow.LocalCloud;
+import dev.beamlab.dataflow.Storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,9 +37,9 @@ class StreamSourcesTest {
     return Pipeline.create(PipelineOptionsFactory.fromArgs(pubsub.args()).create());
   }
 
-  private Pipeline pipeline(LocalStorage storage) {
+  private Pipeline pipeline(LocalCloud cloud) {
     GcsOptions options = PipelineOptionsFactory.fromArgs(pubsub.args()).as(GcsOptions.class);
-    options.setGcsEndpoint(storage.endpoint());
+    options.setGcsEndpoint(cloud.gcsEndpoint());
     return Pipeline.create(options);
   }
 
@@ -119,30 +121,32 @@ class StreamSourcesTest {
   @Test
   void oneSubscriptionDrivesEveryStageOnCloudStorage() throws Exception {
     String all = pubsub.subscription("all");
-    try (LocalStorage storage =
-            new LocalStorage(
-                key -> {
-                  String[] parts = key.split("/", 2);
-                  announce("all", "OBJECT_FINALIZE", parts[0], parts[1], 1);
-                });
-        Streams run = new Streams(pipeline(storage).apply(chain("gs://").merged(all)))) {
-      storage.put("raw/in/a.txt", " owl \n".getBytes(UTF_8));
+    try (LocalCloud cloud = new LocalCloud();
+        Streams run = new Streams(pipeline(cloud).apply(chain("gs://").merged(all)))) {
+      Storage storage = cloud.storage();
+      storage.onFinalize(
+          path -> {
+            String[] parts = path.split("/", 4);
+            announce("all", "OBJECT_FINALIZE", parts[2], parts[3], 1);
+          });
+      storage.put("gs://raw/in/a.txt", " owl \n".getBytes(UTF_8));
       assertThat(run.next(2))
           .containsExactlyInAnyOrder("Trim gs://clean/in/a.txt", "Shout gs://loud/in/a.txt");
-      assertThat(storage.objects)
-          .containsOnlyKeys("raw/in/a.txt", "clean/in/a.txt", "loud/in/a.txt");
-      assertThat(storage.objects.get("loud/in/a.txt")).asString(UTF_8).isEqualTo("OWL\n");
+      assertThat(storage.list("gs://"))
+          .containsExactly("gs://clean/in/a.txt", "gs://loud/in/a.txt", "gs://raw/in/a.txt");
+      assertThat(storage.get("gs://loud/in/a.txt")).asString(UTF_8).isEqualTo("OWL\n");
     }
   }
 
   @Test
   void tablesAndFilesAreReadAndWrittenOnCloudStorage() throws IOException {
-    try (LocalStorage storage = new LocalStorage(key -> {})) {
+    try (LocalCloud cloud = new LocalCloud()) {
+Storage storage = cloud.storage();
       String row = "\"" + "x,1\n".repeat(500) + "\",2\n";
-      storage.put("data/big.csv", ("text,n\n" + row.repeat(1300) + "last,3\n").getBytes(UTF_8));
-      storage.put("data/east/day.txt", "e\n".getBytes(UTF_8));
-      storage.put("data/west/day.txt", "w\n".getBytes(UTF_8));
-      Pipeline p = pipeline(storage);
+      storage.put("gs://data/big.csv", ("text,n\n" + row.repeat(1300) + "last,3\n").getBytes(UTF_8));
+      storage.put("gs://data/east/day.txt", "e\n".getBytes(UTF_8));
+      storage.put("gs://data/west/day.txt", "w\n".getBytes(UTF_8));
+      Pipeline p = pipeline(cloud);
       var rows = p.apply(Tables.readCsv("gs://data/*.csv"));
       PAssert.that(rows.apply(Count.globally())).containsInAnyOrder(1301L);
       rows.apply(Filter.by(r -> r.getInt64("n") == 3)).apply(Tables.writeJson("gs://out/t.jsonl"));
@@ -152,7 +156,7 @@ class StreamSourcesTest {
       PAssert.that(named.apply(MapElements.into(TypeDescriptors.strings()).via(kv -> kv.getKey())))
           .containsInAnyOrder("gs://data/east/day.txt", "gs://data/west/day.txt");
       p.run();
-      assertThat(storage.objects.get("out/t.jsonl"))
+      assertThat(storage.get("gs://out/t.jsonl"))
           .asString(UTF_8)
           .isEqualTo("{\"text\":\"last\",\"n\":3}\n");
     }

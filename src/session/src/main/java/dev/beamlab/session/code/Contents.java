@@ -41,9 +41,6 @@ public final class Contents extends ObjectOutputStream {
         }
       };
 
-  /** The name of a piece that is only the presence of a class, with none of its methods. */
-  private static final String NO_METHOD = "";
-
   private final Set<Piece> code;
 
   private Contents(OutputStream out, Set<Piece> code) throws IOException {
@@ -55,7 +52,7 @@ public final class Contents extends ObjectOutputStream {
   /** The session classes and lambdas that {@code value} holds. */
   public static Set<Piece> code(@Nullable Object value) {
     Set<Piece> code = classes(value);
-    code.removeIf(piece -> NO_METHOD.equals(piece.method()));
+    code.removeIf(piece -> piece.isOnlyPresence());
     return code;
   }
 
@@ -112,7 +109,7 @@ public final class Contents extends ObjectOutputStream {
   @Override
   protected void annotateClass(Class<?> type) {
     if (Holders.isSession(type.getName())) {
-      code.add(new Piece(type.getName(), Holders.isHolder(type.getName()) ? NO_METHOD : null));
+      code.add(Piece.presenceOf(type.getName()));
     }
   }
 

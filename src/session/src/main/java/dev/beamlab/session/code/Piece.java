@@ -14,8 +14,19 @@ import org.objectweb.asm.tree.MethodNode;
  * @param method the methods of this name, or null for the whole class
  */
 public record Piece(String className, @Nullable String method) {
+  private static final String NO_METHOD = "";
+
   public Piece {
     className = className.replace('/', '.');
+  }
+
+  /** What must exist for a class to be named: all of it, but of a holder none of its methods. */
+  public static Piece presenceOf(String className) {
+    return new Piece(className, Holders.isHolder(className) ? NO_METHOD : null);
+  }
+
+  boolean isOnlyPresence() {
+    return NO_METHOD.equals(method);
   }
 
   /** Whether this is a class or method that the user named. */

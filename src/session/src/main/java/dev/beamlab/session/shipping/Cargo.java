@@ -63,7 +63,7 @@ public final class Cargo {
       mentioned.stream()
           .filter(Holders::isSession)
           .forEach(
-              name -> reach.follow(List.of(new Piece(name, Holders.isHolder(name) ? "" : null))));
+              name -> reach.follow(List.of(Piece.presenceOf(name))));
     } while (reach.pieces().size() > known);
   }
 
