@@ -104,6 +104,11 @@ final class Features {
     String large = "p.apply(Tables.readCsv(" + literal(in.flights(1_000_000)) + "))";
     String counted = String.format(Locale.ROOT, "%,d", rows);
     list.plain("collect, 1M rows", "print(\"#\" + collect(" + large + ").size());", "#" + rows);
+    list.plain(
+        "run of writeCsv, 1M rows",
+        "run(%s.apply(Tables.writeCsv(%s))); print(\"#\" + Files.readAllLines(Path.of(%2$s)).size());"
+            .formatted(large, copy),
+        "#" + (rows + 1));
     list.verb("show, 1M rows", "show(" + large + ");", "DTW");
     list.verb("describe, 1M rows", "describe(" + large + ");", counted);
     list.verb("profile, 1M rows", "profile(" + large + ");", counted);

@@ -28,7 +28,8 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
       cells.add(cell == null ? "" : cell);
     }
     boolean quoted = !cells.isEmpty() && record.startsQuoted();
-    return new HeadRow(cells, line, quoted && !CsvSink.needsQuotes(cells.get(0)), record.spaced());
+    return new HeadRow(
+        cells, line, quoted && !CsvFormat.needsQuotes(cells.get(0)), record.spaced());
   }
 
   /** The most common measure of the rows, and the largest of those that are equally common. */

@@ -59,7 +59,10 @@ final class PlainValues {
   @SuppressWarnings("unchecked")
   private static @Nullable Object logical(Object value, Schema.LogicalType<?, ?> type) {
     if (value instanceof LocalDateTime time) {
-      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      // The formatter is several times slower than toString, which leaves out zero seconds.
+      return time.getNano() == 0
+          ? time + (time.getSecond() == 0 ? ":00" : "")
+          : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
     } else if (type instanceof EnumerationType names) {
       return names.toString((EnumerationType.Value) value);
     } else if (value instanceof TemporalAccessor

@@ -130,7 +130,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Names the character between cells. */
   public TableRead<T> withSeparator(char separator) {
-    CsvSink.checkSeparator(separator);
+    CsvFormat.checkSeparator(separator);
     return forCsv("withSeparator", s -> s.separator = separator);
   }
 

@@ -6,17 +6,17 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.io.Compression;
 import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.io.WriteFilesResult;
 import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.Row;
 
 /**
  * Writes records, Rows, KVs or anything else with a schema as a table, in no particular order.
@@ -74,7 +74,7 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
   /** Names the character between cells. With ';', numbers get a decimal comma. */
   public TableWrite<T> withSeparator(char separator) {
     requireCsv("withSeparator");
-    CsvSink.checkSeparator(separator);
+    CsvFormat.checkSeparator(separator);
     return new TableWrite<>(path, json, shards, separator, byteOrderMark);
   }
 
@@ -105,17 +105,20 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
               + ". Window it and drop .asOneFile(), for a file per window.");
     }
     Compression compression = TableFile.compression(parts.group(3) == null ? "" : name);
-    FileIO.Write<Void, T> write =
-        FileIO.<T>write()
-            .via(sink(input, extension.toLowerCase(Locale.ROOT)))
+    Format<T> format = format(input, extension.toLowerCase(Locale.ROOT));
+    FileIO.Write<Void, String> write =
+        FileIO.<String>write()
+            .via(format.sink())
             .to(target.getCurrentDirectory().toString())
             .withCompression(compression)
             .withNumShards(oneFile ? 1 : Math.max(shards, bounded ? 0 : 1))
             .withNaming(
                 oneFile ? named(name) : FileIO.Write.defaultNaming(parts.group(1), extension));
     boolean global = input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows;
-    return input.apply(
-        "Write", oneFile || (bounded && global) ? write.withIgnoreWindowing() : write);
+    return input
+        .apply("Format", ParDo.of(format))
+        .setCoder(StringUtf8Coder.of())
+        .apply("Write", oneFile || (bounded && global) ? write.withIgnoreWindowing() : write);
   }
 
   @Override
@@ -127,7 +130,7 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
     return (window, pane, count, index, compression) -> name;
   }
 
-  private FileIO.Sink<T> sink(PCollection<T> input, String extension) {
+  private Format<T> format(PCollection<T> input, String extension) {
     RowForm form = new RowForm(input.getCoder());
     Schema schema = form.type().getRowSchema();
     if (schema == null) {
@@ -137,13 +140,11 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
                   + " %s. Map them to a record, or write plain lines with TextIO.write().",
               getName(), input.getCoder().getEncodedTypeDescriptor().getRawType().getSimpleName()));
     }
-    SerializableFunction<T, Row> toRow =
-        element -> (Row) Objects.requireNonNull(form.apply(element));
     if (json) {
-      return new JsonSink<>(toRow, extension.equals(".json"));
+      return new JsonFormat<>(form, extension.equals(".json"));
     }
     char usual = extension.equals(".tsv") || extension.equals(".tab") ? '\t' : ',';
-    return new CsvSink<>(schema, toRow, separator == 0 ? usual : separator, byteOrderMark);
+    return new CsvFormat<>(schema, form, separator == 0 ? usual : separator, byteOrderMark);
   }
 
   private void requireCsv(String option) {

@@ -1,11 +1,11 @@
 package dev.beamlab.library.sources;
 
-import dev.beamlab.dataflow.LocalCloud;
-import dev.beamlab.dataflow.Storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beamlab.dataflow.LocalCloud;
+import dev.beamlab.dataflow.Storage;
 import dev.beamlab.library.Sources;
 import dev.beamlab.library.Tables;
 import dev.beamlab.pubsub.LocalPubsub;
@@ -141,9 +141,10 @@ class StreamSourcesTest {
   @Test
   void tablesAndFilesAreReadAndWrittenOnCloudStorage() throws IOException {
     try (LocalCloud cloud = new LocalCloud()) {
-Storage storage = cloud.storage();
+      Storage storage = cloud.storage();
       String row = "\"" + "x,1\n".repeat(500) + "\",2\n";
-      storage.put("gs://data/big.csv", ("text,n\n" + row.repeat(1300) + "last,3\n").getBytes(UTF_8));
+      storage.put(
+          "gs://data/big.csv", ("text,n\n" + row.repeat(1300) + "last,3\n").getBytes(UTF_8));
       storage.put("gs://data/east/day.txt", "e\n".getBytes(UTF_8));
       storage.put("gs://data/west/day.txt", "w\n".getBytes(UTF_8));
       Pipeline p = pipeline(cloud);

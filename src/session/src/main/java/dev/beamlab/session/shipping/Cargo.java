@@ -62,8 +62,7 @@ public final class Cargo {
       List.copyOf(reach.variables()).forEach(this::capture);
       mentioned.stream()
           .filter(Holders::isSession)
-          .forEach(
-              name -> reach.follow(List.of(Piece.presenceOf(name))));
+          .forEach(name -> reach.follow(List.of(Piece.presenceOf(name))));
     } while (reach.pieces().size() > known);
   }
 

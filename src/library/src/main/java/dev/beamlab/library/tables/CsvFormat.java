@@ -3,39 +3,28 @@ package dev.beamlab.library.tables;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.WritableByteChannel;
-import java.nio.charset.StandardCharsets;
+import dev.beamlab.library.records.RowForm;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.schemas.Schema;
-import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a header and rows, in a form from which {@link CsvRecords} gets the same values back. */
-final class CsvSink<T> implements FileIO.Sink<T> {
+/** A header and rows, in a form from which {@link CsvRecords} gets the same values back. */
+final class CsvFormat<T> extends Format<T> {
   private static final long serialVersionUID = 1;
 
   /** Where semicolons separate, spreadsheets and our reader expect a decimal comma. */
   private static final char DECIMAL_COMMA_SEPARATOR = ';';
 
   private final Schema schema;
-  private final SerializableFunction<T, Row> toRow;
   private final char separator;
   private final boolean byteOrderMark;
-  private transient @Nullable Writer text;
   private transient @Nullable CsvWriter csv;
 
-  CsvSink(
-      Schema schema, SerializableFunction<T, Row> toRow, char separator, boolean byteOrderMark) {
+  CsvFormat(Schema schema, RowForm form, char separator, boolean byteOrderMark) {
+    super(form);
     this.schema = schema;
-    this.toRow = toRow;
     this.separator = separator;
     this.byteOrderMark = byteOrderMark;
   }
@@ -65,25 +54,13 @@ final class CsvSink<T> implements FileIO.Sink<T> {
   }
 
   @Override
-  public void open(WritableByteChannel channel) throws IOException {
-    text = new BufferedWriter(Channels.newWriter(channel, StandardCharsets.UTF_8));
-    if (byteOrderMark) {
-      text.write('\ufeff');
-    }
-    csv =
-        CsvWriter.builder()
-            .fieldSeparator(separator)
-            .commentCharacter(separator == '#' ? '\0' : '#')
-            .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(new WhereNeeded())
-            .bufferSize(0)
-            .build(text);
-    csv.writeRecord(schema.getFieldNames().stream().map(Formulas::escape).toList());
+  TextSink sink() {
+    writer().writeRecord(schema.getFieldNames().stream().map(Formulas::escape).toList());
+    return new TextSink((byteOrderMark ? "\ufeff" : "") + takeBuffered(), "", "");
   }
 
   @Override
-  public void write(T element) throws IOException {
-    Row row = toRow.apply(element);
+  String text(Row row) {
     @Nullable String[] cells = new String[schema.getFieldCount()];
     boolean allNull = true;
     for (int i = 0; i < cells.length; i++) {
@@ -91,10 +68,25 @@ final class CsvSink<T> implements FileIO.Sink<T> {
       allNull &= cells[i] == null;
     }
     if (allNull) {
-      Objects.requireNonNull(text).write(CsvRecords.NULL);
+      buffer().write(CsvRecords.NULL);
     }
     List<@Nullable String> record = Arrays.asList(cells);
-    Objects.requireNonNull(csv).writeRecord(record);
+    writer().writeRecord(record);
+    return takeBuffered();
+  }
+
+  private CsvWriter writer() {
+    if (csv == null) {
+      csv =
+          CsvWriter.builder()
+              .fieldSeparator(separator)
+              .commentCharacter(separator == '#' ? '\0' : '#')
+              .lineDelimiter(LineDelimiter.LF)
+              .quoteStrategy(new WhereNeeded())
+              .bufferSize(0)
+              .build(buffer());
+    }
+    return csv;
   }
 
   private @Nullable String cell(@Nullable Object value) {
@@ -103,11 +95,6 @@ final class CsvSink<T> implements FileIO.Sink<T> {
       return separator == DECIMAL_COMMA_SEPARATOR ? number.replace('.', ',') : number;
     }
     return value == null ? null : Formulas.escape(JsonValues.text(value));
-  }
-
-  @Override
-  public void flush() throws IOException {
-    Objects.requireNonNull(text).flush();
   }
 
   private static final class WhereNeeded implements QuoteStrategy {
