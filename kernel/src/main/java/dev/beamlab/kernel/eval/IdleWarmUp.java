@@ -23,7 +23,8 @@ final class IdleWarmUp implements AutoCloseable {
   /** After this many the user's own have done the job. */
   private static final int NEW_FOR_SNIPPETS = 8;
 
-  private static final int ROUNDS = 6;
+  private static final long SMALL_HEAP = 512 << 20;
+  private static final int ROUNDS = 4;
   private static final List<String> SNIPPETS =
       List.of(
           "var p# = Pipeline.create();",
@@ -73,8 +74,20 @@ final class IdleWarmUp implements AutoCloseable {
       String round = String.valueOf(done / SNIPPETS.size());
       shell.eval(SNIPPETS.get(done++ % SNIPPETS.size()).replace("#", round));
     }
-    if (done == ROUNDS * SNIPPETS.size()) {
+    if (done == ROUNDS * SNIPPETS.size() && interruptions.get() == since) {
+      release();
+      collectGarbage();
       close();
+    }
+  }
+
+  /**
+   * Otherwise the user's first look would pay for it. A heap that holds their data is left alone.
+   */
+  private static void collectGarbage() {
+    Runtime heap = Runtime.getRuntime();
+    if (heap.totalMemory() - heap.freeMemory() < SMALL_HEAP) {
+      System.gc();
     }
   }
 

@@ -7,10 +7,14 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes HTML or SVG. Text and attribute values have no way in but through escaping. */
 final class Markup {
+  private static final Map<String, String> RESOURCES = new ConcurrentHashMap<>();
+
   private final StringBuilder out = new StringBuilder();
   private final Deque<String> unclosed = new ArrayDeque<>();
 
@@ -38,12 +42,16 @@ final class Markup {
 
   /** A style or script element that holds one of this package's resources. */
   Markup include(String tag, String resource) {
+    open(tag);
+    out.append(RESOURCES.computeIfAbsent(resource, Markup::compact));
+    return close();
+  }
+
+  /** Every output carries its own copy, so comments and indentation stay behind. */
+  private static String compact(String resource) {
     try (InputStream in = Objects.requireNonNull(Markup.class.getResourceAsStream(resource))) {
-      open(tag);
       String source = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-      // Every output carries its own copy, so comments and indentation stay behind.
-      out.append(source.replaceAll("(?s)/\\*.*?\\*/", "").replaceAll("\\s*\n\\s*", ""));
-      return close();
+      return source.replaceAll("(?s)/\\*.*?\\*/", "").replaceAll("\\s*\n\\s*", "");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
