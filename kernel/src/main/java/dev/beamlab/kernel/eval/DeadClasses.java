@@ -18,7 +18,7 @@ public final class DeadClasses {
       shell.onSnippetEvent(
           event -> {
             if (!event.status().isActive()) {
-              Object keys = Member.of(JShell.class, "keyMap").get(shell, Object.class);
+              Object keys = Internals.part(shell, "keyMap");
               Map<?, ?> classes = Member.of(keys.getClass(), "classMap").get(keys, Map.class);
               classes.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
             }

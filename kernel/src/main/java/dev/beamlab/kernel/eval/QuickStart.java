@@ -1,8 +1,10 @@
 package dev.beamlab.kernel.eval;
 
+import static dev.beamlab.kernel.eval.Internals.call;
+import static dev.beamlab.kernel.eval.Internals.part;
+
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.overlay.Member;
-import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,7 +13,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import jdk.jshell.ImportSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
-import jdk.jshell.SnippetEvent;
 import jdk.jshell.SourceCodeAnalysis;
 import jdk.jshell.spi.ExecutionControl;
 import jdk.jshell.spi.ExecutionControlProvider;
@@ -49,50 +50,15 @@ public final class QuickStart {
    * listed, replaced and dropped one by one.
    */
   public static void enterImports(JShell shell, String imports) {
-    Object evaluation = Member.of(JShell.class, "eval").get(shell, Object.class);
-    Object snippets = Member.of(JShell.class, "maps").get(shell, Object.class);
-    Object wraps = Member.of(JShell.class, "outerMap").get(shell, Object.class);
+    Object evaluation = part(shell, "eval");
+    Object wraps = part(shell, "outerMap");
     for (String line : imports.lines().toList()) {
       List<?> made = (List<?>) call(evaluation, "processImport", line, line);
       ImportSnippet snippet = (ImportSnippet) made.get(0);
-      Member.call(snippets.getClass(), "installSnippet", snippets, snippet);
       Object source = Objects.requireNonNull(Member.call(Snippet.class, "guts", snippet));
       Member.call(
           Snippet.class, "setOuterWrap", snippet, call(wraps, "wrapImport", source, snippet));
-      Member.call(
-          Snippet.class,
-          "setCompilationStatus",
-          snippet,
-          Snippet.Status.VALID,
-          List.of(),
-          make("DiagList"));
-    }
-  }
-
-  /**
-   * Evaluates a statement that can complete normally. {@code eval} would first compile it once more
-   * to find that out, which is a quarter of a look's time.
-   *
-   * @return empty if it does not compile, for {@code eval} to say why
-   */
-  public static List<SnippetEvent> evalCompleting(JShell shell, String statement) {
-    Object keys = Member.of(JShell.class, "keyMap").get(shell, Object.class);
-    Object wrap =
-        Objects.requireNonNull(Member.call(internal("Wrap"), "methodWrap", null, statement));
-    Object snippet = make("StatementSnippet", call(keys, "keyForStatement"), statement, wrap);
-    Object evaluation = Member.of(JShell.class, "eval").get(shell, Object.class);
-    Runnable resumeIndex = holdIndex(shell);
-    try {
-      List<SnippetEvent> events =
-          ((List<?>) call(evaluation, "declare", snippet, make("DiagList")))
-              .stream().map(SnippetEvent.class::cast).toList();
-      if (shell.status((Snippet) snippet) != Snippet.Status.VALID) {
-        return List.of();
-      }
-      events.forEach(event -> Member.call(JShell.class, "notifyKeyStatusEvent", shell, event));
-      return events;
-    } finally {
-      resumeIndex.run();
+      Internals.install(shell, snippet);
     }
   }
 
@@ -124,28 +90,5 @@ public final class QuickStart {
         return evaluator;
       }
     };
-  }
-
-  private static Object call(Object receiver, String method, Object... arguments) {
-    return Objects.requireNonNull(Member.call(receiver.getClass(), method, receiver, arguments));
-  }
-
-  private static Object make(String type, Object... arguments) {
-    try {
-      for (Constructor<?> constructor : internal(type).getDeclaredConstructors()) {
-        if (constructor.getParameterCount() == arguments.length) {
-          constructor.setAccessible(true);
-          return constructor.newInstance(arguments);
-        }
-      }
-      throw new NoSuchMethodException(type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("This JDK's jshell makes a " + type + " in another way.", e);
-    }
-  }
-
-  private static Class<?> internal(String type) {
-    return Objects.requireNonNull(
-        Class.forName(JShell.class.getModule(), "jdk.jshell." + type), type);
   }
 }

@@ -3,6 +3,7 @@ package dev.beamlab.kernel.notebook;
 import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.kernel.eval.DeadClasses;
 import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.kernel.eval.OnePass;
 import dev.beamlab.kernel.eval.QuickStart;
 import dev.beamlab.kernel.libraries.ClassPath;
 import dev.beamlab.kernel.libraries.Libraries;
@@ -66,7 +67,9 @@ public final class Notebook implements AutoCloseable {
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
     magics.install();
-    QuickStart.evalCompleting(shell, QuickStart.FIRST_SNIPPET);
+    // JShell keeps one compiler for types and one for classes, and each has to read the imports.
+    shell.sourceCodeAnalysis().analyzeType("0", 1);
+    OnePass.eval(shell, QuickStart.FIRST_SNIPPET);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> problems.uncaught(thread, thrown).ifPresent(System.err::println));
   }
@@ -169,7 +172,7 @@ public final class Notebook implements AutoCloseable {
       List<SnippetEvent> events = List.of();
       if (VoidCalls.isOne(snippet.text(), shell)) {
         snippet = snippet.inBlock();
-        events = QuickStart.evalCompleting(shell, snippet.text());
+        events = OnePass.eval(shell, snippet.text());
       }
       for (SnippetEvent event : events.isEmpty() ? eval(snippet.text()) : events) {
         if (event.causeSnippet() == null) {
