@@ -53,6 +53,24 @@ class ExploringIT extends InEveryHost {
   }
 
   @Test
+  void aJobInTheBackgroundGoesOnWhileItsPipelineGetsAStepWithNoCoder() {
+    assertThat(
+            type(
+                """
+                var live = Pipeline.create(PipelineOptionsFactory.fromArgs("--blockOnRun=false").create());
+                var passed = new java.util.concurrent.atomic.AtomicLong();
+                var ticks = live.apply(GenerateSequence.from(0).withRate(100, Duration.standardSeconds(1)));
+                ticks.apply(MapElements.into(TypeDescriptors.longs()).via(n -> passed.incrementAndGet()));
+                var job = live.run();
+                var keyed = ticks.apply("Key", WithKeys.of((Long n) -> n % 2));
+                long wanted = passed.get() + 30;
+                while (passed.get() < wanted && job.waitUntilFinish(Duration.millis(50)) == null) {}
+                System.out.println(job.getState()); job.cancel();
+                """))
+        .isEqualTo("RUNNING\n");
+  }
+
+  @Test
   void anEditedStepReplacesTheOldOneAndWhatWasBuiltOnItIsNamed() {
     type("var up = words.apply(\"Up\", " + map("s.toUpperCase()") + ");");
     type("var marked = up.apply(\"Mark\", " + map("s + \"!\"") + ");");

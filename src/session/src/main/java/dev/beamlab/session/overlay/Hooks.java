@@ -19,6 +19,7 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
 import org.apache.beam.sdk.runners.AppliedPTransform;
+import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PInput;
@@ -79,6 +80,11 @@ public final class Hooks {
               (PipelineOptions) args[0], with -> (Pipeline) original(beam, new Object[] {with}));
       case DIRECT_WAIT, DATAFLOW_WAIT ->
           to.await((PipelineResult) args[0], () -> (PipelineResult.State) original(beam, args));
+      case DIRECT_PLAN -> {
+        DirectReads.note((Node) args[1]);
+        yield beam.invokeExact(args);
+      }
+      case DIRECT_IS_READ -> DirectReads.isPartOfOne((AppliedPTransform<?, ?, ?>) args[0]);
       case DIRECT_ELEMENT -> processElement(to, beam, args);
       case PARDO_OF -> explained(to, args[0], beam, args);
       case OPTIONS_AS -> explained(to, args[1], beam, args);

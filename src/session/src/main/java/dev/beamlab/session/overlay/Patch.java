@@ -18,6 +18,8 @@ public enum Patch {
   MATCH_OR_FAIL("sdk/io/FileSystems", "match", 2),
   OPEN("sdk/io/FileSystems", "open", 1),
   FINALIZE_FILES("sdk/io/FileBasedSink$WriteOperation", "moveToOutputFiles", 1),
+  DIRECT_PLAN("runners/direct/DirectGraphVisitor", "visitPrimitiveTransform", 1),
+  DIRECT_IS_READ("runners/direct/ImmutabilityEnforcementFactory", "isReadTransform", 1),
   DIRECT_ELEMENT("runners/direct/ParDoEvaluator", "processElement", 1),
   DIRECT_WAIT("runners/direct/DirectRunner$DirectPipelineResult", "waitUntilFinish", 1),
   DATAFLOW_WAIT("runners/dataflow/DataflowPipelineJob", "waitUntilFinish", 1);
