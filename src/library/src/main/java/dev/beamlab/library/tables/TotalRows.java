@@ -9,17 +9,17 @@ final class TotalRows {
   private static final int LOWER_CASE = 0x20;
   private static final double ROUNDING = 1e-6;
 
-  /** A column with no number in so many rows that have something in it is not summed. */
-  private static final int ENOUGH_WORDS = 200;
+  /** A column that starts with so many dates or codes, and no number, is not summed. */
+  private static final int ENOUGH_CODES = 200;
 
   private final List<String> names;
-  private final int[] words;
+  private final int[] codes;
   private final double[] sums;
   private final long[] counts;
 
   TotalRows(List<String> names) {
     this.names = names;
-    words = new int[names.size()];
+    codes = new int[names.size()];
     sums = new double[names.size()];
     counts = new long[names.size()];
   }
@@ -50,12 +50,13 @@ final class TotalRows {
   void check(CsvRecords row) {
     boolean labelled = isLabelled(row);
     for (int i = 0; i < sums.length; i++) {
-      if (counts[i] == 0 && words[i] >= ENOUGH_WORDS) {
+      char first = row.start(i) < row.end(i) ? row.characters()[row.start(i)] : ' ';
+      if (Character.isLetter(first) || (counts[i] == 0 && codes[i] >= ENOUGH_CODES)) {
         continue;
       }
       double value = number(row, i);
       if (Double.isNaN(value)) {
-        words[i] += row.start(i) < row.end(i) ? 1 : 0;
+        codes[i] += Character.isDigit(first) ? 1 : 0;
         continue;
       }
       if (labelled && counts[i] > 1 && Math.abs(value - sums[i]) < ROUNDING * Math.abs(value)) {
