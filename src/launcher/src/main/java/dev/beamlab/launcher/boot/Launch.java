@@ -14,10 +14,10 @@ public final class Launch {
    */
   private static final List<String> OPTIONS =
       List.of(
-          "-XX:Tier4InvocationThreshold=50000",
-          "-XX:Tier4MinInvocationThreshold=6000",
-          "-XX:Tier4CompileThreshold=120000",
-          "-XX:Tier4BackEdgeThreshold=400000",
+          "-XX:Tier4InvocationThreshold=150000",
+          "-XX:Tier4MinInvocationThreshold=20000",
+          "-XX:Tier4CompileThreshold=400000",
+          "-XX:Tier4BackEdgeThreshold=800000",
           "-XX:MetaspaceSize=128m",
           "-XX:+UseParallelGC",
           // When a variable fills the heap, what lies in a survivor space takes the room that the
