@@ -9,11 +9,11 @@ import jdk.jshell.Snippet;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the private classes and members of {@code jdk.jshell}. */
-final class Internals {
+public final class Internals {
   private Internals() {}
 
   /** One of a JShell's fields. */
-  static Object part(JShell shell, String field) {
+  public static Object part(JShell shell, String field) {
     return Member.of(JShell.class, field).get(shell, Object.class);
   }
 

@@ -6,6 +6,7 @@ import static dev.beamlab.kernel.eval.Internals.part;
 import static dev.beamlab.kernel.eval.Internals.tell;
 import static java.util.Objects.requireNonNull;
 
+import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.overlay.Member;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -84,7 +85,7 @@ public final class OnePass {
   private static @Nullable Object run(JShell shell, Snippet snippet) {
     String holder = (String) requireNonNull(Member.call(Snippet.class, "classFullName", snippet));
     try {
-      ((ExecutionControl) part(shell, "executionControl")).invoke(holder, "do_it$");
+      ((ExecutionControl) part(shell, "executionControl")).invoke(holder, Holders.SNIPPET_METHOD);
       return null;
     } catch (ExecutionControl.UserException | ExecutionControl.ResolutionException e) {
       return call(part(shell, "eval"), "asJShellException", e);

@@ -1,6 +1,7 @@
 package dev.beamlab.kernel.libraries;
 
 import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.kernel.eval.Internals;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.overlay.Member;
@@ -130,7 +131,7 @@ public final class ClassPath {
   }
 
   private Object compiler() {
-    return Member.of(JShell.class, "taskFactory").get(shell, Object.class);
+    return Internals.part(shell, "taskFactory");
   }
 
   private static boolean isInKit(String file) {

@@ -105,6 +105,7 @@ final class ColumnGuess {
     } else if (usual
         && marks == Notation.POINT
         && withPoint.fractions
+        && whole == CsvRecords.NOT_PLAIN
         && hasOnlyPoint(row, index)) {
       values++;
       withPoint.count++;
@@ -113,11 +114,10 @@ final class ColumnGuess {
     }
   }
 
-  /** Whether a cell is a plain fraction whose point could not be grouping thousands. */
+  /** Whether a cell is a plain number with no point that could be grouping thousands. */
   private static boolean hasOnlyPoint(CsvRecords row, int index) {
     int group = row.end(index) - 4;
-    return row.plainWhole(index) == CsvRecords.NOT_PLAIN
-        && !Double.isNaN(row.plainDecimal(index, '.'))
+    return !Double.isNaN(row.plainDecimal(index, '.'))
         && (group < row.start(index) || row.characters()[group] != '.');
   }
 
