@@ -19,7 +19,7 @@ if errorlevel 1 exit /b 1
 
 :built
 set "_options="
-for /f "usebackq delims=" %%o in (`call "%_java%" -XX:+UseSerialGC -XX:-UsePerfData -cp "%_kit%\boot" dev.beamlab.launcher.boot.Launch "%_home%" "%_kit%" ^<nul`) do call set _options=%%_options%% "%%o"
+for /f "usebackq delims=" %%o in (`call "%_java%" -XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1 -cp "%_kit%\boot" dev.beamlab.launcher.boot.Launch "%_home%" "%_kit%" ^<nul`) do call set _options=%%_options%% "%%o"
 if not defined _options exit /b 1
 
 "%_java%" %_options% "-Dbeamlab.home=%_home%" -jar "%_kit%\beamlab.jar" %*

@@ -61,6 +61,7 @@ public final class OnePass {
   }
 
   private static boolean compileAndLoad(JShell shell, Snippet snippet) {
+    SharedCompiler.installIn(shell);
     Object unit = make("Unit", shell, snippet, null, make("DiagList"));
     tell(unit, "initialize");
     tell(unit, "setWrap", Set.of(unit), Set.of(unit));

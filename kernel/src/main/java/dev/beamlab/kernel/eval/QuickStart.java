@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import javax.tools.StandardJavaFileManager;
 import jdk.jshell.ImportSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
@@ -37,6 +39,19 @@ public final class QuickStart {
         .executionEngine(providing(engine), Map.of())
         .compilerOptions(compilerOption(workspace))
         .build();
+  }
+
+  /**
+   * Takes what an engine is given while a JShell is being made, and returns that JShell, set to
+   * compile quickly. jshell's tool offers no other way to it.
+   */
+  public static JShell adopt(ExecutionEnv env) {
+    JShell shell = Member.of(env.getClass(), "this$0").get(env, JShell.class);
+    // The file manager is the first to hear of a task, which is then only the parsing of a snippet.
+    UnaryOperator<StandardJavaFileManager> files =
+        standard -> new QuickFiles(() -> SharedCompiler.installIn(shell));
+    Member.of(JShell.class, "fileManagerMapping").set(shell, files);
+    return shell;
   }
 
   /** Without this, javac opens every jar again for each snippet, in search of plugins. */
@@ -87,6 +102,7 @@ public final class QuickStart {
 
       @Override
       public ExecutionControl generate(ExecutionEnv env, Map<String, String> parameters) {
+        adopt(env);
         return evaluator;
       }
     };

@@ -67,8 +67,6 @@ public final class Notebook implements AutoCloseable {
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
     magics.install();
-    // JShell keeps one compiler for types and one for classes, and each has to read the imports.
-    shell.sourceCodeAnalysis().analyzeType("0", 1);
     OnePass.eval(shell, QuickStart.FIRST_SNIPPET);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> problems.uncaught(thread, thrown).ifPresent(System.err::println));

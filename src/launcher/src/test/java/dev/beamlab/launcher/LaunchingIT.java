@@ -5,9 +5,15 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beamlab.session.Kit;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -135,6 +141,32 @@ class LaunchingIT {
       assertThat(dir).isDirectoryRecursivelyContaining("glob:**/cache*.bin");
     }
     assertThat(dir).isEmptyDirectory();
+  }
+
+  @Test
+  void theShellLeavesOutADamagedJarAndReadsTheNewestClassesOfOthers() throws Exception {
+    Path bad = Files.writeString(dir.resolve("bad.jar"), "half a download");
+    Map<String, String> members = Map.of("", "older", "META-INF/versions/11/", "newer");
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.MULTI_RELEASE, "true");
+    Path good = dir.resolve("good.jar");
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(good), manifest)) {
+      for (var member : members.entrySet()) {
+        String source = "package mine; public class Mine { public static int %s = 7; }";
+        Path file =
+            Files.writeString(dir.resolve("Mine.java"), source.formatted(member.getValue()));
+        ToolProvider.getSystemJavaCompiler().run(null, null, null, file.toString());
+        jar.putNextEntry(new JarEntry(member.getKey() + "mine/Mine.class"));
+        Files.copy(dir.resolve("Mine.class"), jar);
+      }
+    }
+    try (Prompt prompt = new Prompt(Prompt.process(dir, Prompt.Host.SHELL.command()))) {
+      prompt.type("int kept = 1;");
+      assertThat(prompt.type("/env --class-path " + bad + File.pathSeparator + good))
+          .contains(bad + " is left out, because it is not a jar");
+      assertThat(prompt.type("System.out.println(kept + mine.Mine.newer);")).isEqualTo("8\n");
+    }
   }
 
   private Ended script(String name) throws Exception {

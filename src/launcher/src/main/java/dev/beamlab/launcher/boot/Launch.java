@@ -18,6 +18,9 @@ public final class Launch {
           "-XX:Tier4MinInvocationThreshold=20000",
           "-XX:Tier4CompileThreshold=400000",
           "-XX:Tier4BackEdgeThreshold=800000",
+          // Compiling the start-up is a quarter of its cost, and this much inlining is the
+          // cheapest.
+          "-XX:C1MaxInlineSize=12",
           "-XX:MetaspaceSize=128m",
           "-XX:+UseParallelGC",
           // When a variable fills the heap, what lies in a survivor space takes the room that the

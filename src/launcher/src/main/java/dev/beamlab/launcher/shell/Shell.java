@@ -9,7 +9,6 @@ import dev.beamlab.kernel.eval.QuickStart;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.overlay.Member;
 import dev.beamlab.session.text.Text;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;
@@ -136,8 +135,7 @@ public final class Shell {
 
   /** Called at the start, and again for each /reset and /env. */
   private ExecutionControl newEvaluator(ExecutionEnv env) {
-    // The tool keeps its JShell to itself, and only that knows the source of each snippet.
-    JShell shell = Member.of(env.getClass(), "this$0").get(env, JShell.class);
+    JShell shell = QuickStart.adopt(env);
     state = shell;
     Evaluator evaluator =
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));

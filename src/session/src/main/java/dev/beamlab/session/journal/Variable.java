@@ -68,8 +68,9 @@ public final class Variable {
     State before = state;
     state = State.of(now);
     seen = now;
-    boolean unchanged = before.equals(state) && (same || field.getType().isPrimitive());
-    return unchanged && !declared ? null : Entry.Write.of(now, state, same && !declared);
+    boolean unchanged =
+        !declared && (same || field.getType().isPrimitive()) && before.equals(state);
+    return unchanged ? null : Entry.Write.of(now, state, same && !declared);
   }
 
   @Override

@@ -5,9 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.coders.CoderException;
@@ -17,7 +15,6 @@ import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.options.Default;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
-import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
 import org.apache.beam.sdk.runners.AppliedPTransform;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -33,14 +30,6 @@ import org.jspecify.annotations.Nullable;
  * arguments, the receiver first. With no session running, each behaves as the original.
  */
 public final class Hooks {
-  private static final ClassValue<Map<Method, String>> SPELLINGS =
-      new ClassValue<>() {
-        @Override
-        protected Map<Method, String> computeValue(Class<?> owner) {
-          return new ConcurrentHashMap<>();
-        }
-      };
-
   private static volatile @Nullable Interceptor session;
 
   private Hooks() {}
@@ -55,11 +44,7 @@ public final class Hooks {
       throws Throwable {
     Interceptor to = session;
     if (to == null) {
-      return switch (patch) {
-        case OPTIONS_REGISTRY -> registerOptions(args);
-        case OPTIONS_ORDER -> compareMethods(args);
-        default -> beam.invokeExact(args);
-      };
+      return plain(patch, beam, args);
     }
     return switch (patch) {
       case APPLY ->
@@ -88,8 +73,7 @@ public final class Hooks {
       case DIRECT_ELEMENT -> processElement(to, beam, args);
       case PARDO_OF -> explained(to, args[0], beam, args);
       case OPTIONS_AS -> explained(to, args[1], beam, args);
-      case OPTIONS_REGISTRY -> registerOptions(args);
-      case OPTIONS_ORDER -> compareMethods(args);
+      case OPTIONS_REGISTRY, OPTIONS_CHECK, OPTIONS_ORDER -> plain(patch, beam, args);
       case OPTIONS_CALL -> withCurrentDefault(beam, args);
       case STEP_NAME -> original(beam, new Object[] {to.asTyped((String) args[0]), args[1]});
       case DECODE -> decode(to, (SerializableCoder<?>) args[0], (InputStream) args[1]);
@@ -112,30 +96,21 @@ public final class Hooks {
     };
   }
 
-  /**
-   * Beam checks each of some fifty option interfaces against all before it, which takes a second.
-   * The first options made check them all together anyway.
-   */
-  private static @Nullable Object registerOptions(Object[] args) {
-    @SuppressWarnings("unchecked") // The field's declared type.
-    Set<Class<?>> known =
-        Member.of(args[0].getClass(), "registeredOptions").get(args[0], Set.class);
-    for (PipelineOptionsRegistrar registrar :
-        ServiceLoader.load(PipelineOptionsRegistrar.class, (ClassLoader) args[1])) {
-      registrar.getPipelineOptions().forEach(known::add);
-    }
-    return null;
-  }
-
-  /** Beam sorts the options' methods by their text, and spells each out for every comparison. */
-  private static Object compareMethods(Object[] args) {
-    return spelling((Method) args[1]).compareTo(spelling((Method) args[2]));
-  }
-
-  private static String spelling(Method method) {
-    return SPELLINGS
-        .get(method.getDeclaringClass())
-        .computeIfAbsent(method, Method::toGenericString);
+  /** What a method does whether or not a session is running. */
+  private static @Nullable Object plain(Patch patch, MethodHandle beam, Object[] args)
+      throws Throwable {
+    return switch (patch) {
+      case OPTIONS_REGISTRY -> {
+        OptionChecks.register(args[0], (ClassLoader) args[1]);
+        yield null;
+      }
+      case OPTIONS_CHECK -> {
+        Object properties = OptionChecks.trustedProperties((Class<?>) args[0], (Set<?>) args[1]);
+        yield properties != null ? properties : beam.invokeExact(args);
+      }
+      case OPTIONS_ORDER -> OptionChecks.compare((Method) args[1], (Method) args[2]);
+      default -> beam.invokeExact(args);
+    };
   }
 
   private static POutput output(MethodHandle beam, Object[] args) {

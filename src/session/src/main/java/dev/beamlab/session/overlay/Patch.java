@@ -9,6 +9,7 @@ public enum Patch {
   PARDO_OF("sdk/transforms/ParDo", "of", 1),
   OPTIONS_AS("sdk/options/PipelineOptionsFactory$Builder", "as", 1),
   OPTIONS_REGISTRY("sdk/options/PipelineOptionsFactory$Cache", "initializeRegistry", 1),
+  OPTIONS_CHECK("sdk/options/PipelineOptionsFactory", "validateClass", 3),
   OPTIONS_CALL("sdk/options/ProxyInvocationHandler", "invoke", 3),
   OPTIONS_ORDER("sdk/options/PipelineOptionsFactory$MethodComparator", "compare", 2),
   STEP_NAME("sdk/util/NameUtils", "approximateSimpleName", 2),
