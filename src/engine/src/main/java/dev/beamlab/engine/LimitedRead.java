@@ -26,14 +26,7 @@ final class LimitedRead {
             time == null ? Long.MAX_VALUE : time.getMillis()));
   }
 
-  /** The transform has no getters. */
   private static @Nullable Object field(BoundedReadFromUnboundedSource<?> read, String name) {
-    try {
-      java.lang.reflect.Field field = BoundedReadFromUnboundedSource.class.getDeclaredField(name);
-      field.setAccessible(true);
-      return field.get(read);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("FusedRunner was built for another version of Beam", e);
-    }
+    return BeamFields.read(BoundedReadFromUnboundedSource.class, name, read);
   }
 }

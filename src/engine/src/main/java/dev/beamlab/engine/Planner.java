@@ -11,6 +11,7 @@ import dev.beamlab.engine.runtime.Plan;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.steps.BoundedReadStep;
 import dev.beamlab.engine.steps.DoFnSpec;
+import dev.beamlab.engine.steps.FunctionStep;
 import dev.beamlab.engine.steps.GateStep;
 import dev.beamlab.engine.steps.MapStep;
 import dev.beamlab.engine.steps.ParDoStep;
@@ -196,6 +197,15 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     String name = node.getFullName();
     PCollection<?> main = mainInput(node);
     Edge input = edgeOf(main);
+    UnaryOperator<Object> substitute = isInWrite(node) ? writes : null;
+    PlainFunction plain = PlainFunction.in(parDo.getFn());
+    if (plain != null) {
+      add(
+          new FunctionStep(
+              name, input, plain.kind(), new Blueprint<>(plain.function(), substitute)),
+          node.getOutputs().values());
+      return;
+    }
     Map<PCollectionView<?>, ViewStep> sides = new LinkedHashMap<>();
     for (PCollectionView<?> view : parDo.getSideInputs().values()) {
       sides.put(view, views.computeIfAbsent(view, this::addView));
@@ -210,7 +220,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     DoFnSignature signature = DoFnSignatures.signatureForDoFn(fn);
     DoFnSpec spec =
         new DoFnSpec(
-            new Blueprint<>(fn, isInWrite(node) ? writes : null),
+            new Blueprint<>(fn, substitute),
             signature,
             tags,
             parDo.getSideInputs(),

@@ -7,6 +7,7 @@ import static dev.beamlab.engine.Trials.numbers;
 import static dev.beamlab.engine.Trials.tap;
 import static dev.beamlab.engine.Trials.values;
 import static org.apache.beam.sdk.values.TypeDescriptors.integers;
+import static org.apache.beam.sdk.values.TypeDescriptors.kvs;
 import static org.apache.beam.sdk.values.TypeDescriptors.lists;
 import static org.apache.beam.sdk.values.TypeDescriptors.longs;
 import static org.apache.beam.sdk.values.TypeDescriptors.strings;
@@ -33,6 +34,7 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.ToString;
 import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.util.IllegalMutationException;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.PCollectionView;
@@ -139,6 +141,20 @@ class ChecksTest {
     assertThat(nothing.step()).startsWith("Word/");
     assertThat(nothing.hasElement()).isTrue();
     assertThat(nothing.cause()).hasMessageContaining("null String");
+  }
+
+  @Test
+  void catchesEveryNullAmongTextNumbersAndTheirPairs() {
+    PCollection<String> text =
+        numbers(100_000).apply(MapElements.into(strings()).via(n -> n == 77_777 ? null : "owl"));
+    assertThat(failureOf(text.getPipeline()).cause()).hasMessageContaining("null String");
+
+    PCollection<KV<String, Long>> pairs =
+        numbers(100_000)
+            .apply(
+                MapElements.into(kvs(strings(), longs()))
+                    .via(n -> KV.of("owl", n == 77_777 ? null : n)));
+    assertThat(failureOf(pairs.getPipeline()).element()).isEqualTo(KV.of("owl", null));
   }
 
   @Test

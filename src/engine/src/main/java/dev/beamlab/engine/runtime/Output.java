@@ -18,6 +18,7 @@ public final class Output {
   private final boolean shared;
   private final @Nullable Operator only;
   private final Copier copier;
+  private final @Nullable PlainType plain;
   private final Sampler sampler = new Sampler();
   private long nextCheck;
   private boolean checkForced;
@@ -48,12 +49,15 @@ public final class Output {
     // What the planner's own grouping emits was checked on its way in, and may be very large.
     boolean internal =
         edge.producer.has(Step.Trait.INTERNAL) && !edge.producer.has(Step.Trait.FUSED);
-    nextCheck = worker.run().settings().checks() && !internal ? 0 : Long.MAX_VALUE;
+    boolean checked = worker.run().settings().checks() && !internal;
+    plain = checked ? PlainType.of(edge.coder()) : null;
+    nextCheck = checked ? 0 : Long.MAX_VALUE;
   }
 
   public void emit(@Nullable Object value, Envelope envelope) {
     worker.stopIfAsked();
-    if (++count >= nextCheck && emitChecked(value, envelope)) {
+    count++;
+    if (needsCheck(value) && emitChecked(value, envelope)) {
       return;
     }
     if (only != null) {
@@ -67,6 +71,12 @@ public final class Output {
     for (BoundedWindow window : element.getWindows()) {
       emit(element.getValue(), new Envelope(element.getTimestamp(), window, element.getPaneInfo()));
     }
+  }
+
+  private boolean needsCheck(@Nullable Object value) {
+    return plain == null
+        ? count >= nextCheck
+        : !plain.holds(value) || (count <= Sampler.ALL_ELEMENTS && PlainType.mayChange(value));
   }
 
   private void spread(@Nullable Object value, Envelope envelope) {
@@ -87,7 +97,7 @@ public final class Output {
   /** Checks and delivers the element, or returns false if it is not to be checked after all. */
   private boolean emitChecked(@Nullable Object value, Envelope envelope) {
     ElementChecks checks = worker.checks();
-    boolean due = sampler.isDue(checks) || checkForced;
+    boolean due = plain != null || sampler.isDue(checks) || checkForced;
     checkForced = false;
     nextCheck = count + sampler.gap();
     if (!due) {

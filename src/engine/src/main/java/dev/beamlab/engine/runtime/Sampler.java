@@ -4,7 +4,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Picks the elements of one output to check: all at first, then as many as time allows. */
 final class Sampler {
-  private static final int ALL_ELEMENTS = 1000;
+  static final int ALL_ELEMENTS = 1000;
   private static final int ALL_BYTES = 1 << 20;
   private static final int WIDEST_GAP = 8192;
 
