@@ -93,8 +93,11 @@ final class ColumnGuess {
     return new Notation(marks, orders);
   }
 
-  /** Takes in a cell, with a short cut for the plain numbers that fill most tables. */
+  /** Takes in a cell, with short cuts for the plain numbers and dates that fill most tables. */
   void addCell(CsvRecords row, int index, long line) {
+    if (isPlainlyText()) {
+      return;
+    }
     long whole = row.plainWhole(index);
     boolean usual = words == 0 && settings.dateFormat == null && settings.declaredNulls.isEmpty();
     if (usual && whole == (int) whole) {
@@ -109,9 +112,25 @@ final class ColumnGuess {
         && hasOnlyPoint(row, index)) {
       values++;
       withPoint.count++;
-    } else {
+    } else if (!(usual && dates > 0 && addPlainDate(row, index))) {
       add(row.cell(index), line);
     }
+  }
+
+  /** Takes in a cell if it is a date that says nothing of the order of day and month. */
+  private boolean addPlainDate(CsvRecords row, int index) {
+    Temporal date = spellings.parse(row.characters(), row.start(index), row.end(index), true);
+    if (date == null || spellings.needsOrder()) {
+      return false;
+    }
+    values++;
+    count(date);
+    return true;
+  }
+
+  /** From then on nothing that it holds can change its type. */
+  private boolean isPlainlyText() {
+    return words > ENOUGH_WORDS && words > values / 2;
   }
 
   /** Whether a cell is a plain number with no point that could be grouping thousands. */
@@ -170,8 +189,7 @@ final class ColumnGuess {
       return;
     }
     values++;
-    boolean plainlyText = words > ENOUGH_WORDS && words > values / 2;
-    if (plainlyText || !(addDate(text, line) || addNumber(text, line) || addBoolean(text))) {
+    if (isPlainlyText() || !(addDate(text, line) || addNumber(text, line) || addBoolean(text))) {
       if (words++ == 0) {
         firstWord = new Example(text, line);
       }
@@ -191,10 +209,14 @@ final class ColumnGuess {
         ambiguousDate = new Example(text, line);
       }
     }
+    count(date);
+    return date != null;
+  }
+
+  private void count(@Nullable Temporal date) {
     dates += date == null ? 0 : 1;
     times |= date instanceof LocalDateTime;
     instants += date instanceof Instant ? 1 : 0;
-    return date != null;
   }
 
   private boolean addNumber(String text, long line) {

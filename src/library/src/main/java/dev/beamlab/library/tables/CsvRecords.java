@@ -230,6 +230,24 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
   @Override
   protected void addField(char[] chars, int offset, int length, boolean quoted) {
     charsRead += length + (quoted ? 3 : 1);
+    if (count == 0) {
+      startsQuoted = quoted;
+    }
+    if (length > 0 && isOrdinary(chars[offset]) && isOrdinary(chars[offset + length - 1])) {
+      spaced = false;
+      filled++;
+      keep(chars, offset, length, null);
+    } else {
+      addUnusual(chars, offset, length, quoted);
+    }
+  }
+
+  /** False of all spaces and of what starts an escape. */
+  private static boolean isOrdinary(char c) {
+    return c > '\'' && c != '\\' && c != '\u00a0';
+  }
+
+  private void addUnusual(char[] chars, int offset, int length, boolean quoted) {
     int start = offset;
     int end = offset + length;
     while (!quoted && start < end && isSpace(chars[start])) {
@@ -249,6 +267,20 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
       cell = !quoted && cell.equals(NULL) ? null : Formulas.unescape(cell);
       kept = 0;
     }
+    keep(chars, start, kept, cell);
+  }
+
+  private void keep(char[] chars, int start, int length, @Nullable String cell) {
+    int used = starts[count];
+    if (count == cells.length || length > characters.length - used) {
+      grow(used + length);
+    }
+    System.arraycopy(chars, start, characters, used, length);
+    cells[count] = cell;
+    starts[++count] = used + length;
+  }
+
+  private void grow(int chars) {
     if (count == cells.length) {
       if (count > ColumnGuess.MAX_COLUMNS) {
         throw new Misfit("the row has more than " + ColumnGuess.MAX_COLUMNS + " cells.");
@@ -256,14 +288,9 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
       cells = Arrays.copyOf(cells, count * 2);
       starts = Arrays.copyOf(starts, count * 2 + 1);
     }
-    int used = starts[count];
-    if (kept > characters.length - used) {
-      characters = Arrays.copyOf(characters, Math.max(used + kept, 2 * characters.length));
+    if (chars > characters.length) {
+      characters = Arrays.copyOf(characters, Math.max(chars, 2 * characters.length));
     }
-    System.arraycopy(chars, start, characters, used, kept);
-    starts[count + 1] = used + kept;
-    startsQuoted = count == 0 ? quoted : startsQuoted;
-    cells[count++] = cell;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.beamlab.library.tables;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where lines and rows start in a file's bytes, so that it can be read in parts.
@@ -43,6 +46,7 @@ final class RowStarts implements Closeable {
   private final SeekableByteChannel channel;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16).limit(0);
   private long bufferStart;
+  private @Nullable String bufferText;
 
   RowStarts(TableFile file) throws IOException {
     this.file = file;
@@ -125,13 +129,13 @@ final class RowStarts implements Closeable {
   /** The next quote among the bytes that are buffered with this one, or else the last of them. */
   private long skipToQuote(long from) throws IOException {
     byteAt(from);
-    byte[] bytes = buffer.array();
-    int last = (int) Math.min(buffer.limit(), size - bufferStart) - 1;
-    int at = (int) (from - bufferStart);
-    while (at < last && bytes[at] != '"') {
-      at++;
+    if (bufferText == null) {
+      // Only a String is searched many bytes at a time.
+      bufferText = new String(buffer.array(), 0, buffer.limit(), ISO_8859_1);
     }
-    return bufferStart + at;
+    int last = (int) Math.min(buffer.limit(), size - bufferStart) - 1;
+    int quote = bufferText.indexOf('"', (int) (from - bufferStart));
+    return bufferStart + (quote < 0 ? last : Math.min(quote, last));
   }
 
   /** How many lines end before {@code offset}. */
@@ -177,6 +181,7 @@ final class RowStarts implements Closeable {
       }
       buffer.flip();
       bufferStart = at;
+      bufferText = null;
     }
     return buffer.get((int) (at - bufferStart)) & 0xff;
   }

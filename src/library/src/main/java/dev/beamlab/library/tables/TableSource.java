@@ -37,21 +37,40 @@ final class TableSource<T> extends FileBasedSource<T> {
   private final Plan plan;
   private final Outcomes<T> outcomes;
 
+  /** The source of the whole file, which surveys it once for the parts that stay in this JVM. */
+  private final transient @Nullable TableSource<T> whole;
+
+  private transient @Nullable Survey survey;
+
   TableSource(String pattern, Plan plan, Outcomes<T> outcomes) {
     super(StaticValueProvider.of(pattern), MIN_PART);
     this.plan = plan;
     this.outcomes = outcomes;
+    this.whole = null;
   }
 
-  private TableSource(Metadata file, long start, long end, Plan plan, Outcomes<T> outcomes) {
+  private TableSource(Metadata file, long start, long end, TableSource<T> parent) {
     super(file, MIN_PART, start, end);
-    this.plan = plan;
-    this.outcomes = outcomes;
+    this.plan = parent.plan;
+    this.outcomes = parent.outcomes;
+    this.whole = parent.getMode() == Mode.FILEPATTERN ? null : parent;
   }
 
   @Override
   protected TableSource<T> createForSubrangeOfFile(Metadata file, long start, long end) {
-    return new TableSource<>(file, start, end, plan, outcomes);
+    return new TableSource<>(file, start, end, this);
+  }
+
+  private Survey survey() throws IOException {
+    boolean isPart = getStartOffset() > 0 || getEndOffset() < getSingleFileMetadata().sizeBytes();
+    return whole != null && isPart ? whole.sharedSurvey() : plan.survey(getSingleFileMetadata());
+  }
+
+  private synchronized Survey sharedSurvey() throws IOException {
+    if (survey == null) {
+      survey = plan.survey(getSingleFileMetadata());
+    }
+    return survey;
   }
 
   @Override
@@ -99,7 +118,7 @@ final class TableSource<T> extends FileBasedSource<T> {
     @Override
     protected boolean readNextRecord() throws IOException {
       if (binding == null) {
-        binding = source.plan.bind(source.getSingleFileMetadata());
+        binding = new Binding(source.plan, source.survey());
       }
       TableFile file = binding.survey.file();
       try {

@@ -15,6 +15,7 @@ import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.testing.SourceTestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -83,6 +84,22 @@ class SplittingTest {
     assertThatThrownBy(() -> Reads.inParts(readCsv(path, SCHEMA), file, List.of(0L, 100L)))
         .hasMessageContainingAll("line 2", "withoutSplitting");
     assertThat(Reads.all(readCsv(path, SCHEMA).withoutSplitting())).hasSize(2);
+  }
+
+  @Test
+  void eachRunsPartsReadTheFileAsItIsThen() throws Exception {
+    String path = Reads.file(dir, "t.csv", "id,text\n" + "1,2222222\n".repeat(300_000));
+    var options = PipelineOptionsFactory.create();
+    var source = readCsv(path, SCHEMA).source();
+    for (String header : List.of("id,text", "text,id")) {
+      Reads.file(dir, "t.csv", header + "\n" + "1,2222222\n".repeat(300_000));
+      var parts = source.split(1 << 20, options);
+      assertThat(parts).hasSizeGreaterThan(1);
+      for (var part : parts) {
+        assertThat(SourceTestUtils.readFromSource(part, options).get(0).getInt32("id"))
+            .isEqualTo(header.startsWith("id") ? 1 : 2222222);
+      }
+    }
   }
 
   @Test
