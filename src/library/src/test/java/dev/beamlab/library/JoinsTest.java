@@ -91,6 +91,19 @@ class JoinsTest {
   }
 
   @Test
+  void keysAndColumnsMayBeOfAnyLength() {
+    Customer[] each =
+        IntStream.of(0, 125, 126, 127, 128, 16_379, 16_380, 16_381, 16_382)
+            .mapToObj(length -> new Customer(length, "x".repeat(length)))
+            .toArray(Customer[]::new);
+    PCollection<Customer> sized = create(each);
+
+    PAssert.that(sized.apply(Joins.inner(sized).on("name").as(Customer.class)))
+        .containsInAnyOrder(each);
+    pipeline.run();
+  }
+
+  @Test
   void aSuffixNeverTakesAnotherColumnsName() {
     PCollection<Row> once = customers.apply("Once", Joins.inner(customers).on("id"));
     assertThat(customers.apply("Twice", Joins.inner(once).on("id")).getSchema().getFieldNames())

@@ -85,17 +85,18 @@ final class Extractor<T> implements Serializable {
     return new Tuple(key);
   }
 
-  /** Replaces what the writer holds with the key's bytes, or with none if the key has a null. */
-  void writeKey(@Nullable Object row, TupleCoder keyCoder, ByteWriter out) throws IOException {
-    out.clear();
+  /** Adds the key's bytes. If the key has a null, adds none and returns false. */
+  boolean writeKey(@Nullable Object row, TupleCoder keyCoder, ByteWriter out) throws IOException {
+    int start = out.size();
     for (int i = 0; i < keyColumns.length; i++) {
       Object value = keyField(row, i);
       if (value == null) {
-        out.clear();
-        return;
+        out.cutTo(start);
+        return false;
       }
       keyCoder.writeField(i, value, out);
     }
+    return true;
   }
 
   private @Nullable Object keyField(@Nullable Object row, int field) {
@@ -111,9 +112,7 @@ final class Extractor<T> implements Serializable {
     return new Tuple(values);
   }
 
-  /** Replaces what the writer holds with the cargo's bytes. */
   void writeCargo(T element, @Nullable Object row, ByteWriter out) throws IOException {
-    out.clear();
     for (int i = 0; i < cargo.coder().size(); i++) {
       cargo.coder().writeField(i, cargo.loader().load(element, row, i), out);
     }

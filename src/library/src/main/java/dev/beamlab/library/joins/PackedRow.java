@@ -36,13 +36,6 @@ final class PackedRow {
     this.end = in.position();
   }
 
-  /** Replaces what {@code row} holds. Rows set end to end make a block. */
-  static void write(ByteWriter key, ByteWriter cargo, ByteWriter row) {
-    row.clear();
-    row.writeBytes(key);
-    row.writeBytes(cargo);
-  }
-
   /** The row after this one in its block. */
   @Nullable PackedRow next() {
     return end == block.length ? null : new PackedRow(block, end);

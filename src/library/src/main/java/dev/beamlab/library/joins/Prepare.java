@@ -31,8 +31,6 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   private final TupleCoder keyCoder;
   private final boolean bucketed;
 
-  private transient @Nullable ByteWriter keyBytes;
-  private transient @Nullable ByteWriter cargoBytes;
   private transient @Nullable ByteWriter packed;
   private transient @Nullable Buckets buckets;
   private transient long latestMillis;
@@ -51,8 +49,6 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
 
   @Setup
   public void setUp() {
-    keyBytes = new ByteWriter();
-    cargoBytes = new ByteWriter();
     packed = new ByteWriter();
     buckets = bucketed ? new Buckets() : null;
   }
@@ -61,22 +57,25 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   public void process(
       @Element T element, @Timestamp Instant timestamp, OutputReceiver<KV<Tuple, byte[]>> out)
       throws IOException {
-    ByteWriter key = requireNonNull(keyBytes);
-    ByteWriter cargo = requireNonNull(cargoBytes);
     ByteWriter bytes = requireNonNull(packed);
     Object row = extractor.rowOf(element);
-    extractor.writeKey(row, keyCoder, key);
-    if (key.size() == 0 && !extractor.keepsUnmatched) {
+    bytes.cutTo(0);
+    int key = bytes.startBytes();
+    boolean hasKey = extractor.writeKey(row, keyCoder, bytes);
+    if (!hasKey && !extractor.keepsUnmatched) {
       return;
     }
-    extractor.writeCargo(element, row, cargo);
-    PackedRow.write(key, cargo, bytes);
+    int keyHash = bytes.hashFrom(key);
+    bytes.endBytes(key);
+    int cargo = bytes.startBytes();
+    extractor.writeCargo(element, row, bytes);
+    bytes.endBytes(cargo);
     if (buckets == null) {
       out.output(KV.of(extractor.key(row), bytes.toByteArray()));
       return;
     }
     // Null keys match nothing, so they are spread by their cargo instead of making one hot bucket.
-    int bucket = Buckets.bucketOf(key.size() > 0 ? key.hash() : cargo.hash());
+    int bucket = Buckets.bucketOf(hasKey ? keyHash : bytes.hashFrom(cargo));
     byte[] full = buckets.add(bucket, bytes);
     if (full != null) {
       out.output(keyed(full, bucket));

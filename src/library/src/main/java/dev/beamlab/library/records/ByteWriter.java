@@ -48,9 +48,26 @@ public final class ByteWriter {
     append(value);
   }
 
-  public void writeBytes(ByteWriter value) {
-    writeUnsigned(value.size());
-    append(value.bytes, START, value.size());
+  /** Starts bytes that {@link #endBytes} will give their length. Returns what that takes. */
+  public int startBytes() {
+    writeByte(0);
+    return size();
+  }
+
+  /** Makes what was written since {@link #startBytes} as {@link #writeBytes} would have. */
+  public void endBytes(int start) {
+    int length = size() - start;
+    int more = lengthOfUnsigned(length) - 1;
+    if (more > 0) {
+      reserve(more);
+      System.arraycopy(bytes, START + start, bytes, START + start + more, length);
+      end += more;
+    }
+    putUnsigned(length, START + start - 1);
+  }
+
+  private static int lengthOfUnsigned(int value) {
+    return 1 + (31 - Integer.numberOfLeadingZeros(value | 1)) / 7;
   }
 
   void writeString(String value) {
@@ -91,9 +108,9 @@ public final class ByteWriter {
     System.arraycopy(bytes, START, target, position, size());
   }
 
-  /** A hash of the content. */
-  public int hash() {
-    return hash(bytes, START, end);
+  /** A hash of the content from a position on. */
+  public int hashFrom(int position) {
+    return hash(bytes, START + position, end);
   }
 
   /** The same on every JVM, and well mixed in both its high and its low bits. */
@@ -105,8 +122,9 @@ public final class ByteWriter {
     return (int) (hash >>> 32);
   }
 
-  public void clear() {
-    end = START;
+  /** Keeps only the first so many bytes. */
+  public void cutTo(int size) {
+    end = START + size;
   }
 
   public byte[] toByteArray() {
@@ -116,7 +134,7 @@ public final class ByteWriter {
   /** Writes the length and then the content, for {@link ByteReader#ofFrame} to read. */
   void writeFrameTo(OutputStream out) throws IOException {
     int length = size();
-    int from = START - 1 - (31 - Integer.numberOfLeadingZeros(length | 1)) / 7;
+    int from = START - lengthOfUnsigned(length);
     putUnsigned(length, from);
     out.write(bytes, from, end - from);
   }

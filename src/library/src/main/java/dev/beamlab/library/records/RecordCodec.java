@@ -1,6 +1,10 @@
 package dev.beamlab.library.records;
 
+import static java.lang.invoke.MethodType.genericMethodType;
+
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -18,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class RecordCodec implements Codec {
   private final Class<?> type;
   private final Field[] fields;
+
+  /** Each from Object to Object. On Java 17 they take half the time of {@code Field.get}. */
+  private final MethodHandle[] getters;
+
   private final Codec[] codecs;
   private final boolean[] primitive;
   private final Constructor<?> constructor;
@@ -29,9 +37,11 @@ final class RecordCodec implements Codec {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Layout(Schema schema, int[] positions) {}
 
-  RecordCodec(Class<?> type, List<Field> fields, List<Codec> codecs) throws NoSuchMethodException {
+  RecordCodec(Class<?> type, List<Field> fields, List<Codec> codecs)
+      throws ReflectiveOperationException {
     this.type = type;
     this.fields = fields.toArray(new Field[0]);
+    this.getters = new MethodHandle[fields.size()];
     this.codecs = codecs.toArray(new Codec[0]);
     this.primitive = new boolean[fields.size()];
     Class<?>[] parameters = new Class<?>[fields.size()];
@@ -39,6 +49,7 @@ final class RecordCodec implements Codec {
     for (int i = 0; i < parameters.length; i++) {
       Field field = fields.get(i);
       field.setAccessible(true);
+      getters[i] = MethodHandles.lookup().unreflectGetter(field).asType(genericMethodType(1));
       parameters[i] = field.getType();
       primitive[i] = field.getType().isPrimitive();
       SchemaFieldName renamed = field.getAnnotation(SchemaFieldName.class);
@@ -145,8 +156,10 @@ final class RecordCodec implements Codec {
 
   private @Nullable Object get(Object value, int index) {
     try {
-      return fields[index].get(value);
-    } catch (IllegalAccessException e) {
+      return (Object) getters[index].invokeExact(value);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
       throw new IllegalStateException(e);
     }
   }

@@ -27,13 +27,15 @@ class HashJoinTest {
     ByteArrayOutputStream block = new ByteArrayOutputStream();
     ByteWriter row = new ByteWriter();
     for (int i = 0; i < keys.size(); i++) {
-      ByteWriter key = new ByteWriter();
+      row.cutTo(0);
+      int key = row.startBytes();
       if (keys.get(i) != NULL) {
-        NUMBER.writeField(0, keys.get(i), key);
+        NUMBER.writeField(0, keys.get(i), row);
       }
-      ByteWriter cargo = new ByteWriter();
-      NUMBER.writeField(0, i, cargo);
-      PackedRow.write(key, cargo, row);
+      row.endBytes(key);
+      int cargo = row.startBytes();
+      NUMBER.writeField(0, i, row);
+      row.endBytes(cargo);
       block.write(row.toByteArray());
       if (i % 3 == 2 || i == keys.size() - 1) {
         blocks.add(block.toByteArray());
