@@ -37,6 +37,12 @@ public final class Bench implements Callable<Integer> {
   private double scale = 1;
 
   @Option(
+      names = "--longer",
+      paramLabel = "FACTOR",
+      description = "Multiplies the time for which a JVM repeats its runs; 6 lets the JIT finish.")
+  private double longer = 1;
+
+  @Option(
       names = "--sources",
       paramLabel = "ZIP",
       description = "Real text; by default lib/src.zip of this JDK or of one beside it.")
@@ -72,7 +78,8 @@ public final class Bench implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch)));
     Report report = new Report();
     Track track =
-        new Track(scratch, home, new Inputs(scratch, home, scale, sources, vega), only, report);
+        new Track(
+            scratch, home, new Inputs(scratch, home, scale, sources, vega), only, longer, report);
     for (Suite suite : suites.values()) {
       long start = System.nanoTime();
       try {

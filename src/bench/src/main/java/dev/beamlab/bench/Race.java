@@ -67,7 +67,7 @@ public final class Race {
       return Result.NONE;
     }
     try {
-      double repeatFor = fork.repeatFor() * Math.min(1, track.inputs().scale);
+      double repeatFor = fork.repeatFor() * track.repeatFactor();
       Optional<Fork.Outcome> finished = fork.repeatingFor(repeatFor).run(job, track.scratch());
       if (finished.isEmpty()) {
         report.time(contender, "cut off at " + duration(fork.patience()));

@@ -9,13 +9,15 @@ public final class Track {
   private final Path home;
   private final Inputs inputs;
   private final Pattern only;
+  private final double longer;
   private final Report report;
 
-  Track(Path scratch, Path home, Inputs inputs, Pattern only, Report report) {
+  Track(Path scratch, Path home, Inputs inputs, Pattern only, double longer, Report report) {
     this.scratch = scratch;
     this.home = home;
     this.inputs = inputs;
     this.only = only;
+    this.longer = longer;
     this.report = report;
   }
 
@@ -33,6 +35,11 @@ public final class Track {
   /** The directory that holds {@code beamlab} and {@code startup.jsh}. */
   public Path home() {
     return home;
+  }
+
+  /** Multiplies the time for which a JVM repeats its runs. */
+  double repeatFactor() {
+    return longer * Math.min(1, inputs.scale);
   }
 
   Inputs inputs() {
