@@ -63,9 +63,13 @@ record HashJoin<T>(
           row.sibling = table.put(row, row);
         }
       }
+      PackedRow match = null;
       for (byte[] block : streamed.blocks) {
         for (PackedRow row = new PackedRow(block, 0); row != null; row = row.next()) {
-          PackedRow match = row.hasKey() ? table.get(row) : null;
+          // A group has few keys, or one hot one, so the last match is often the next.
+          if (!row.equals(match)) {
+            match = row.hasKey() ? table.get(row) : null;
+          }
           if (match != null) {
             match.matched = true;
             if (pairs) {

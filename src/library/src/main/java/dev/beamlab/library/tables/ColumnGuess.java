@@ -46,6 +46,9 @@ final class ColumnGuess {
   /** Whether nothing depends on its values, so that they need no survey. */
   boolean ignored;
 
+  /** Of a table: whether a row had the label of one that holds totals. */
+  boolean mayHoldTotals;
+
   /** Every value but the nulls. */
   long values;
 

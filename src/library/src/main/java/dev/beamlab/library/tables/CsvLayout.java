@@ -45,7 +45,6 @@ record CsvLayout(
   @Override
   public boolean survey(RawRows rows, long chars, ColumnGuess table) throws IOException {
     ColumnGuess[] columns = names.stream().map(table::field).toArray(ColumnGuess[]::new);
-    TotalRows totals = settings.keepTotals == null ? new TotalRows(names) : null;
     while (rows.next()) {
       CsvRecords record = ((Rows) rows).records;
       if (fits(record)) {
@@ -54,15 +53,24 @@ record CsvLayout(
             columns[i].addCell(record, i, firstLine - 1 + rows.line());
           }
         }
-        if (totals != null) {
-          totals.check(record);
-        }
+        table.mayHoldTotals |= rows.mayHoldTotals();
       }
       if (rows.charsRead() > chars) {
         return false;
       }
     }
     return true;
+  }
+
+  @Override
+  public void refuseTotals(RawRows rows, long chars) throws IOException {
+    TotalRows totals = new TotalRows(names);
+    while (rows.charsRead() <= chars && rows.next()) {
+      CsvRecords record = ((Rows) rows).records;
+      if (fits(record)) {
+        totals.check(record);
+      }
+    }
   }
 
   /** Whether a record has a cell for each column, and nothing in any other cell. */

@@ -35,4 +35,7 @@ sealed interface Layout permits CsvLayout, JsonLayout {
 
   /** Adds the first rows to {@code table}, and says whether they were all the rows. */
   boolean survey(RawRows rows, long chars, ColumnGuess table) throws IOException;
+
+  /** Throws {@link Misfit} at the first of those rows that holds the sum of the ones above it. */
+  default void refuseTotals(RawRows rows, long chars) throws IOException {}
 }

@@ -46,10 +46,34 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
     }
   }
 
+  /** Reads about so many characters again, and throws if a row among them holds totals. */
+  void refuseTotals(long within) {
+    read(
+        file,
+        layout,
+        rows -> {
+          layout.refuseTotals(rows, within);
+          return true;
+        });
+  }
+
   private static Survey of(TableFile file, Layout layout, ColumnGuess table, long chars) {
+    boolean complete = read(file, layout, rows -> layout.survey(rows, chars, table));
+    Survey survey = new Survey(file, layout, table, chars, complete);
+    if (table.mayHoldTotals) {
+      survey.refuseTotals(chars);
+    }
+    return survey;
+  }
+
+  private interface Pass {
+    boolean over(RawRows rows) throws IOException;
+  }
+
+  private static boolean read(TableFile file, Layout layout, Pass pass) {
     try (RawRows rows = layout.rows(file.fromLine(layout.firstLine()))) {
       try {
-        return new Survey(file, layout, table, chars, layout.survey(rows, chars, table));
+        return pass.over(rows);
       } catch (Misfit e) {
         throw e.at(file.name(), layout.firstLine() - 1 + rows.line());
       }

@@ -127,8 +127,8 @@ final class TableSource<T> extends FileBasedSource<T> {
         }
         if (!advance(rows, file)) {
           if (mayHoldTotals && endsFile && !binding.survey.complete()) {
-            // Only the sums of the whole file can tell. The survey throws if the row holds one.
-            var unused = binding.survey.extendedTo(Long.MAX_VALUE, source.plan.settings());
+            // Only the sums of the whole file can tell.
+            binding.survey.refuseTotals(Long.MAX_VALUE);
           }
           return false;
         }

@@ -9,17 +9,12 @@ final class TotalRows {
   private static final int LOWER_CASE = 0x20;
   private static final double ROUNDING = 1e-6;
 
-  /** A column that starts with so many dates or codes, and no number, is not summed. */
-  private static final int ENOUGH_CODES = 200;
-
   private final List<String> names;
-  private final int[] codes;
   private final double[] sums;
   private final long[] counts;
 
   TotalRows(List<String> names) {
     this.names = names;
-    codes = new int[names.size()];
     sums = new double[names.size()];
     counts = new long[names.size()];
   }
@@ -51,12 +46,8 @@ final class TotalRows {
     boolean labelled = isLabelled(row);
     for (int i = 0; i < sums.length; i++) {
       char first = row.start(i) < row.end(i) ? row.characters()[row.start(i)] : ' ';
-      if (Character.isLetter(first) || (counts[i] == 0 && codes[i] >= ENOUGH_CODES)) {
-        continue;
-      }
-      double value = number(row, i);
+      double value = Character.isLetter(first) ? Double.NaN : number(row, i);
       if (Double.isNaN(value)) {
-        codes[i] += Character.isDigit(first) ? 1 : 0;
         continue;
       }
       if (labelled && counts[i] > 1 && Math.abs(value - sums[i]) < ROUNDING * Math.abs(value)) {

@@ -169,6 +169,8 @@ class CsvLayoutTest {
     assertThat(all(readCsv(file).withTotalRows())).hasSize(3);
     String sparse = csv("name,n\n" + "jay,NA\n".repeat(500) + "owl,2\nwren,3\nTotal,5\n");
     assertThatThrownBy(() -> all(readCsv(sparse))).hasMessageContainingAll("line 504", "total");
+    String coded = csv("name,n\n" + "jay,1a\n".repeat(500) + "owl,2\nwren,3\nTotal,5\n");
+    assertThatThrownBy(() -> all(readCsv(coded))).hasMessageContainingAll("line 504", "total");
     assertThat(all(readCsv(csv("firm,n\nEni,2\nBP,3\nTotal,4\n")))).hasSize(3);
   }
 
