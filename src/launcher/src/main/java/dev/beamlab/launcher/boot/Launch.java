@@ -18,8 +18,7 @@ public final class Launch {
           "-XX:Tier4MinInvocationThreshold=20000",
           "-XX:Tier4CompileThreshold=400000",
           "-XX:Tier4BackEdgeThreshold=800000",
-          // Compiling the start-up is a quarter of its cost, and this much inlining is the
-          // cheapest.
+          // The quick compiler is a quarter of the start-up's work, and less if it inlines less.
           "-XX:C1MaxInlineSize=12",
           "-XX:MetaspaceSize=128m",
           "-XX:+UseParallelGC",

@@ -48,7 +48,7 @@ public final class ByteWriter {
     append(value);
   }
 
-  /** Starts bytes that {@link #endBytes} will give their length. Returns what that takes. */
+  /** Starts bytes that {@link #endBytes} will give their length. Returns their position. */
   public int startBytes() {
     writeByte(0);
     return size();

@@ -23,7 +23,7 @@ final class RecordCodec implements Codec {
   private final Class<?> type;
   private final Field[] fields;
 
-  /** Each from Object to Object. On Java 17 they take half the time of {@code Field.get}. */
+  /** Each from Object to Object. On Java 17 they are quicker than {@code Field.get}. */
   private final MethodHandle[] getters;
 
   private final Codec[] codecs;

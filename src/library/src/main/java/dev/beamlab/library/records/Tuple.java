@@ -28,19 +28,7 @@ public final class Tuple {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    if (!(other instanceof Tuple that) || values.length != that.values.length) {
-      return false;
-    }
-    for (int i = 0; i < values.length; i++) {
-      boolean same =
-          values[i] instanceof byte[] bytes
-              ? Objects.deepEquals(bytes, that.values[i])
-              : Objects.equals(values[i], that.values[i]);
-      if (!same) {
-        return false;
-      }
-    }
-    return true;
+    return other instanceof Tuple that && Arrays.deepEquals(values, that.values);
   }
 
   @Override
