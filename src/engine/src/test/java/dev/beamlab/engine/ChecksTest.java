@@ -26,6 +26,7 @@ import org.apache.beam.sdk.coders.ListCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.testing.TestStream;
+import org.apache.beam.sdk.transforms.Count;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.Filter;
@@ -162,6 +163,17 @@ class ChecksTest {
     PCollection<String> broken =
         numbers(1).apply(MapElements.into(strings()).via(n -> "half \ud83e"));
     assertThat(collect(broken.apply(ToString.elements()))).containsExactly("half ?");
+  }
+
+  @Test
+  void keysThatEncodeAlikeAreOneGroupFarIntoACollection() {
+    PCollection<String> initials =
+        numbers(30_000)
+            .apply(
+                MapElements.into(strings())
+                    .via(n -> List.of("\ud83d", "\ud83e", "\ud83e\udd89").get((int) (n % 3))));
+    assertThat(collect(initials.apply(Count.perElement())))
+        .containsExactlyInAnyOrder(KV.of("?", 20_000L), KV.of("\ud83e\udd89", 10_000L));
   }
 
   @Test

@@ -158,11 +158,16 @@ public final class GroupStep extends WindowedStep {
       }
       BoundedWindow window = envelope.window();
       long timestamp = envelope.timestamp().getMillis();
-      Object identity = rules.keys.identify(element.getKey());
+      Object identity = rules.keys.guess(element.getKey());
       int hash = rules.hash(identity, window);
       Group first = tableFor(hash).find(identity, hash, window);
       Group group = first == null ? null : rules.joinable(first, window);
       if (group == null) {
+        Object settled = Keys.settle(identity);
+        if (!settled.equals(identity)) {
+          process(KV.of(settled, element.getValue()), envelope);
+          return;
+        }
         group = new Group(identity, hash, window, timestamp);
         group.accumulator = fold.start(element.getValue());
         newGroups++;

@@ -1,5 +1,6 @@
 package dev.beamlab.engine.runtime;
 
+import dev.beamlab.engine.store.Keys;
 import java.util.Map;
 import org.apache.beam.sdk.coders.BigEndianIntegerCoder;
 import org.apache.beam.sdk.coders.BigEndianLongCoder;
@@ -52,17 +53,12 @@ record PlainType(Class<?> first, @Nullable Class<?> second) {
             && isA(pair.getValue(), second);
   }
 
-  /** UTF-8 turns half of a surrogate pair, as a substring may leave, into a question mark. */
+  /** Whether the coder might give back another value. */
   static boolean mayChange(@Nullable Object value) {
     if (value instanceof KV<?, ?> pair) {
       return mayChange(pair.getKey()) || mayChange(pair.getValue());
     }
-    for (int i = 0; value instanceof String text && i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return true;
-      }
-    }
-    return false;
+    return value instanceof String text && Keys.hasSurrogate(text);
   }
 
   private static boolean isA(@Nullable Object value, Class<?> type) {

@@ -1,5 +1,7 @@
 package dev.beamlab.engine.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Set;
@@ -40,10 +42,32 @@ public final class Keys {
   }
 
   public Object identify(@Nullable Object key) throws IOException {
+    return settle(guess(key));
+  }
+
+  /** The identity, unless {@link #settle} changes it. One that equals a known identity is right. */
+  public Object guess(@Nullable Object key) throws IOException {
     if (plain && key != null) {
       return key;
     }
     return buffer.encode(coder, key).size() == 0 ? NOTHING : new Encoded(buffer.toArray());
+  }
+
+  /** UTF-8 makes every half of a surrogate pair, as a substring may leave, a question mark. */
+  public static Object settle(Object guess) {
+    return guess instanceof String text && hasSurrogate(text)
+        ? new String(text.getBytes(UTF_8), UTF_8)
+        : guess;
+  }
+
+  /** Whether encoding the text might change it. */
+  public static boolean hasSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The key, as an object that nothing else can change. */
