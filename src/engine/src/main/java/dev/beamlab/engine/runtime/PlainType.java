@@ -35,7 +35,7 @@ record PlainType(Class<?> first, @Nullable Class<?> second) {
 
   /** Null for any other coder. */
   static @Nullable PlainType of(Coder<?> coder) {
-    if (coder instanceof KvCoder<?, ?> pair && coder.getClass() == KvCoder.class) {
+    if (coder instanceof KvCoder<?, ?> pair) {
       Class<?> key = BY_CODER.get(pair.getKeyCoder().getClass());
       Class<?> value = BY_CODER.get(pair.getValueCoder().getClass());
       return key == null || value == null ? null : new PlainType(key, value);

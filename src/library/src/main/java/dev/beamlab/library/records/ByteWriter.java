@@ -91,13 +91,9 @@ public final class ByteWriter {
 
   /** Adds bytes with no length before them. */
   void append(byte[] value) {
-    append(value, 0, value.length);
-  }
-
-  private void append(byte[] source, int from, int length) {
-    reserve(length);
-    System.arraycopy(source, from, bytes, end, length);
-    end += length;
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, end, value.length);
+    end += value.length;
   }
 
   public int size() {

@@ -58,11 +58,11 @@ record Plan(
     }
   }
 
-  /** Surveys one file as it is now, as far as its readers need. */
-  Survey survey(Metadata file) throws IOException {
+  /** Prepares to read one file as it is now. */
+  Binding bind(Metadata file) throws IOException {
     Binding binding = bind(Survey.of(file, settings, inferred ? null : schema, FIRST_LOOK));
     binding.refuseAmbiguity();
-    return binding.survey;
+    return binding;
   }
 
   private Binding bind(Survey survey) {

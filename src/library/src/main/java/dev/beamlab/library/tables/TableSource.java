@@ -61,14 +61,17 @@ final class TableSource<T> extends FileBasedSource<T> {
     return new TableSource<>(file, start, end, this);
   }
 
-  private Survey survey() throws IOException {
+  /** A file in one part keeps no survey, since there may be thousands of such files. */
+  private Binding bind() throws IOException {
     boolean isPart = getStartOffset() > 0 || getEndOffset() < getSingleFileMetadata().sizeBytes();
-    return whole != null && isPart ? whole.sharedSurvey() : plan.survey(getSingleFileMetadata());
+    return whole != null && isPart
+        ? new Binding(plan, whole.sharedSurvey())
+        : plan.bind(getSingleFileMetadata());
   }
 
   private synchronized Survey sharedSurvey() throws IOException {
     if (survey == null) {
-      survey = plan.survey(getSingleFileMetadata());
+      survey = plan.bind(getSingleFileMetadata()).survey;
     }
     return survey;
   }
@@ -118,7 +121,7 @@ final class TableSource<T> extends FileBasedSource<T> {
     @Override
     protected boolean readNextRecord() throws IOException {
       if (binding == null) {
-        binding = new Binding(source.plan, source.survey());
+        binding = source.bind();
       }
       TableFile file = binding.survey.file();
       try {
