@@ -20,10 +20,16 @@
 
   <modules>
     <module>src/pubsub</module>
-    <module>src/dataflow</module>
+    <module>src/cloud-standin</module>
     <module>src/library</module>
     <module>src/engine</module>
+    <module>src/bridge</module>
+    <module>src/code</module>
+    <module>src/views</module>
     <module>src/session</module>
+    <module>src/remote</module>
+    <module>src/export</module>
+    <module>src/evaluator</module>
     <module>src/examples</module>
     <module>kernel</module>
     <module>src/launcher</module>

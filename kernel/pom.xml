@@ -12,12 +12,12 @@
   </parent>
 
   <artifactId>beamlab-kernel</artifactId>
-  <description>The Jupyter kernel, and the snippet evaluator that it shares with the shell.</description>
+  <description>The Jupyter kernel, and notebook files.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.beamlab</groupId>
-      <artifactId>beamlab-session</artifactId>
+      <artifactId>beamlab-evaluator</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- "Provided" keeps these off the session's class path; KernelLoader finds them. -->
@@ -44,21 +44,6 @@
   <!-- Gathers target/jupyter, which the launcher copies into the kit. -->
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- The evaluator extends two of javac's own classes, which "release" would hide. -->
-          <release combine.self="override"/>
-          <source>17</source>
-          <target>17</target>
-          <compilerArgs combine.children="append">
-            <arg>-Xlint:-options</arg>
-            <arg>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-            <arg>--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-            <arg>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -144,6 +129,15 @@
                 </resource>
                 <resource>
                   <directory>../src/session/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/views/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/remote/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/export/src/main/java</directory>
                 </resource>
                 <resource>
                   <directory>src/main/java</directory>

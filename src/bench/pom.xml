@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.beamlab</groupId>
-      <artifactId>beamlab-dataflow</artifactId>
+      <artifactId>beamlab-cloud-standin</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -24,7 +24,7 @@ public final class NotebookSteps extends NotebookCommand {
   int run(NotebookFile source) throws IOException {
     ConsoleOutlet console = new ConsoleOutlet();
     List<NotebookFile.Cell> cells = source.cells();
-    try (Stage stage = new Stage(console);
+    try (PresentationTerminal stage = new PresentationTerminal(console);
         Notebook notebook = new Notebook(kit, console, false)) {
       stage.onInterrupt(notebook::interrupt);
       int status = 0;
@@ -35,13 +35,14 @@ public final class NotebookSteps extends NotebookCommand {
               cell.runs() ? cell.name() + " of " + source.toRun().size() : "runs only if asked",
               cell.source());
         }
-        Stage.Choice choice =
-            i == 0 && !cell.isCode() ? Stage.Choice.ON : ask(stage, notebook, cell);
-        if (choice == Stage.Choice.QUIT) {
+        PresentationTerminal.Choice choice =
+            i == 0 && !cell.isCode() ? PresentationTerminal.Choice.ON : ask(stage, notebook, cell);
+        if (choice == PresentationTerminal.Choice.QUIT) {
           return status;
         } else if (!cell.isCode()) {
           stage.text(cell.source());
-        } else if (choice == Stage.Choice.RUN || (choice == Stage.Choice.ON && cell.runs())) {
+        } else if (choice == PresentationTerminal.Choice.RUN
+            || (choice == PresentationTerminal.Choice.ON && cell.runs())) {
           String name = cell.runs() ? cell.name() : "the cell";
           boolean failed = run(notebook, stage, name, "cell " + i, cell.source());
           status = failed && !cell.mayFail() ? 1 : status;
@@ -52,13 +53,13 @@ public final class NotebookSteps extends NotebookCommand {
     }
   }
 
-  private Stage.Choice ask(Stage stage, Notebook notebook, NotebookFile.Cell next)
-      throws IOException {
+  private PresentationTerminal.Choice ask(
+      PresentationTerminal stage, Notebook notebook, NotebookFile.Cell next) throws IOException {
     String keys =
         next.runs() ? "Enter: run   s: skip" : next.isCode() ? "Enter: skip   r: run" : "Enter: on";
     while (true) {
-      Stage.Choice choice = stage.ask(keys + "   t: type code   q: quit");
-      if (choice != Stage.Choice.TYPE) {
+      PresentationTerminal.Choice choice = stage.ask(keys + "   t: type code   q: quit");
+      if (choice != PresentationTerminal.Choice.TYPE) {
         return choice;
       }
       String name = "typed " + ++typed;
@@ -66,7 +67,8 @@ public final class NotebookSteps extends NotebookCommand {
     }
   }
 
-  private static boolean run(Notebook notebook, Stage stage, String name, String id, String code) {
+  private static boolean run(
+      Notebook notebook, PresentationTerminal stage, String name, String id, String code) {
     Optional<CellError> error = notebook.run(name, id, code, stage.console());
     error.ifPresent(failure -> stage.error(failure.text()));
     return error.isPresent();

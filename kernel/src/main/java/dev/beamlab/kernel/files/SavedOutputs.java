@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.beamlab.kernel.notebook.Allowance;
 import dev.beamlab.kernel.notebook.CellError;
 import dev.beamlab.kernel.notebook.NotebookFile;
 import dev.beamlab.kernel.notebook.Outlet;
+import dev.beamlab.kernel.notebook.OutputLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -107,7 +107,7 @@ final class SavedOutputs {
   final class OfCell implements Outlet {
     private final NotebookFile.Cell cell;
     private final List<Output> outputs = new ArrayList<>();
-    private final Allowance allowance = new Allowance();
+    private final OutputLimit allowance = new OutputLimit();
 
     private OfCell(NotebookFile.Cell cell) {
       this.cell = cell;
@@ -119,7 +119,7 @@ final class SavedOutputs {
         boolean wasSpent = allowance.isSpent();
         append(allowance.take(text, error), error);
         if (!wasSpent && allowance.isSpent()) {
-          append(Allowance.NOTE, true);
+          append(OutputLimit.NOTE, true);
         }
       }
     }

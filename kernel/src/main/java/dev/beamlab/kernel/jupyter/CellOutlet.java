@@ -1,7 +1,7 @@
 package dev.beamlab.kernel.jupyter;
 
-import dev.beamlab.kernel.notebook.Allowance;
 import dev.beamlab.kernel.notebook.Outlet;
+import dev.beamlab.kernel.notebook.OutputLimit;
 import dev.beamlab.session.errors.SessionError;
 import java.io.IOException;
 import java.util.Optional;
@@ -19,7 +19,7 @@ final class CellOutlet implements Outlet {
   private final int count;
   private final Publisher publisher;
   private final Keyboard keyboard;
-  private final Allowance allowance = new Allowance();
+  private final OutputLimit allowance = new OutputLimit();
   private boolean midLine;
   private volatile boolean ended;
   private volatile @Nullable DisplayData result;
@@ -42,7 +42,7 @@ final class CellOutlet implements Outlet {
     boolean wasSpent = allowance.isSpent();
     send(error ? "stderr" : "stdout", allowance.take(text, error));
     if (!wasSpent && allowance.isSpent()) {
-      send("stderr", Allowance.NOTE);
+      send("stderr", OutputLimit.NOTE);
     }
   }
 

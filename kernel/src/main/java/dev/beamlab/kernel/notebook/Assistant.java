@@ -1,6 +1,6 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.session.overlay.Member;
+import dev.beamlab.bridge.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -140,7 +140,7 @@ public final class Assistant {
     // The mark makes the last snippet the one that the cursor is in.
     List<String> snippets =
         statements(TIMED.matcher(before).replaceAll("") + " #").snippets().stream()
-            .map(Passage::text)
+            .map(LocatedSource::text)
             .toList();
     String marked = snippets.isEmpty() ? "" : snippets.get(snippets.size() - 1);
     if (!marked.endsWith(" #")) {
@@ -158,8 +158,8 @@ public final class Assistant {
   }
 
   private Statements statements(String cell) {
-    String java = MagicSyntax.toJava(new Passage("", cell), magic -> "magic$(0);");
-    return Statements.of(new Passage("", java), analysis);
+    String java = MagicSyntax.toJava(new LocatedSource("", cell), magic -> "magic$(0);");
+    return Statements.of(new LocatedSource("", java), analysis);
   }
 
   /** The offsets of the brackets that are not closed, innermost first. */

@@ -1,7 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.kernel.eval.Evaluator;
-import dev.beamlab.session.code.Origin;
+import dev.beamlab.code.Origin;
+import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.LinkedHashSet;

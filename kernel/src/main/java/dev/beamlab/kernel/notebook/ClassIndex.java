@@ -1,6 +1,6 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.kernel.libraries.ClassPath;
+import dev.beamlab.evaluator.libraries.ClassPath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.module.ModuleReader;
@@ -21,7 +21,7 @@ final class ClassIndex {
   private static final Pattern HIDDEN =
       Pattern.compile(
           "/(vendor|repackaged|shaded|internal|impl|AutoValue_|AutoOneOf_)"
-              + "|^(META-INF|dev/beamlab/(session|kernel|launcher))/");
+              + "|^(META-INF|dev/beamlab/(bridge|code|views|session|remote|export|evaluator|kernel|launcher))/");
   private static final List<String> LIKELIEST =
       List.of("dev.beamlab.", "org.apache.beam.sdk.", "java.", "org.apache.beam.", "org.joda.", "");
 

@@ -1,7 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.code.Holders;
+import dev.beamlab.views.text.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

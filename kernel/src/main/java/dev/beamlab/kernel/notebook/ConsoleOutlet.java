@@ -2,7 +2,7 @@ package dev.beamlab.kernel.notebook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.session.text.Text;
+import dev.beamlab.views.text.Text;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

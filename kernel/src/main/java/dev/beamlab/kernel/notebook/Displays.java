@@ -1,11 +1,11 @@
 package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.session.host.RichScreen;
-import dev.beamlab.session.runs.Cards;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Briefs;
-import dev.beamlab.session.view.Verdict;
-import dev.beamlab.session.view.View;
+import dev.beamlab.session.runs.DeclaredFacts;
+import dev.beamlab.views.ValueSummaries;
+import dev.beamlab.views.Verdict;
+import dev.beamlab.views.View;
+import dev.beamlab.views.text.Text;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -32,7 +32,7 @@ final class Displays extends RichScreen {
     if (value instanceof DisplayData rendered) {
       return rendered;
     }
-    Optional<View> card = value == null ? Optional.empty() : Cards.of(value);
+    Optional<View> card = value == null ? Optional.empty() : DeclaredFacts.of(value);
     if (card.isPresent()) {
       return data(Drawing.of(card.get()), null);
     }
@@ -45,7 +45,7 @@ final class Displays extends RichScreen {
       Image.registerAll(images);
       data = types.length == 0 ? images.render(value) : images.renderAs(value, types);
     } else {
-      data = new DisplayData(Briefs.of(value).orElseGet(() -> text(value)));
+      data = new DisplayData(ValueSummaries.of(value).orElseGet(() -> text(value)));
     }
     String text = text(data);
     if (text.length() > LONGEST_TEXT) {

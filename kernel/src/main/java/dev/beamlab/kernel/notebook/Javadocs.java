@@ -1,9 +1,8 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.bridge.Member;
 import dev.beamlab.kernel.KernelLoader;
-import dev.beamlab.kernel.libraries.Libraries;
-import dev.beamlab.session.overlay.Member;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.views.Types;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,10 +25,10 @@ final class Javadocs {
 
   private final JShell shell;
   private final Path kitSources;
-  private final Libraries libraries;
+  private final LibraryMagics libraries;
   private final List<Object> sources = new ArrayList<>();
 
-  Javadocs(JShell shell, Path kit, Libraries libraries) {
+  Javadocs(JShell shell, Path kit, LibraryMagics libraries) {
     this.shell = shell;
     this.kitSources = kit.resolveSibling(KernelLoader.DIRECTORY).resolve("sources");
     this.libraries = libraries;

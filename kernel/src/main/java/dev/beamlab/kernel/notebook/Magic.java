@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param assigned whether its value goes to a variable
  */
-record Magic(String name, Passage arguments, @Nullable Passage body, boolean assigned) {
+record Magic(String name, LocatedSource arguments, @Nullable LocatedSource body, boolean assigned) {
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
   /** The arguments, split at spaces that are outside double quotes. */

@@ -12,7 +12,7 @@ final class MagicSyntax {
   private MagicSyntax() {}
 
   /** The cell as Java, line for line, with each magic replaced by what {@code call} gives. */
-  static String toJava(Passage cell, Function<Magic, String> call) {
+  static String toJava(LocatedSource cell, Function<Magic, String> call) {
     String text = cell.text();
     Matcher whole = CELL.matcher(text);
     if (whole.lookingAt()) {
@@ -32,7 +32,7 @@ final class MagicSyntax {
       if (c == '%'
           && line.region(i, text.length()).lookingAt()
           && (previous == '=' || (startsLine && mayStartStatement(previous, line.group(1))))) {
-        Passage arguments = cell.at(line.start(2), line.group(2));
+        LocatedSource arguments = cell.at(line.start(2), line.group(2));
         java.append(previous == '=' || ";{}".indexOf(previous) >= 0 ? "" : ";");
         java.append(call.apply(new Magic(line.group(1), arguments, null, previous == '=')));
         previous = ';';

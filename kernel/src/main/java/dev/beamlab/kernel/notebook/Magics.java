@@ -1,12 +1,11 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.kernel.api.NotebookVerbs;
-import dev.beamlab.kernel.libraries.Libraries;
 import dev.beamlab.session.Verbs;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.views.Types;
+import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,11 +43,11 @@ final class Magics implements NotebookVerbs.Host {
   private final Notebook notebook;
   private final JShell shell;
   private final Displays displays;
-  private final Libraries libraries;
+  private final LibraryMagics libraries;
   private final List<Magic> typed = new ArrayList<>();
   private int loadDepth;
 
-  Magics(Notebook notebook, JShell shell, Displays displays, Libraries libraries) {
+  Magics(Notebook notebook, JShell shell, Displays displays, LibraryMagics libraries) {
     this.notebook = notebook;
     this.shell = shell;
     this.displays = displays;
@@ -78,7 +77,7 @@ final class Magics implements NotebookVerbs.Host {
 
   @Override
   public @Nullable Object eval(String source) {
-    return notebook.include(new Passage("eval", source));
+    return notebook.include(new LocatedSource("eval", source));
   }
 
   @Override
@@ -87,8 +86,8 @@ final class Magics implements NotebookVerbs.Host {
         arguments.stream()
             .map(word -> word.contains(" ") && !name.matches("time|type") ? '"' + word + '"' : word)
             .collect(Collectors.joining(" "));
-    Passage text = body == null ? null : new Passage("%%" + name, body);
-    return run(new Magic(name, new Passage("%" + name, line), text, true));
+    LocatedSource text = body == null ? null : new LocatedSource("%%" + name, body);
+    return run(new Magic(name, new LocatedSource("%" + name, line), text, true));
   }
 
   @Override
@@ -99,7 +98,7 @@ final class Magics implements NotebookVerbs.Host {
   }
 
   private @Nullable Object run(Magic magic) {
-    Passage body = magic.body();
+    LocatedSource body = magic.body();
     try {
       switch (magic.toString()) {
         case "%time", "%%time" -> {
@@ -143,7 +142,7 @@ final class Magics implements NotebookVerbs.Host {
     }
   }
 
-  private @Nullable Object time(Passage code) {
+  private @Nullable Object time(LocatedSource code) {
     long before = notebook.current().nanos();
     long start = System.nanoTime();
     Object value = notebook.include(code);
@@ -173,7 +172,7 @@ final class Magics implements NotebookVerbs.Host {
         "sql(\"\"\"\n" + (escaped.replace(" \n", "\\s\n") + "\"\"\")").indent(4).stripTrailing();
     Object rows =
         notebook.include(
-            new Passage(
+            new LocatedSource(
                 "%%sql",
                 words.isEmpty() ? call : "var %s = %s;\n%1$s".formatted(words.get(0), call)));
     Verbs.show((PCollection<?>) Objects.requireNonNull(rows));
@@ -187,10 +186,10 @@ final class Magics implements NotebookVerbs.Host {
     try {
       if (file.toString().endsWith(".ipynb")) {
         for (NotebookFile.Cell cell : NotebookFile.read(file).toRun()) {
-          notebook.include(new Passage(file + ", " + cell.name(), cell.source()));
+          notebook.include(new LocatedSource(file + ", " + cell.name(), cell.source()));
         }
       } else {
-        notebook.include(new Passage(file.toString(), NotebookFile.text(file)));
+        notebook.include(new LocatedSource(file.toString(), NotebookFile.text(file)));
       }
     } finally {
       loadDepth--;

@@ -1,12 +1,11 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.evaluator.DeadClasses;
+import dev.beamlab.evaluator.Evaluator;
+import dev.beamlab.evaluator.OnePass;
+import dev.beamlab.evaluator.QuickStart;
+import dev.beamlab.evaluator.libraries.ClassPath;
 import dev.beamlab.kernel.api.NotebookVerbs;
-import dev.beamlab.kernel.eval.DeadClasses;
-import dev.beamlab.kernel.eval.Evaluator;
-import dev.beamlab.kernel.eval.OnePass;
-import dev.beamlab.kernel.eval.QuickStart;
-import dev.beamlab.kernel.libraries.ClassPath;
-import dev.beamlab.kernel.libraries.Libraries;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
@@ -62,7 +61,7 @@ public final class Notebook implements AutoCloseable {
     startImports();
     classPath = new ClassPath(kit, workspace, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
-    Libraries libraries = new Libraries(classPath, screen, evaluator.journal());
+    LibraryMagics libraries = new LibraryMagics(classPath, screen, evaluator.journal());
     assistant = new Assistant(shell, classes, new Javadocs(shell, kit, libraries));
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
@@ -84,7 +83,7 @@ public final class Notebook implements AutoCloseable {
     evaluator.enter(run);
     running = run;
     try {
-      Optional<CellError> error = evaluate(new Passage(name, source), displays::result);
+      Optional<CellError> error = evaluate(new LocatedSource(name, source), displays::result);
       report(run, error.isEmpty());
       return error;
     } catch (StackOverflowError | OutOfMemoryError | InternalError e) {
@@ -117,7 +116,7 @@ public final class Notebook implements AutoCloseable {
   }
 
   /** Runs more source from within a snippet of the running cell, which its error then ends. */
-  @Nullable Object include(Passage source) {
+  @Nullable Object include(LocatedSource source) {
     if (!current().isThisThread()) {
       throw new SessionError("Only a cell's own thread can evaluate code.", "");
     }
@@ -156,17 +155,17 @@ public final class Notebook implements AutoCloseable {
     return run;
   }
 
-  private Optional<CellError> evaluate(Passage source, CellRun.Taker last) {
+  private Optional<CellError> evaluate(LocatedSource source, CellRun.Taker last) {
     CellRun run = current();
-    Passage java = source.at(0, MagicSyntax.toJava(source, magics::compile));
-    List<Passage> snippets = Statements.of(java, shell.sourceCodeAnalysis()).snippets();
+    LocatedSource java = source.at(0, MagicSyntax.toJava(source, magics::compile));
+    List<LocatedSource> snippets = Statements.of(java, shell.sourceCodeAnalysis()).snippets();
     for (int i = 0; i < snippets.size(); i++) {
       if (run.isInterrupted()) {
         return Optional.of(new CellError("Interrupted", "Stopped."));
       }
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
       List<CellError> errors = new ArrayList<>();
-      Passage snippet = snippets.get(i);
+      LocatedSource snippet = snippets.get(i);
       List<SnippetEvent> events = List.of();
       if (VoidCalls.isOne(snippet.text(), shell)) {
         snippet = snippet.inBlock();

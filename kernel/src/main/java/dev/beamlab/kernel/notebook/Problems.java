@@ -1,10 +1,10 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.kernel.eval.Evaluator;
-import dev.beamlab.kernel.eval.FailureText;
-import dev.beamlab.kernel.eval.Guard;
+import dev.beamlab.evaluator.Evaluator;
+import dev.beamlab.evaluator.FailureText;
+import dev.beamlab.evaluator.StopChecks;
 import dev.beamlab.session.Session;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class Problems {
   private final JShell shell;
   private final Evaluator evaluator;
   private final ClassIndex classes;
-  private final Map<Snippet, Passage> places = new WeakHashMap<>();
+  private final Map<Snippet, LocatedSource> places = new WeakHashMap<>();
 
   Problems(JShell shell, Evaluator evaluator, ClassIndex classes) {
     this.shell = shell;
@@ -45,7 +45,7 @@ final class Problems {
   }
 
   /** Notes where the snippet of an event was typed, within {@code cell}, and gives its error. */
-  Optional<CellError> of(SnippetEvent event, Passage typed, Passage cell) {
+  Optional<CellError> of(SnippetEvent event, LocatedSource typed, LocatedSource cell) {
     Snippet snippet = event.snippet();
     places.put(snippet, typed);
     if (event.exception() instanceof UnresolvedReferenceException unresolved) {
@@ -80,7 +80,7 @@ final class Problems {
 
   /** What to say when a thread dies; nothing if an interrupt ended it. */
   Optional<String> uncaught(Thread thread, Throwable thrown) {
-    return Guard.isStop(thrown)
+    return StopChecks.isStop(thrown)
         ? Optional.empty()
         : Optional.of(
             "Thread \""
@@ -95,7 +95,7 @@ final class Problems {
     String source = declaration.source();
     int name = Math.max(0, source.indexOf(declaration.name()));
     String start =
-        place(declaration, new Passage("", source).from(name).line())
+        place(declaration, new LocatedSource("", source).from(name).line())
             + ": "
             + declaration.name()
             + " cannot be used until ";
@@ -106,7 +106,7 @@ final class Problems {
         : start + "these are declared: " + missing + imports(missing);
   }
 
-  private String rejected(Snippet snippet, Passage typed, Passage cell) {
+  private String rejected(Snippet snippet, LocatedSource typed, LocatedSource cell) {
     if (COMMAND.matcher(typed.text()).lookingAt()) {
       return "A notebook has magics in place of jshell's commands: %"
           + String.join(", %", Magics.LINE_NAMES)
@@ -116,7 +116,7 @@ final class Problems {
     for (Diag error : errors(snippet).limit(MOST_ERRORS).toList()) {
       int last = typed.text().stripTrailing().length();
       int position = (int) Math.max(0, Math.min(error.getPosition(), last));
-      Passage spot = typed.from(position);
+      LocatedSource spot = typed.from(position);
       String message = CompileErrors.message(error);
       lines.add(spot.place(1) + ", column " + (spot.column() + 1) + ": " + message);
       String line = cell.text().lines().skip(spot.line() - cell.line()).findFirst().orElse("");

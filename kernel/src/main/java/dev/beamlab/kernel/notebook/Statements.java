@@ -11,11 +11,11 @@ import jdk.jshell.SourceCodeAnalysis.CompletionInfo;
  *
  * @param ending the state of the last; only that one can be unfinished
  */
-record Statements(List<Passage> snippets, Completeness ending) {
-  static Statements of(Passage java, SourceCodeAnalysis analysis) {
-    List<Passage> snippets = new ArrayList<>();
+record Statements(List<LocatedSource> snippets, Completeness ending) {
+  static Statements of(LocatedSource java, SourceCodeAnalysis analysis) {
+    List<LocatedSource> snippets = new ArrayList<>();
     Completeness ending = Completeness.EMPTY;
-    for (Passage rest = atCode(java); !rest.text().isEmpty(); ) {
+    for (LocatedSource rest = atCode(java); !rest.text().isEmpty(); ) {
       CompletionInfo next = analysis.analyzeCompletion(rest.text());
       if (next.completeness() == Completeness.EMPTY) {
         break;
@@ -32,7 +32,7 @@ record Statements(List<Passage> snippets, Completeness ending) {
   }
 
   /** JShell miscounts the lines of a snippet that starts with a line break. */
-  private static Passage atCode(Passage passage) {
+  private static LocatedSource atCode(LocatedSource passage) {
     return passage.from(passage.text().length() - passage.text().stripLeading().length());
   }
 }

@@ -2,7 +2,7 @@ package dev.beamlab.kernel.notebook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.session.code.Holders;
+import dev.beamlab.code.Holders;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

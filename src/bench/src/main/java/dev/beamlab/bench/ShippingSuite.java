@@ -2,7 +2,7 @@ package dev.beamlab.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.dataflow.LocalCloud;
+import dev.beamlab.cloudstandin.LocalCloud;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

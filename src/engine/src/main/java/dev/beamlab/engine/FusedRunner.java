@@ -3,7 +3,7 @@ package dev.beamlab.engine;
 import dev.beamlab.engine.runtime.Clock;
 import dev.beamlab.engine.runtime.Plan;
 import dev.beamlab.engine.runtime.Run;
-import dev.beamlab.engine.runtime.Settings;
+import dev.beamlab.engine.runtime.RunSettings;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineRunner;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FusedRunner extends PipelineRunner<FusedResult> {
   private final @Nullable PipelineOptions options;
-  private final Settings settings;
+  private final RunSettings settings;
   private final boolean block;
 
-  private FusedRunner(@Nullable PipelineOptions options, Settings settings, boolean block) {
+  private FusedRunner(@Nullable PipelineOptions options, RunSettings settings, boolean block) {
     this.options = options;
     this.settings = settings;
     this.block = block;
@@ -33,7 +33,7 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
   /** A runner with the default settings, which gives user code each pipeline's own options. */
   public static FusedRunner create() {
     int processors = Runtime.getRuntime().availableProcessors();
-    return new FusedRunner(null, new Settings(processors, 0, true, false, true), true);
+    return new FusedRunner(null, new RunSettings(processors, 0, true, false, true), true);
   }
 
   /** A runner set up from {@link FusedOptions}, which gives user code these options. */
@@ -50,36 +50,36 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
   public FusedRunner withParallelism(int threads) {
     requireNotNegative("parallelism", threads);
     int count = threads == 0 ? Runtime.getRuntime().availableProcessors() : threads;
-    Settings s = settings;
-    return with(new Settings(count, s.memoryBytes(), s.checks(), s.profile(), s.acknowledge()));
+    RunSettings s = settings;
+    return with(new RunSettings(count, s.memoryBytes(), s.checks(), s.profile(), s.acknowledge()));
   }
 
   /** Spills grouped data to disk beyond this many bytes, or a quarter of the heap if it is 0. */
   public FusedRunner withMemoryBytes(long bytes) {
     requireNotNegative("memory", bytes);
-    Settings s = settings;
-    return with(new Settings(s.parallelism(), bytes, s.checks(), s.profile(), s.acknowledge()));
+    RunSettings s = settings;
+    return with(new RunSettings(s.parallelism(), bytes, s.checks(), s.profile(), s.acknowledge()));
   }
 
   /** Whether to catch mutated elements and those that their coder cannot round-trip. */
   public FusedRunner withChecks(boolean checks) {
-    Settings s = settings;
+    RunSettings s = settings;
     return with(
-        new Settings(s.parallelism(), s.memoryBytes(), checks, s.profile(), s.acknowledge()));
+        new RunSettings(s.parallelism(), s.memoryBytes(), checks, s.profile(), s.acknowledge()));
   }
 
   /** Whether {@link FusedResult#profile} has times and hot keys, as well as counts. */
   public FusedRunner withProfile(boolean profile) {
-    Settings s = settings;
+    RunSettings s = settings;
     return with(
-        new Settings(s.parallelism(), s.memoryBytes(), s.checks(), profile, s.acknowledge()));
+        new RunSettings(s.parallelism(), s.memoryBytes(), s.checks(), profile, s.acknowledge()));
   }
 
   /** Whether to finalize checkpoints and bundles. If not, no message read is acknowledged. */
   public FusedRunner withAcknowledgement(boolean acknowledge) {
-    Settings s = settings;
+    RunSettings s = settings;
     return with(
-        new Settings(s.parallelism(), s.memoryBytes(), s.checks(), s.profile(), acknowledge));
+        new RunSettings(s.parallelism(), s.memoryBytes(), s.checks(), s.profile(), acknowledge));
   }
 
   /** Whether {@link #run} waits for the pipeline to finish. */
@@ -87,7 +87,7 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
     return new FusedRunner(options, settings, block);
   }
 
-  private FusedRunner with(Settings changed) {
+  private FusedRunner with(RunSettings changed) {
     return new FusedRunner(options, changed, block);
   }
 

@@ -3,11 +3,11 @@ package dev.beamlab.engine;
 import dev.beamlab.engine.keyed.Combiner;
 import dev.beamlab.engine.keyed.GroupStep;
 import dev.beamlab.engine.keyed.TriggeredStep;
-import dev.beamlab.engine.runtime.Blueprint;
 import dev.beamlab.engine.runtime.Clock;
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Plan;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.steps.BoundedReadStep;
 import dev.beamlab.engine.steps.DoFnSpec;
@@ -136,7 +136,8 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     try {
       Coder<Object> values = (Coder<Object>) coder.getValueCoder();
       return new Combiner(
-          new Blueprint<>(fn), fn.getAccumulatorCoder(in.getPipeline().getCoderRegistry(), values));
+          new SerializedCode<>(fn),
+          fn.getAccumulatorCoder(in.getPipeline().getCoderRegistry(), values));
     } catch (CannotProvideCoderException e) {
       // Accumulators could not be spilled, so the values are grouped first.
       return null;
@@ -202,7 +203,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     if (plain != null) {
       add(
           new FunctionStep(
-              name, input, plain.kind(), new Blueprint<>(plain.function(), substitute)),
+              name, input, plain.kind(), new SerializedCode<>(plain.function(), substitute)),
           node.getOutputs().values());
       return;
     }
@@ -220,7 +221,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     DoFnSignature signature = DoFnSignatures.signatureForDoFn(fn);
     DoFnSpec spec =
         new DoFnSpec(
-            new Blueprint<>(fn, substitute),
+            new SerializedCode<>(fn, substitute),
             signature,
             tags,
             parDo.getSideInputs(),
@@ -282,7 +283,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
   /** This runner never ships a coder, but every other one does. */
   private static void requireSerializable(Coder<?> coder) {
     if (coder instanceof CustomCoder && !(coder instanceof SchemaCoder)) {
-      Blueprint<?> unused = new Blueprint<>(coder);
+      SerializedCode<?> unused = new SerializedCode<>(coder);
     } else if (coder instanceof StructuredCoder<?> structured) {
       structured.getComponents().forEach(Planner::requireSerializable);
     }

@@ -1,7 +1,7 @@
 package dev.beamlab.launcher;
 
+import dev.beamlab.evaluator.Agent;
 import dev.beamlab.kernel.KernelLoader;
-import dev.beamlab.kernel.eval.Agent;
 import dev.beamlab.launcher.dist.Archive;
 import dev.beamlab.launcher.dist.LibraryInstall;
 import dev.beamlab.launcher.jupyter.KernelSpec;
@@ -9,11 +9,11 @@ import dev.beamlab.launcher.jupyter.Lab;
 import dev.beamlab.launcher.kit.Extras;
 import dev.beamlab.launcher.kit.NotebookFiles;
 import dev.beamlab.launcher.shell.Shell;
+import dev.beamlab.remote.LocalFlink;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.remote.LocalFlink;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

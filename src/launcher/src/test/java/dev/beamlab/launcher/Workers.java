@@ -3,7 +3,7 @@ package dev.beamlab.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.beamlab.dataflow.LocalCloud;
+import dev.beamlab.cloudstandin.LocalCloud;
 import dev.beamlab.session.host.JdkPackages;
 import java.io.File;
 import java.nio.file.Files;

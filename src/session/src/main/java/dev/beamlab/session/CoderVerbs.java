@@ -6,7 +6,7 @@ import dev.beamlab.session.coders.Generator;
 import dev.beamlab.session.coders.ProtobufGenerator;
 import dev.beamlab.session.coders.SchemaCompiler;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.view.Prose;
+import dev.beamlab.views.Prose;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -1,21 +1,20 @@
 package dev.beamlab.session;
 
+import dev.beamlab.bridge.Interceptor;
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.cache.Caches;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
-import dev.beamlab.session.overlay.Interceptor;
-import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.runs.PipelineRuns;
-import dev.beamlab.session.runs.Rehearsal;
+import dev.beamlab.session.runs.RemoteRunners;
 import dev.beamlab.session.runs.Runs;
+import dev.beamlab.session.runs.WarmUp;
 import dev.beamlab.session.runs.WrittenFiles;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.beam.runners.direct.DirectRunner;
@@ -38,7 +37,7 @@ record Interception(
     Runs runs,
     PipelineRuns pipelineRuns,
     WrittenFiles written,
-    Supplier<Dispatcher> dispatcher)
+    Supplier<RemoteRunners> remote)
     implements Interceptor {
 
   @Override
@@ -50,7 +49,7 @@ record Interception(
   public POutput apply(
       @Nullable String name, PInput input, PTransform<?, ?> transform, Supplier<POutput> beam) {
     History history = History.of(input.getPipeline());
-    if (!history.isBetweenSteps() || Rehearsal.isThisThread()) {
+    if (!history.isBetweenSteps() || WarmUp.isThisThread()) {
       return beam.get();
     }
     if (transform == null) {
@@ -81,8 +80,8 @@ record Interception(
 
   @Override
   public Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam) {
-    return Dispatcher.isRemote(options)
-        ? dispatcher.get().create(options, beam)
+    return RemoteRunners.isRemote(options)
+        ? remote.get().create(options, beam)
         : beam.apply(options);
   }
 
@@ -98,8 +97,7 @@ record Interception(
     if (job instanceof DirectRunner.DirectPipelineResult) {
       return pipelineRuns.await(job, beam);
     }
-    Supplier<Optional<PipelineResult.State>> wait = () -> Optional.ofNullable(beam.get());
-    return dispatcher.get().jobOf(job).map(sent -> sent.waiting(wait)).orElseGet(wait).orElse(null);
+    return remote.get().await(job, beam);
   }
 
   @Override

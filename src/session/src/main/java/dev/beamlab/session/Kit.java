@@ -2,12 +2,12 @@ package dev.beamlab.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.session.code.Holders;
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.host.JdkPackages;
 import dev.beamlab.session.host.StockSnippets;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.runs.Rehearsal;
+import dev.beamlab.session.runs.WarmUp;
 import dev.beamlab.session.sql.Planner;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +46,7 @@ public final class Kit {
     // slf4j hands out stand-in loggers to a thread that races its start.
     Logging.set("QUIET");
     JdkPackages.openIfNeeded();
-    Rehearsal.begin();
+    WarmUp.begin();
     Planner.warmUp();
   }
 

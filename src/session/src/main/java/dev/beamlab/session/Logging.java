@@ -1,8 +1,8 @@
 package dev.beamlab.session;
 
+import dev.beamlab.bridge.Member;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.overlay.Member;
-import dev.beamlab.session.runs.Rehearsal;
+import dev.beamlab.session.runs.WarmUp;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -93,7 +93,7 @@ final class Logging {
 
   private static Map<?, ?> loggers() {
     // Its log lines would only confuse.
-    Rehearsal.await();
+    WarmUp.await();
     if (!(LoggerFactory.getILoggerFactory() instanceof SimpleLoggerFactory factory)) {
       throw new SessionError(
           "Another logging backend is first on the class path, so logLevel has no effect.",

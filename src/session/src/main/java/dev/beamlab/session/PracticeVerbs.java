@@ -1,12 +1,12 @@
 package dev.beamlab.session;
 
+import static dev.beamlab.session.Arguments.given;
 import static dev.beamlab.session.Verbs.collect;
-import static dev.beamlab.session.Verbs.given;
 
 import dev.beamlab.session.check.Columns;
 import dev.beamlab.session.check.Comparison;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.view.Verdict;
+import dev.beamlab.views.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

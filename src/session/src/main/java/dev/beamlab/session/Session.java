@@ -1,22 +1,22 @@
 package dev.beamlab.session;
 
+import dev.beamlab.bridge.Hooks;
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.cache.Caches;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.overlay.Hooks;
-import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.runs.PipelineRuns;
+import dev.beamlab.session.runs.RemoteRunners;
 import dev.beamlab.session.runs.Runs;
-import dev.beamlab.session.runs.Submissions;
 import dev.beamlab.session.runs.WrittenFiles;
-import dev.beamlab.session.view.Picture;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.Picture;
+import dev.beamlab.views.View;
 import java.nio.file.Path;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** One session's parts, wired together. Verbs are static, so one session at a time is current. */
@@ -33,7 +33,7 @@ public final class Session implements AutoCloseable {
   private final Workspace workspace;
   private final Interception interception;
 
-  private @Nullable Dispatcher dispatcher;
+  private @Nullable RemoteRunners remote;
 
   volatile @Nullable Picture lastPicture;
 
@@ -47,8 +47,7 @@ public final class Session implements AutoCloseable {
     caches = new Caches(holders, screen);
     runs = new Runs(holders, screen, explainer, caches, written);
     looks = new Looks(runs, holders, screen, caches, workspace.root());
-    PipelineRuns pipelineRuns =
-        new PipelineRuns(holders, screen, explainer, written, this::submissions);
+    PipelineRuns pipelineRuns = new PipelineRuns(holders, screen, explainer, written, this::remote);
     interception =
         new Interception(
             holders,
@@ -59,7 +58,7 @@ public final class Session implements AutoCloseable {
             runs,
             pipelineRuns,
             written,
-            this::dispatcher);
+            this::remote);
   }
 
   /** Starts a session and makes it current. */
@@ -85,18 +84,37 @@ public final class Session implements AutoCloseable {
   }
 
   /** Made on demand, so that a session which sends nothing never loads it. */
-  synchronized Dispatcher dispatcher() {
-    if (dispatcher == null) {
-      dispatcher = new Dispatcher(holders, workspace, screen, explainer);
+  public synchronized RemoteRunners remote() {
+    if (remote == null) {
+      remote =
+          ServiceLoader.load(RemoteRunners.class, Session.class.getClassLoader())
+              .findFirst()
+              .orElseThrow();
     }
-    return dispatcher;
+    return remote;
   }
 
-  Submissions submissions() {
-    return new Submissions(holders, explainer, dispatcher());
+  public Holders holders() {
+    return holders;
   }
 
-  void display(View view) {
+  public Snippets snippets() {
+    return snippets;
+  }
+
+  public Explainer explainer() {
+    return explainer;
+  }
+
+  public Runs runs() {
+    return runs;
+  }
+
+  public Looks looks() {
+    return looks;
+  }
+
+  public void display(View view) {
     remember(view);
     screen.display(view);
   }
@@ -108,7 +126,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  Workspace workspace() {
+  public Workspace workspace() {
     return workspace;
   }
 
@@ -134,8 +152,8 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     caches.close();
-    if (dispatcher != null) {
-      dispatcher.close();
+    if (remote != null) {
+      remote.close();
     }
     if (current == this) {
       Hooks.install(null);

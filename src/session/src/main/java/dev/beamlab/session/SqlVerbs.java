@@ -23,7 +23,7 @@ public final class SqlVerbs {
   /** Applies a Beam SQL query. Each variable that holds a collection is a table. */
   public static PCollection<Row> sql(String query) {
     Session session = Session.current();
-    QueryText text = new QueryText(Verbs.given("sql", query));
+    QueryText text = new QueryText(Arguments.given("sql", query));
     if (!Query.isAvailable()) {
       throw new SessionError(
           "SQL is an extra, and this session does not have it.",

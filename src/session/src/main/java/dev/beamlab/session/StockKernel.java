@@ -1,11 +1,11 @@
 package dev.beamlab.session;
 
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.code.MemoryUrl;
+import dev.beamlab.bridge.Member;
+import dev.beamlab.code.Holders;
+import dev.beamlab.code.MemoryUrl;
 import dev.beamlab.session.host.StockKernelScreen;
 import dev.beamlab.session.host.StockSnippets;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.overlay.Member;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

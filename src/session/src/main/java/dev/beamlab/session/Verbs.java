@@ -1,29 +1,32 @@
 package dev.beamlab.session;
 
+import static dev.beamlab.session.Arguments.DEFAULT_ROWS;
+import static dev.beamlab.session.Arguments.atLeastZero;
+import static dev.beamlab.session.Arguments.given;
+import static dev.beamlab.session.Arguments.rows;
+import static dev.beamlab.session.Arguments.stepOf;
+import static dev.beamlab.session.Arguments.stepsOf;
+
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.Graphs;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.Prose;
-import dev.beamlab.session.view.Types;
-import dev.beamlab.session.view.View;
-import java.util.ArrayList;
+import dev.beamlab.views.Prose;
+import dev.beamlab.views.Types;
+import dev.beamlab.views.View;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.POutput;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What users type. A look runs only the steps that its collection needs, on FusedRunner, fires no
  * sink, and leaves the pipeline as it was.
  */
 public final class Verbs {
-  static final int DEFAULT_ROWS = 20;
-  private static final int MOST_ROWS = 100_000;
 
   private Verbs() {}
 
@@ -175,34 +178,6 @@ public final class Verbs {
     session.caches.stepsReplaced();
   }
 
-  static List<Step> stepsOf(String verb, POutput[] outputs) {
-    if (given(verb, outputs).length == 0) {
-      throw new SessionError(
-          verb + " needs the outputs to run.",
-          "Give it what a write returned: " + verb + "(lines.apply(TextIO.write().to(\"out\")))");
-    }
-    List<Step> steps = new ArrayList<>();
-    for (POutput output : outputs) {
-      steps.add(stepOf(verb, output));
-      if (output.getPipeline() != outputs[0].getPipeline()) {
-        throw new SessionError(
-            "These outputs belong to different pipelines.",
-            "Call " + verb + " once for each pipeline.");
-      }
-    }
-    return steps;
-  }
-
-  private static Step stepOf(String verb, POutput output) {
-    return History.of(given(verb, output).getPipeline())
-        .stepOf(output)
-        .orElseThrow(
-            () ->
-                new SessionError(
-                    "That output's step has been replaced or dropped.",
-                    "Use what the latest apply returned. graph(p) lists the steps."));
-  }
-
   private static Slice whole(Pipeline p) {
     History history = History.of(given("graph", p));
     return Slice.of(history, history.steps(), Slice.Shortcuts.NONE);
@@ -214,31 +189,5 @@ public final class Verbs {
 
   private static void display(View view) {
     Session.current().display(view);
-  }
-
-  static <T> T given(String verb, @Nullable T argument) {
-    if (argument == null) {
-      throw new SessionError(
-          verb + " was given null.",
-          "A variable is null if its declaration failed, or if its type was declared again."
-              + " Re-run its declaration.");
-    }
-    return argument;
-  }
-
-  static int rows(int n) {
-    if (atLeastZero("show", n) > MOST_ROWS) {
-      throw new SessionError(
-          String.format(Locale.ROOT, "show draws at most %,d rows.", MOST_ROWS),
-          "Use take(pc, n) for a list, or write the elements to a file.");
-    }
-    return n;
-  }
-
-  static int atLeastZero(String verb, int n) {
-    if (n < 0) {
-      throw new SessionError(verb + " was given " + n + ".", "Give it zero or more.");
-    }
-    return n;
   }
 }

@@ -1,15 +1,15 @@
 package dev.beamlab.session;
 
-import static dev.beamlab.session.Verbs.atLeastZero;
-import static dev.beamlab.session.Verbs.given;
+import static dev.beamlab.session.Arguments.atLeastZero;
+import static dev.beamlab.session.Arguments.given;
 
 import dev.beamlab.library.sources.Events;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.html.HtmlViews;
 import dev.beamlab.session.runs.Watches;
-import dev.beamlab.session.text.Dot;
-import dev.beamlab.session.view.Picture;
-import dev.beamlab.session.view.StepGraph;
+import dev.beamlab.views.Picture;
+import dev.beamlab.views.StepGraph;
+import dev.beamlab.views.html.HtmlViews;
+import dev.beamlab.views.text.Dot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ public final class ViewVerbs {
 
   /** Shows a stream's first {@code n} elements as they come, waiting no longer than this. */
   public static void show(PCollection<?> pc, int n, Duration limit) {
-    watches().show(given("show", pc), OptionalInt.of(Verbs.rows(n)), time("show", limit));
+    watches().show(given("show", pc), OptionalInt.of(Arguments.rows(n)), time("show", limit));
   }
 
   /** Returns all that a stream gives in this time. */

@@ -34,9 +34,9 @@ public final class Run {
   final Abort abort = new Abort();
   private final Plan plan;
   private final PipelineOptions options;
-  private final Settings settings;
+  private final RunSettings settings;
   private final Scratch scratch;
-  private final Crew crew;
+  private final WorkerThreads crew;
   private final Counts counts;
   private final Clock clock;
   private final Queue<Finalizer> finalizers = new ConcurrentLinkedQueue<>();
@@ -52,14 +52,14 @@ public final class Run {
   private volatile boolean ended;
   private volatile boolean busy;
 
-  public Run(Plan plan, PipelineOptions options, Settings settings, Clock clock) {
+  public Run(Plan plan, PipelineOptions options, RunSettings settings, Clock clock) {
     this.plan = plan;
     this.options = options;
     this.settings = settings;
     this.clock = clock;
     long memory = settings.memoryBytes() > 0 ? settings.memoryBytes() : shareOfHeap();
     scratch = new Scratch(memory, settings.parallelism());
-    crew = new Crew(this, plan);
+    crew = new WorkerThreads(this, plan);
     counts = new Counts(plan, crew.workers);
     current = plan.steps().get(0);
     for (Step step : plan.steps()) {
@@ -248,7 +248,7 @@ public final class Run {
     return options;
   }
 
-  public Settings settings() {
+  public RunSettings settings() {
     return settings;
   }
 

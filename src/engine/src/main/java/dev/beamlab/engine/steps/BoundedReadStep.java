@@ -1,9 +1,9 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Output;
 import dev.beamlab.engine.runtime.Run;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Task;
 import dev.beamlab.engine.runtime.Worker;
@@ -31,7 +31,7 @@ public final class BoundedReadStep extends Step {
     super(name, List.of());
     // Sources cache such things as file sizes. Create's holds only bytes, and may be large.
     boolean constant = source.getClass().getEnclosingClass() == Create.Values.class;
-    this.source = constant ? source : new Blueprint<BoundedSource<?>>(source).build();
+    this.source = constant ? source : new SerializedCode<BoundedSource<?>>(source).build();
   }
 
   @Override

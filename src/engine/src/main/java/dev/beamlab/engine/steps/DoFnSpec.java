@@ -1,6 +1,6 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
+import dev.beamlab.engine.runtime.SerializedCode;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -16,7 +16,7 @@ import org.apache.beam.sdk.values.TupleTag;
  * @param viewsById the side inputs by the names that {@code @SideInput} parameters use
  */
 public record DoFnSpec(
-    Blueprint<DoFn<Object, Object>> fn,
+    SerializedCode<DoFn<Object, Object>> fn,
     DoFnSignature signature,
     List<TupleTag<?>> tags,
     Map<String, PCollectionView<?>> viewsById,

@@ -1,10 +1,10 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Operator;
 import dev.beamlab.engine.runtime.Output;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Worker;
 import java.util.List;
@@ -21,13 +21,13 @@ public final class FunctionStep extends Step {
   }
 
   private final Kind kind;
-  private final Blueprint<ProcessFunction<@Nullable Object, ?>> blueprint;
+  private final SerializedCode<ProcessFunction<@Nullable Object, ?>> blueprint;
 
   public FunctionStep(
       String name,
       Edge input,
       Kind kind,
-      Blueprint<ProcessFunction<@Nullable Object, ?>> blueprint) {
+      SerializedCode<ProcessFunction<@Nullable Object, ?>> blueprint) {
     super(name, List.of(input), Trait.FUSED, Trait.USER_CODE);
     this.kind = kind;
     this.blueprint = blueprint;

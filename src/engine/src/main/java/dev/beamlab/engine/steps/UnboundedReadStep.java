@@ -1,9 +1,9 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Output;
 import dev.beamlab.engine.runtime.Run;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Task;
 import dev.beamlab.engine.runtime.Worker;
@@ -40,7 +40,7 @@ public final class UnboundedReadStep extends Step {
 
   public UnboundedReadStep(String name, UnboundedSource<?, ?> source, @Nullable Limit limit) {
     super(name, List.of(), limit == null ? new Trait[] {Trait.UNBOUNDED} : new Trait[0]);
-    this.source = new Blueprint<UnboundedSource<?, ?>>(source).build();
+    this.source = new SerializedCode<UnboundedSource<?, ?>>(source).build();
     this.limit = limit;
   }
 

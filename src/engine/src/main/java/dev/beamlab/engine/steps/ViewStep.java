@@ -1,11 +1,11 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
 import dev.beamlab.engine.runtime.Copier;
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Operator;
 import dev.beamlab.engine.runtime.Run;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Worker;
 import dev.beamlab.engine.store.EncodedValues;
@@ -168,7 +168,7 @@ public final class ViewStep extends Step {
   @SuppressWarnings("unchecked") // The materialization's name says which view the function takes.
   private @Nullable Object materialize(Pane pane) {
     // The function holds a singleton's default value, which the reader could change.
-    ViewFn<?, ?> fn = pane == empty ? new Blueprint<ViewFn<?, ?>>(viewFn).build() : viewFn;
+    ViewFn<?, ?> fn = pane == empty ? new SerializedCode<ViewFn<?, ?>>(viewFn).build() : viewFn;
     Iterable<?> elements = privateCopy(pane.elements);
     if (fn.getMaterialization().getUrn().equals(Materializations.ITERABLE_MATERIALIZATION_URN)) {
       return ((ViewFn<Materializations.IterableView<Object>, ?>) fn)

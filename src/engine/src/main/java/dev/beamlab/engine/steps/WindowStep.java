@@ -1,10 +1,10 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Operator;
 import dev.beamlab.engine.runtime.Output;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Worker;
 import java.util.List;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Assigns windows. */
 public final class WindowStep extends Step {
-  private final Blueprint<WindowFn<Object, BoundedWindow>> windowFn;
+  private final SerializedCode<WindowFn<Object, BoundedWindow>> windowFn;
 
   @SuppressWarnings("unchecked") // Beam checked the element type when the graph was built.
   public WindowStep(String name, Edge input, WindowFn<?, ?> windowFn) {
     super(name, List.of(input), Trait.FUSED);
-    this.windowFn = new Blueprint<>((WindowFn<Object, BoundedWindow>) windowFn);
+    this.windowFn = new SerializedCode<>((WindowFn<Object, BoundedWindow>) windowFn);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.runtime.Blueprint;
+import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ public final class WriteDirectories extends Step implements UnaryOperator<Object
   protected void close() throws IOException {
     for (FileBasedSink.WriteOperation<?, ?> write : writes) {
       ResourceId directory =
-          new Blueprint<FileBasedSink.WriteOperation<?, ?>>(
+          new SerializedCode<FileBasedSink.WriteOperation<?, ?>>(
                   write, WriteDirectories::withPrivateDirectory)
               .build()
               .getTempDirectory();

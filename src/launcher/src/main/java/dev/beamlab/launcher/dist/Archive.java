@@ -3,8 +3,8 @@ package dev.beamlab.launcher.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import dev.beamlab.evaluator.MavenSetup;
 import dev.beamlab.kernel.KernelLoader;
-import dev.beamlab.kernel.MavenSetup;
 import dev.beamlab.launcher.boot.Build;
 import dev.beamlab.launcher.kit.Extras;
 import dev.beamlab.launcher.kit.KitJar;

@@ -1,9 +1,9 @@
 package dev.beamlab.launcher.kit;
 
-import dev.beamlab.kernel.MavenSetup;
-import dev.beamlab.kernel.eval.Agent;
+import dev.beamlab.bridge.Overlay;
+import dev.beamlab.evaluator.Agent;
+import dev.beamlab.evaluator.MavenSetup;
 import dev.beamlab.launcher.boot.Build;
-import dev.beamlab.session.overlay.Overlay;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

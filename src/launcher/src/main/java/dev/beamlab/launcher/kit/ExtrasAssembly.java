@@ -3,8 +3,8 @@ package dev.beamlab.launcher.kit;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.beamlab.bridge.Overlay;
 import dev.beamlab.kernel.KernelLoader;
-import dev.beamlab.session.overlay.Overlay;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;

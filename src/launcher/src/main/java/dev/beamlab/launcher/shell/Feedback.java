@@ -1,6 +1,6 @@
 package dev.beamlab.launcher.shell;
 
-import dev.beamlab.kernel.eval.Evaluator;
+import dev.beamlab.evaluator.Evaluator;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.Objects;

@@ -2,14 +2,14 @@ package dev.beamlab.launcher.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.kernel.eval.DeadClasses;
-import dev.beamlab.kernel.eval.Evaluator;
-import dev.beamlab.kernel.eval.FailureText;
-import dev.beamlab.kernel.eval.QuickStart;
+import dev.beamlab.evaluator.DeadClasses;
+import dev.beamlab.evaluator.Evaluator;
+import dev.beamlab.evaluator.FailureText;
+import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.views.text.Text;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.beamlab.dataflow.LocalCloud;
-import dev.beamlab.dataflow.Storage;
+import dev.beamlab.cloudstandin.LocalCloud;
+import dev.beamlab.cloudstandin.Storage;
 import dev.beamlab.library.Sources;
 import dev.beamlab.library.Tables;
 import dev.beamlab.pubsub.LocalPubsub;

@@ -1,11 +1,11 @@
 package dev.beamlab.session.cache;
 
-import dev.beamlab.session.code.Contents;
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.code.Piece;
-import dev.beamlab.session.code.Reach;
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Contents;
+import dev.beamlab.code.Holders;
+import dev.beamlab.code.Piece;
+import dev.beamlab.code.ReachableCode;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
 import java.util.LinkedHashMap;
@@ -139,7 +139,8 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
         }
       }
     }
-    Map<String, String> inputs = new LinkedHashMap<>(new Reach(holders, code).fingerprint());
+    Map<String, String> inputs =
+        new LinkedHashMap<>(new ReachableCode(holders, code).fingerprint());
     inputs.putAll(held);
     inputs.put("a pipeline option", Integer.toString(source.pipeline().getOptions().revision()));
     return inputs;

@@ -1,7 +1,7 @@
 package dev.beamlab.session.charts;
 
-import dev.beamlab.session.view.Axis;
-import dev.beamlab.session.view.Chart;
+import dev.beamlab.views.Axis;
+import dev.beamlab.views.Chart;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

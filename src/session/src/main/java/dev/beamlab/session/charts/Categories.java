@@ -1,8 +1,8 @@
 package dev.beamlab.session.charts;
 
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.view.Chart;
-import dev.beamlab.session.view.Values;
+import dev.beamlab.views.Chart;
+import dev.beamlab.views.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

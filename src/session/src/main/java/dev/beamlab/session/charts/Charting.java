@@ -1,11 +1,11 @@
 package dev.beamlab.session.charts;
 
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Layout;
-import dev.beamlab.session.view.Prose;
-import dev.beamlab.session.view.Times;
-import dev.beamlab.session.view.Values;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.Layout;
+import dev.beamlab.views.Prose;
+import dev.beamlab.views.Times;
+import dev.beamlab.views.Values;
+import dev.beamlab.views.View;
+import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.beamlab.session.charts;
 
-import dev.beamlab.session.view.Chart;
+import dev.beamlab.views.Chart;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

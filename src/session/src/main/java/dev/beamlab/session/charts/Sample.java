@@ -1,6 +1,6 @@
 package dev.beamlab.session.charts;
 
-import dev.beamlab.session.view.Chart.Point;
+import dev.beamlab.views.Chart.Point;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,10 +1,10 @@
 package dev.beamlab.session.charts;
 
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.view.Axis;
-import dev.beamlab.session.view.Chart;
-import dev.beamlab.session.view.Chart.Point;
-import dev.beamlab.session.view.Chart.Series;
+import dev.beamlab.views.Axis;
+import dev.beamlab.views.Chart;
+import dev.beamlab.views.Chart.Point;
+import dev.beamlab.views.Chart.Series;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;

@@ -1,11 +1,11 @@
 package dev.beamlab.session.check;
 
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Cell;
-import dev.beamlab.session.view.Layout;
-import dev.beamlab.session.view.Preview;
-import dev.beamlab.session.view.Values;
-import dev.beamlab.session.view.Verdict;
+import dev.beamlab.views.Cell;
+import dev.beamlab.views.Layout;
+import dev.beamlab.views.Preview;
+import dev.beamlab.views.Values;
+import dev.beamlab.views.Verdict;
+import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.beamlab.session.check;
 
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.view.Values;
+import dev.beamlab.views.Values;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,10 +1,10 @@
 package dev.beamlab.session.errors;
 
-import dev.beamlab.session.code.Contents;
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.overlay.Hierarchy;
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Contents;
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.views.Types;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

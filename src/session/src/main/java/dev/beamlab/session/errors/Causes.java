@@ -1,8 +1,8 @@
 package dev.beamlab.session.errors;
 
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.overlay.Member;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.bridge.Member;
+import dev.beamlab.code.Holders;
+import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.beamlab.session.errors;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.library.Coders;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.views.Types;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;

@@ -1,11 +1,11 @@
 package dev.beamlab.session.errors;
 
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.code.Reach;
+import dev.beamlab.code.Holders;
+import dev.beamlab.code.ReachableCode;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Types;
-import dev.beamlab.session.view.Values;
+import dev.beamlab.views.Types;
+import dev.beamlab.views.Values;
+import dev.beamlab.views.text.Text;
 import java.io.FileNotFoundException;
 import java.io.NotSerializableException;
 import java.io.PrintWriter;
@@ -237,7 +237,7 @@ public final class Explainer {
       return Optional.empty();
     }
     Collection<PCollection<?>> passed = step.node().getInputs().values();
-    String view = viewName(new Reach(holders, step.code()).variables(), passed);
+    String view = viewName(new ReachableCode(holders, step.code()).variables(), passed);
     return Optional.of(
         new Explanation(
             "Step " + step + " reads the side input " + view + ", which was not passed to it.",

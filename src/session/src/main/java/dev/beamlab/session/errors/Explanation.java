@@ -1,7 +1,7 @@
 package dev.beamlab.session.errors;
 
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.code.Holders;
+import dev.beamlab.views.text.Text;
 import java.util.List;
 
 /**

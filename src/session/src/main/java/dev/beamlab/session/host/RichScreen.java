@@ -1,8 +1,8 @@
 package dev.beamlab.session.host;
 
-import dev.beamlab.session.html.HtmlViews;
-import dev.beamlab.session.text.TextViews;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.View;
+import dev.beamlab.views.html.HtmlViews;
+import dev.beamlab.views.text.TextViews;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import java.util.UUID;

@@ -2,8 +2,8 @@ package dev.beamlab.session.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.View;
+import dev.beamlab.views.text.Text;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;

@@ -1,6 +1,6 @@
 package dev.beamlab.session.host;
 
-import dev.beamlab.session.code.Origin;
+import dev.beamlab.code.Origin;
 import dev.beamlab.session.journal.Transcript;
 import java.util.Optional;
 

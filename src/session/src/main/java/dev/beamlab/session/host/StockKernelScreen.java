@@ -1,7 +1,7 @@
 package dev.beamlab.session.host;
 
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.views.text.Text;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.jspecify.annotations.Nullable;

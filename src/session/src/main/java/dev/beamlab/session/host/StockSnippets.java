@@ -1,8 +1,8 @@
 package dev.beamlab.session.host;
 
-import dev.beamlab.session.code.Contents;
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.code.Origin;
+import dev.beamlab.code.Contents;
+import dev.beamlab.code.Holders;
+import dev.beamlab.code.Origin;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.beamlab.session.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.text.TextViews;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.View;
+import dev.beamlab.views.text.Text;
+import dev.beamlab.views.text.TextViews;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.beamlab.session.journal;
 
-import dev.beamlab.session.code.Holders;
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.lang.ref.WeakReference;

@@ -1,6 +1,6 @@
 package dev.beamlab.session.journal;
 
-import dev.beamlab.session.code.Contents;
+import dev.beamlab.code.Contents;
 import java.io.File;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;

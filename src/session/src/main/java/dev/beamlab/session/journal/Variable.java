@@ -1,6 +1,6 @@
 package dev.beamlab.session.journal;
 
-import dev.beamlab.session.code.Holders;
+import dev.beamlab.code.Holders;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 

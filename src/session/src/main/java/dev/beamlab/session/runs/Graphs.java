@@ -1,13 +1,13 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.bridge.Hierarchy;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.StepGraph;
-import dev.beamlab.session.view.StepGraph.Box;
-import dev.beamlab.session.view.StepGraph.Edge;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.views.StepGraph;
+import dev.beamlab.views.StepGraph.Box;
+import dev.beamlab.views.StepGraph.Edge;
+import dev.beamlab.views.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

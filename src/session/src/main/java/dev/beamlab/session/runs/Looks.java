@@ -1,18 +1,18 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.engine.Tap;
+import dev.beamlab.session.cache.CacheFile;
 import dev.beamlab.session.cache.Caches;
-import dev.beamlab.session.cache.Spool;
 import dev.beamlab.session.charts.Charting;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Description;
-import dev.beamlab.session.view.Layout;
-import dev.beamlab.session.view.Preview;
-import dev.beamlab.session.view.Profile;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.Description;
+import dev.beamlab.views.Layout;
+import dev.beamlab.views.Preview;
+import dev.beamlab.views.Profile;
+import dev.beamlab.views.View;
+import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -82,7 +82,7 @@ public final class Looks {
       return watches().take("take", collection, count, limit(collection));
     }
     runs.check(collection);
-    Gathering<T> first = new Gathering<>("take");
+    GatheredElements<T> first = new GatheredElements<>("take");
     return gather(collection, first, Tap.first(count, first.part(0)));
   }
 
@@ -96,13 +96,13 @@ public final class Looks {
       return watches().take("collect", collection, Long.MAX_VALUE, Runs.NO_LIMIT);
     }
     runs.check(collection);
-    Gathering<T> all = new Gathering<>("collect");
+    GatheredElements<T> all = new GatheredElements<>("collect");
     return gather(collection, all, Tap.all(all::part));
   }
 
   public <T> Description describe(PCollection<T> collection) {
     runs.check(collection);
-    Survey<T> survey = new Survey<>(collection);
+    Describer<T> survey = new Describer<>(collection);
     boolean ends = isBounded(collection) || watches().ends(collection);
     if (ends) {
       look(collection, Tap.all(survey::part));
@@ -139,7 +139,7 @@ public final class Looks {
     }
     suggestedCache = true;
     String name = holders.nameOf(collection).orElse("step " + Runs.stepOf(collection));
-    Spool<T> spool = new Spool<>(collection, directory);
+    CacheFile<T> spool = new CacheFile<>(collection, directory);
     caches.keep(
         collection,
         name,
@@ -153,7 +153,7 @@ public final class Looks {
             FileUtils.byteCountToDisplaySize(spool.bytes())));
   }
 
-  private <T> List<T> gather(PCollection<T> collection, Gathering<T> gathering, Tap<T> tap) {
+  private <T> List<T> gather(PCollection<T> collection, GatheredElements<T> gathering, Tap<T> tap) {
     try {
       look(collection, tap);
     } catch (SessionError failure) {

@@ -1,12 +1,11 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.engine.FusedFailure;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.remote.Dispatcher;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
@@ -34,7 +33,7 @@ public final class PipelineRuns {
   private final Screen screen;
   private final Explainer explainer;
   private final WrittenFiles written;
-  private final Supplier<Submissions> submissions;
+  private final Supplier<RemoteRunners> remote;
 
   /** DirectRunner's exceptions do not say where they came from, so that is kept by root cause. */
   private final Map<Throwable, Explainer.Site> sites =
@@ -49,8 +48,8 @@ public final class PipelineRuns {
       Screen screen,
       Explainer explainer,
       WrittenFiles written,
-      Supplier<Submissions> submissions) {
-    this.submissions = submissions;
+      Supplier<RemoteRunners> remote) {
+    this.remote = remote;
     this.holders = holders;
     this.screen = screen;
     this.explainer = explainer;
@@ -64,8 +63,8 @@ public final class PipelineRuns {
       return beam.get();
     }
     Slice slice = Slice.of(history, runnable(history), Slice.Shortcuts.NONE);
-    if (Dispatcher.isRemote(options)) {
-      return submissions.get().run(slice, options);
+    if (RemoteRunners.isRemote(options)) {
+      return remote.get().run(slice, options);
     }
     PipelineResult job = reported(slice.steps(), () -> slice.open(true, beam));
     running.put(job, slice.steps());

@@ -1,13 +1,13 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Holders;
 import dev.beamlab.engine.StepProfile;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.Cell;
-import dev.beamlab.session.view.Preview;
-import dev.beamlab.session.view.Profile;
+import dev.beamlab.views.Cell;
+import dev.beamlab.views.Preview;
+import dev.beamlab.views.Profile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

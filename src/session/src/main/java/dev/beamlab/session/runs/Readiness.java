@@ -1,13 +1,13 @@
 package dev.beamlab.session.runs;
 
-import dev.beamlab.session.code.Holders;
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.views.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -20,7 +20,7 @@ import org.apache.beam.sdk.values.PCollection;
 /**
  * What stands between a slice and today's answer: missing coders, and steps that are out of date.
  */
-final class Readiness {
+public final class Readiness {
   private final Slice slice;
   private final Explainer explainer;
 
@@ -29,7 +29,7 @@ final class Readiness {
 
   private final Map<Step, PCollection<?>> uncoded = new HashMap<>();
 
-  Readiness(Slice slice, Holders holders, Explainer explainer) {
+  public Readiness(Slice slice, Holders holders, Explainer explainer) {
     this.slice = slice;
     this.explainer = explainer;
     Hierarchy hierarchy = new Hierarchy(slice.pipeline());
@@ -66,7 +66,7 @@ final class Readiness {
   }
 
   /** Throws if any collection in the slice has no coder. */
-  void requireCoders() {
+  public void requireCoders() {
     Optional<Explanation> missing =
         slice.steps().stream().flatMap(step -> missingCoder(step).stream()).findFirst();
     if (missing.isPresent()) {
@@ -108,7 +108,7 @@ final class Readiness {
   }
 
   /** Throws if this write would run old logic. */
-  void requireCurrent(Step write) {
+  public void requireCurrent(Step write) {
     if (isOutOfDate(write)) {
       throw new SessionError(
           "Nothing was run: step " + write + " is " + builtOn(List.of(write)) + ".",

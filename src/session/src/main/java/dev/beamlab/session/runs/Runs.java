@@ -1,16 +1,16 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Holders;
 import dev.beamlab.engine.FusedResult;
 import dev.beamlab.engine.FusedRunner;
 import dev.beamlab.engine.Progress;
 import dev.beamlab.engine.StepFailure;
 import dev.beamlab.engine.Tap;
 import dev.beamlab.session.cache.Caches;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
@@ -104,7 +104,7 @@ public final class Runs {
   }
 
   /** Throws if a collection cannot be computed, and says so if its answer is not today's. */
-  void check(PCollection<?> collection) {
+  public void check(PCollection<?> collection) {
     Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
     Readiness readiness = new Readiness(slice, holders, explainer);
     readiness.requireCoders();

@@ -1,14 +1,14 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.bridge.Hierarchy;
 import dev.beamlab.engine.FusedResult;
 import dev.beamlab.engine.Tap;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.streams.Chronicle;
-import dev.beamlab.session.view.Prose;
-import dev.beamlab.session.view.View;
+import dev.beamlab.session.streams.TimelineBuilder;
+import dev.beamlab.views.Prose;
+import dev.beamlab.views.View;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -37,7 +37,7 @@ final class Timelines {
   private final PCollection<?> collection;
   private final Optional<Step> grouping;
   private final List<PCollection<?>> inputs;
-  private final Chronicle chronicle;
+  private final TimelineBuilder chronicle;
   private final long[] watermarks;
   private View last = new Prose("");
 
@@ -45,7 +45,7 @@ final class Timelines {
     this.collection = collection;
     grouping = groupingBefore(collection, slice);
     inputs = grouping.map(Timelines::mainInputs).orElse(List.of(collection));
-    chronicle = new Chronicle(inputs.get(0).getWindowingStrategy(), grouping.isPresent());
+    chronicle = new TimelineBuilder(inputs.get(0).getWindowingStrategy(), grouping.isPresent());
     watermarks = inputs.stream().mapToLong(input -> Long.MIN_VALUE).toArray();
   }
 

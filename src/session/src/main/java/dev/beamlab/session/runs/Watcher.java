@@ -5,9 +5,9 @@ import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.session.streams.Silence;
-import dev.beamlab.session.view.Times;
-import dev.beamlab.session.view.View;
+import dev.beamlab.session.streams.WithheldElements;
+import dev.beamlab.views.Times;
+import dev.beamlab.views.View;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -81,8 +81,8 @@ final class Watcher {
 
   /** Why nothing came out, if nothing did; otherwise only what was dropped. */
   List<String> notes(FusedResult result, boolean empty) {
-    Silence silence =
-        new Silence(
+    WithheldElements silence =
+        new WithheldElements(
             result.profile(),
             result.windows(),
             name -> Explainer.enclosing(steps, name).map(Step::name).orElse(name));

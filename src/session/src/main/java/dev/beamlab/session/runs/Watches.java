@@ -1,18 +1,18 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.engine.FusedResult;
 import dev.beamlab.engine.Tap;
 import dev.beamlab.session.cache.Caches;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.session.streams.Recording;
-import dev.beamlab.session.text.Text;
-import dev.beamlab.session.view.Layout;
-import dev.beamlab.session.view.View;
-import dev.beamlab.session.view.Watch;
+import dev.beamlab.views.Layout;
+import dev.beamlab.views.View;
+import dev.beamlab.views.Watch;
+import dev.beamlab.views.text.Text;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ public final class Watches {
   /** The first elements to come, at most {@code count}. */
   public <T> List<T> take(String verb, PCollection<T> collection, long count, Duration limit) {
     runs.check(collection);
-    Gathering<T> gathering = new Gathering<>(verb);
+    GatheredElements<T> gathering = new GatheredElements<>(verb);
     Arrivals<T> arrivals = new Arrivals<>(0);
     Consumer<WindowedValue<T>> sink = gathering.part(0).andThen(arrivals::add);
     try {

@@ -2,7 +2,7 @@ package dev.beamlab.session.runs;
 
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.steps.Destinations;
-import dev.beamlab.session.text.Text;
+import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.beamlab.session.sql;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.library.sql.QueryText;
-import dev.beamlab.session.code.Holders;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.History;
 import java.lang.reflect.Field;

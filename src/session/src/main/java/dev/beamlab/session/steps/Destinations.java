@@ -1,7 +1,7 @@
 package dev.beamlab.session.steps;
 
-import dev.beamlab.session.overlay.Hierarchy;
-import dev.beamlab.session.overlay.Member;
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.bridge.Member;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,9 +1,9 @@
 package dev.beamlab.session.steps;
 
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Holders;
+import dev.beamlab.code.Origin;
 import dev.beamlab.library.records.RecordSchemaProvider;
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.code.Origin;
-import dev.beamlab.session.overlay.Hierarchy;
 import dev.beamlab.session.steps.Step.Application;
 import dev.beamlab.session.steps.Step.Producer;
 import java.util.ArrayDeque;

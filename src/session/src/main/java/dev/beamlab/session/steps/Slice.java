@@ -1,6 +1,6 @@
 package dev.beamlab.session.steps;
 
-import dev.beamlab.session.overlay.Hierarchy;
+import dev.beamlab.bridge.Hierarchy;
 import dev.beamlab.session.steps.Step.Producer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.beamlab.session.steps;
 
-import dev.beamlab.session.code.Contents;
-import dev.beamlab.session.code.Holders;
-import dev.beamlab.session.code.Origin;
-import dev.beamlab.session.code.Piece;
-import dev.beamlab.session.code.Reach;
-import dev.beamlab.session.overlay.Hierarchy;
-import dev.beamlab.session.view.Types;
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.Contents;
+import dev.beamlab.code.Holders;
+import dev.beamlab.code.Origin;
+import dev.beamlab.code.Piece;
+import dev.beamlab.code.ReachableCode;
+import dev.beamlab.views.Types;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -139,7 +139,7 @@ public final class Step {
 
   /** Names the declarations that have changed in a way that this step cannot follow. */
   public Set<String> oldDefinitions(Holders holders) {
-    Set<String> names = new Reach(holders, code).superseded();
+    Set<String> names = new ReachableCode(holders, code).superseded();
     builders.forEach(
         (piece, digest) -> {
           if (holders.isSuperseded(piece.className()) || !piece.digest(holders).equals(digest)) {

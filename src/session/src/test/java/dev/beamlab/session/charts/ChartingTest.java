@@ -3,10 +3,10 @@ package dev.beamlab.session.charts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.beamlab.session.view.Chart;
-import dev.beamlab.session.view.Chart.Bar;
-import dev.beamlab.session.view.Prose;
-import dev.beamlab.session.view.View;
+import dev.beamlab.views.Chart;
+import dev.beamlab.views.Chart.Bar;
+import dev.beamlab.views.Prose;
+import dev.beamlab.views.View;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Random;

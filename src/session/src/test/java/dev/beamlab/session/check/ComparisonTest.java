@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beamlab.library.Coders;
-import dev.beamlab.session.html.HtmlViews;
-import dev.beamlab.session.text.TextViews;
-import dev.beamlab.session.view.Verdict;
+import dev.beamlab.views.Verdict;
+import dev.beamlab.views.html.HtmlViews;
+import dev.beamlab.views.text.TextViews;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,8 +1,0 @@
-/**
- * Runs jshell's snippets in this process, for the shell and the kernel alike. May use the session
- * and jdk.jshell.
- */
-@NullMarked
-package dev.beamlab.kernel.eval;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * Adds jars and Maven artifacts to a running session. May use the evaluator and Maven's resolver.
- */
-@NullMarked
-package dev.beamlab.kernel.libraries;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,175 @@
+package dev.beamlab.cloudstandin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Dataflow's regional job methods, version 1b3. A job runs until it is told to end. */
+public final class Jobs {
+  private static final String JOBS = "/v1b3/projects/([^/]+)/locations/([^/]+)/jobs";
+  private static final String STATE = "currentState";
+  private static final String RUNNING = "JOB_STATE_RUNNING";
+  private static final int PAGE = 2;
+
+  /** What the next creation answers, and whether the job starts nonetheless. */
+  private record Fault(Reply reply, boolean starts) {}
+
+  private final List<ObjectNode> jobs = new ArrayList<>();
+  private final Map<String, List<Map<String, String>>> messages = new HashMap<>();
+  private final Deque<Fault> faults = new ArrayDeque<>();
+
+  private boolean listable = true;
+
+  Jobs() {}
+
+  /** Each job as it was posted, with its id and state; oldest first. */
+  public synchronized List<JsonNode> all() {
+    return jobs.stream().<JsonNode>map(ObjectNode::deepCopy).toList();
+  }
+
+  /** Has one more creation fail so. */
+  public synchronized void refuseNext(int status, String message) {
+    faults.add(new Fault(Reply.error(status, message), false));
+  }
+
+  /** Has one more creation start its job, and still answer with this error. */
+  public synchronized void loseNextAnswer(int status) {
+    faults.add(new Fault(Reply.error(status, "The answer was lost."), true));
+  }
+
+  /** Has listings fail, or work again. */
+  public synchronized void setListable(boolean listable) {
+    this.listable = listable;
+  }
+
+  /** Takes a state's name without its prefix, such as DONE. */
+  public synchronized void end(String id, String state) {
+    find(id)
+        .orElseThrow()
+        .put(STATE, "JOB_STATE_" + state)
+        .put("currentStateTime", Instant.now().toString());
+  }
+
+  /** Takes an importance without its prefix, such as BASIC or ERROR. */
+  public synchronized void say(String id, String importance, String text) {
+    List<Map<String, String>> said = messages.computeIfAbsent(id, unused -> new ArrayList<>());
+    said.add(
+        Map.of(
+            "id",
+            id + "_" + said.size(),
+            "time",
+            Instant.now().toString(),
+            "messageImportance",
+            "JOB_MESSAGE_" + importance,
+            "messageText",
+            text));
+  }
+
+  synchronized Optional<Reply> answer(Call call) {
+    return call.is("POST", JOBS)
+        .map(at -> create(call.json()))
+        .or(() -> call.is("GET", JOBS).map(at -> listing(call)))
+        .or(
+            () ->
+                call.is("GET", JOBS + "/([^/]+)")
+                    .map(at -> existing(at, job -> Reply.of(summary(job)))))
+        .or(
+            () ->
+                call.is("PUT", JOBS + "/([^/]+)")
+                    .map(at -> existing(at, job -> update(job, call.json()))))
+        .or(
+            () ->
+                call.is("GET", JOBS + "/([^/]+)/messages")
+                    .map(at -> existing(at, job -> messages(call, at.get(2)))));
+  }
+
+  private Reply create(ObjectNode job) {
+    Fault fault = faults.poll();
+    if (fault != null && !fault.starts()) {
+      return fault.reply();
+    }
+    boolean known =
+        jobs.stream()
+            .filter(other -> other.path("name").equals(job.path("name")))
+            .anyMatch(
+                other ->
+                    isRunning(other)
+                        || other.path("clientRequestId").equals(job.path("clientRequestId")));
+    if (known) {
+      return Reply.error(
+          409, "There is already an active job named " + job.path("name").asText() + ".");
+    }
+    jobs.add(
+        job.put("id", "job-" + (jobs.size() + 1))
+            .put(STATE, RUNNING)
+            .put("createTime", Instant.now().toString()));
+    return fault == null ? Reply.of(summary(job)) : fault.reply();
+  }
+
+  private Reply update(ObjectNode job, JsonNode change) {
+    String wanted = change.path("requestedState").asText().replace("JOB_STATE_", "");
+    if (!isRunning(job)) {
+      return Reply.error(400, "The job has terminated.");
+    } else if (wanted.equals("DRAINED")
+        && !job.path("type").asText().equals("JOB_TYPE_STREAMING")) {
+      return Reply.error(400, "Only a streaming job can be drained.");
+    }
+    end(job.path("id").asText(), wanted);
+    return Reply.of(summary(job));
+  }
+
+  private Reply listing(Call call) {
+    if (!listable) {
+      return Reply.error(403, "The caller may not list jobs.");
+    }
+    String name = call.parameter("name");
+    return Reply.page(
+        call,
+        "jobs",
+        jobs.stream()
+            .filter(job -> name.isEmpty() || job.path("name").asText().equals(name))
+            .map(Jobs::summary)
+            .toList(),
+        PAGE);
+  }
+
+  private Reply messages(Call call, String id) {
+    String start = call.parameter("startTime");
+    return Reply.page(
+        call,
+        "jobMessages",
+        messages.getOrDefault(id, List.of()).stream()
+            .filter(
+                said ->
+                    start.isEmpty()
+                        || !Instant.parse(said.getOrDefault("time", start))
+                            .isBefore(Instant.parse(start)))
+            .toList(),
+        PAGE);
+  }
+
+  private Reply existing(List<String> at, Function<ObjectNode, Reply> action) {
+    return find(at.get(2)).map(action).orElseGet(() -> Reply.error(404, "There is no such job."));
+  }
+
+  private Optional<ObjectNode> find(String id) {
+    return jobs.stream().filter(job -> job.path("id").asText().equals(id)).findFirst();
+  }
+
+  private static boolean isRunning(JsonNode job) {
+    return job.path(STATE).asText().equals(RUNNING);
+  }
+
+  private static JsonNode summary(ObjectNode job) {
+    ObjectNode summary = job.objectNode().setAll(job);
+    return summary.without(List.of("steps", "environment"));
+  }
+}

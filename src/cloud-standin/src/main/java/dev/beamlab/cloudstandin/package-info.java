@@ -1,0 +1,8 @@
+/**
+ * A loopback stand-in for Dataflow and Cloud Storage, after their discovery documents: the methods
+ * that Beam and a session call. It runs no job. For tests and the benchmark.
+ */
+@NullMarked
+package dev.beamlab.cloudstandin;
+
+import org.jspecify.annotations.NullMarked;

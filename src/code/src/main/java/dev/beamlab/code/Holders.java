@@ -1,0 +1,198 @@
+package dev.beamlab.code;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+
+/**
+ * The holder classes into which jshell compiles snippets. {@code REPL.$JShell$12} holds one
+ * variable, method or class as a static member. An edit that keeps its shape changes that class in
+ * place; any other makes {@code $JShell$12B}, then {@code 12C}, and leaves the old one loaded.
+ */
+public final class Holders {
+  /** The method that holds a snippet's statements. */
+  public static final String SNIPPET_METHOD = "do_it$";
+
+  private static final String PREFIX = "REPL.$JShell$";
+  private static final Pattern HOLDER =
+      Pattern.compile("REPL[./]\\$JShell\\$(\\d+)([A-Z]*)((?:_\\d+[A-Z]*)*)");
+  private static final Pattern QUALIFIER =
+      Pattern.compile("(?:REPL[./])?\\$JShell\\$\\d+[A-Z]*(?:_\\d+[A-Z]*)*[$.]?");
+
+  /** A failed compilation uses up a generation without loading it. */
+  private static final int GENERATION_GAP = 4;
+
+  private final ClassLoader loader;
+
+  public Holders(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  public ClassLoader loader() {
+    return loader;
+  }
+
+  /** Whether a class name, with dots or slashes, is that of session code. */
+  public static boolean isSession(String className) {
+    return className.startsWith(PREFIX) || className.startsWith("REPL/$JShell$");
+  }
+
+  /** Whether a session class is a holder, rather than a class that the user wrote. */
+  public static boolean isHolder(String className) {
+    return userNames(className).isEmpty();
+  }
+
+  /** Rewrites text that mentions session classes in the names that the user gave them. */
+  public static String userNames(String text) {
+    return QUALIFIER.matcher(text).replaceAll("");
+  }
+
+  /** The holder of a session class, or the holder itself, with dots. */
+  public static String holderOf(String className) {
+    return parse(className).group().replace('/', '.');
+  }
+
+  /** The number that all generations of one declaration share. */
+  public static int key(String className) {
+    return Integer.parseInt(parse(className).group(1));
+  }
+
+  /** The holder of the snippet that this thread is running. */
+  public static Optional<Class<?>> running() {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(
+            frames ->
+                frames
+                    .filter(frame -> frame.getMethodName().equals(SNIPPET_METHOD))
+                    .findFirst()
+                    .map(StackWalker.StackFrame::getDeclaringClass));
+  }
+
+  /** Today's code of a session class, without line numbers. */
+  public Optional<ClassNode> code(String className) {
+    return read(className, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  }
+
+  /** Today's code of a session class, with all that a JVM needs to load it. */
+  public Optional<ClassNode> wholeCode(String className) {
+    return read(className, 0);
+  }
+
+  private Optional<ClassNode> read(String className, int skipped) {
+    URL bytes = find(className);
+    if (bytes == null) {
+      return Optional.empty();
+    }
+    try (InputStream in = bytes.openStream()) {
+      ClassNode type = new ClassNode();
+      new ClassReader(in).accept(type, skipped);
+      return Optional.of(type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Whether the declaration that a class belongs to has since been given a new holder. */
+  public boolean isSuperseded(String className) {
+    Matcher name = parse(className);
+    int generation = 0;
+    for (char letter : name.group(2).toCharArray()) {
+      generation = generation * 26 + (letter - 'A');
+    }
+    return name.group(3).isEmpty() && latest(key(className), generation + 1) != null;
+  }
+
+  /** The session's variables as they stand, oldest first, when asked from a running snippet. */
+  public List<Field> variables() {
+    List<Field> variables = new ArrayList<>();
+    int newest = running().map(holder -> key(holder.getName())).orElse(0);
+    // Keys count up. One that was never loaded is an import or a snippet that did not compile.
+    for (int key = 0; key <= newest + 64; key++) {
+      String holder = latest(key, 0);
+      if (holder != null) {
+        newest = Math.max(newest, key);
+        variable(load(holder)).ifPresent(variables::add);
+      }
+    }
+    return variables;
+  }
+
+  /** The name of a variable that holds this very object, preferring one that the user named. */
+  public Optional<String> nameOf(Object value) {
+    return variables().stream()
+        .filter(variable -> valueOf(variable) == value)
+        .map(Field::getName)
+        .reduce((older, newer) -> older.startsWith("$") ? newer : older);
+  }
+
+  /** The variable that a holder declares. */
+  public static Optional<Field> variable(Class<?> holder) {
+    for (Field field : holder.getDeclaredFields()) {
+      if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+        return Optional.of(field);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public static @Nullable Object valueOf(Field variable) {
+    try {
+      variable.setAccessible(true);
+      return variable.get(null);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(variable.toString(), e);
+    }
+  }
+
+  public Class<?> load(String className) {
+    try {
+      return Class.forName(className.replace('/', '.'), false, loader);
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError(className, e);
+    }
+  }
+
+  private @Nullable String latest(int key, int from) {
+    String latest = null;
+    for (int generation = from, last = from; generation <= last + GENERATION_GAP; generation++) {
+      String holder = PREFIX + key + letters(generation);
+      if (find(holder) != null) {
+        latest = holder;
+        last = generation;
+      }
+    }
+    return latest;
+  }
+
+  private static String letters(int generation) {
+    return generation == 0 ? "" : letters(generation / 26) + (char) ('A' + generation % 26);
+  }
+
+  private @Nullable URL find(String className) {
+    String resource = className.replace('.', '/') + ".class";
+    // getResource would first search every jar of the parent.
+    return loader instanceof URLClassLoader own
+        ? own.findResource(resource)
+        : loader.getResource(resource);
+  }
+
+  private static Matcher parse(String className) {
+    Matcher name = HOLDER.matcher(className);
+    if (!name.lookingAt()) {
+      throw new IllegalArgumentException(className + " is not session code");
+    }
+    return name;
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * A loopback stand-in for Dataflow and Cloud Storage, after their discovery documents: the methods
- * that Beam and a session call. It runs no job. For tests and the benchmark.
- */
-@NullMarked
-package dev.beamlab.dataflow;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.beamlab.evaluator;
+
+import dev.beamlab.session.errors.Explanation;
+import dev.beamlab.views.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+
+/** Completes an explanation with the user's own source lines. */
+public final class FailureText {
+  private FailureText() {}
+
+  /**
+   * The whole message.
+   *
+   * @param frames the explanation's frames as JShell reported them, with {@code #id} for a file
+   * @param place how the host calls a line of a snippet, such as "snippet 7, line 4"
+   */
+  public static String of(
+      Explanation explanation,
+      StackTraceElement[] frames,
+      JShell shell,
+      BiFunction<Snippet, Integer, String> place) {
+    return of(explanation, frames, shell, place, Snippet::source);
+  }
+
+  /** The same, for a host that changes what was typed but keeps it on the same lines. */
+  public static String of(
+      Explanation explanation,
+      StackTraceElement[] frames,
+      JShell shell,
+      BiFunction<Snippet, Integer, String> place,
+      Function<Snippet, String> typed) {
+    List<String> lines = new ArrayList<>();
+    for (StackTraceElement frame : frames) {
+      Optional<Snippet> snippet =
+          shell.snippets().filter(s -> ("#" + s.id()).equals(frame.getFileName())).findAny();
+      int line = frame.getLineNumber();
+      if (snippet.isPresent() && line > 0) {
+        String source = typed.apply(snippet.get()).lines().skip(line - 1L).findFirst().orElse("");
+        String method = method(frame);
+        lines.add(
+            "at "
+                + (method.isEmpty() ? "" : method + ", ")
+                + place.apply(snippet.get(), line)
+                + ":   "
+                + Text.cut(Text.safe(source.strip()), 160));
+      }
+    }
+    return explanation.render(lines.stream().distinct().toList());
+  }
+
+  private static String method(StackTraceElement frame) {
+    String method = frame.getMethodName();
+    if (method.startsWith("lambda$")) {
+      return "a lambda";
+    }
+    String type = frame.getClassName().replaceAll("(^|\\$)\\d+$", "").replace('$', '.');
+    method = method.startsWith("do_it") ? "" : method;
+    return type.isEmpty() ? method : type + "." + method;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.beamlab.evaluator;
+
+import com.sun.tools.javac.api.JavacTaskPool;
+import dev.beamlab.bridge.Member;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import javax.tools.DiagnosticListener;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import jdk.jshell.JShell;
+
+/**
+ * Lets one javac both check snippets and compile them. JShell keeps one for each set of options,
+ * and each would have to read the imports and every class that a snippet uses.
+ */
+final class SharedCompiler extends JavacTaskPool {
+  private static final int KEPT = 5;
+  private static final String CHECKING = "--should-stop=at=FLOW";
+  private static final String COMPILING = "-parameters";
+
+  private SharedCompiler() {
+    super(KEPT);
+  }
+
+  /** May be called again: JShell goes back to its own way whenever its class path changes. */
+  static void installIn(JShell shell) {
+    Object tasks = Internals.part(shell, "taskFactory");
+    Member pool = Member.of(tasks.getClass(), "javacTaskPool");
+    if (!(pool.find(tasks) instanceof SharedCompiler)) {
+      pool.set(tasks, new SharedCompiler());
+    }
+  }
+
+  @Override
+  public <Z> Z getTask(
+      Writer out,
+      JavaFileManager files,
+      DiagnosticListener<? super JavaFileObject> listener,
+      Iterable<String> given,
+      Iterable<String> classes,
+      Iterable<? extends JavaFileObject> units,
+      Worker<Z> worker) {
+    List<String> options = new ArrayList<>();
+    given.forEach(options::add);
+    if (options.removeAll(List.of(CHECKING, COMPILING))) {
+      // A check ends after the flow analysis anyway, but must get that far in spite of errors.
+      options.addAll(List.of("--should-stop=ifError=FLOW", COMPILING));
+    }
+    return super.getTask(out, files, listener, options, classes, units, worker);
+  }
+}

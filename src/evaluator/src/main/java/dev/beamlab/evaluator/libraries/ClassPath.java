@@ -1,0 +1,144 @@
+package dev.beamlab.evaluator.libraries;
+
+import dev.beamlab.bridge.Member;
+import dev.beamlab.evaluator.Evaluator;
+import dev.beamlab.evaluator.Internals;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Workspace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import jdk.jshell.JShell;
+
+/** What a session compiles against and loads: the kit, and what the user has added. */
+public final class ClassPath {
+  /** Beam takes and returns these types, so a cell must use the same classes that Beam does. */
+  private static final List<String> SHARED =
+      List.of(
+          "dev/beamlab/",
+          "org/apache/beam/",
+          "org/apache/avro/",
+          "org/joda/time/",
+          "org/slf4j/",
+          "org/hamcrest/",
+          "com/fasterxml/jackson/",
+          "com/google/protobuf/",
+          "com/google/api/",
+          "com/google/auth/",
+          "com/google/cloud/",
+          "io/grpc/");
+
+  private final Path kit;
+  private final Workspace workspace;
+  private final JShell shell;
+  private final Evaluator evaluator;
+  private final Set<Path> added = new LinkedHashSet<>();
+  private boolean revealed;
+
+  public ClassPath(Path kit, Workspace workspace, JShell shell, Evaluator evaluator) {
+    this.kit = kit;
+    this.workspace = workspace;
+    this.shell = shell;
+    this.evaluator = evaluator;
+  }
+
+  /** The names of the files in a jar or directory, with forward slashes. */
+  public static List<String> files(Path entry) throws IOException {
+    if (Files.isDirectory(entry)) {
+      try (Stream<Path> files = Files.walk(entry)) {
+        return files
+            .map(file -> entry.relativize(file).toString().replace(File.separatorChar, '/'))
+            .toList();
+      }
+    }
+    try (ZipFile jar = new ZipFile(entry.toFile())) {
+      return jar.stream().map(ZipEntry::getName).toList();
+    } catch (ZipException e) {
+      // One unreadable entry would make the compiler refuse every later cell.
+      throw new SessionError(
+          entry + " is not a jar: " + e.getMessage() + ".", "Nothing was added.");
+    }
+  }
+
+  public List<Path> entries() {
+    return Stream.concat(kitJars().stream(), added.stream()).toList();
+  }
+
+  /**
+   * For a quick start the compiler sees only the kit's usual jars. This shows it the rest, and says
+   * whether that is news.
+   */
+  public boolean reveal() {
+    if (revealed) {
+      return false;
+    }
+    revealed = true;
+    Object compiler = compiler();
+    Member.call(compiler.getClass(), "addToClasspath", compiler, join(kitJars()));
+    return true;
+  }
+
+  Path kit() {
+    return kit;
+  }
+
+  List<Path> kitJars() {
+    return workspace.jars();
+  }
+
+  /**
+   * Adds entries, and returns those that come after the kit although it has classes of theirs.
+   *
+   * @param mayLead whether those that hold none of Beam's types come before the kit
+   */
+  public List<Path> add(List<Path> entries, boolean mayLead) throws IOException {
+    List<Path> fresh = entries.stream().distinct().filter(entry -> !added.contains(entry)).toList();
+    List<Path> leading = new ArrayList<>();
+    List<Path> hidden = new ArrayList<>();
+    for (Path entry : fresh) {
+      List<String> classes = files(entry).stream().filter(file -> file.endsWith(".class")).toList();
+      List<String> shared =
+          classes.stream().filter(file -> SHARED.stream().anyMatch(file::startsWith)).toList();
+      if (mayLead && shared.isEmpty()) {
+        leading.add(entry);
+      } else if (shared.stream().limit(20).anyMatch(ClassPath::isInKit)) {
+        hidden.add(entry);
+      }
+    }
+    reveal();
+    if (!leading.isEmpty()) {
+      evaluator.prefer(leading);
+      // JShell can only append to the compiler's path.
+      Object compiler = compiler();
+      Member path = Member.of(compiler.getClass(), "classpath");
+      path.set(compiler, join(leading) + File.pathSeparator + path.get(compiler, String.class));
+    }
+    if (!fresh.isEmpty()) {
+      added.addAll(fresh);
+      shell.addToClasspath(join(fresh));
+    }
+    return hidden;
+  }
+
+  private Object compiler() {
+    return Internals.part(shell, "taskFactory");
+  }
+
+  private static boolean isInKit(String file) {
+    return Evaluator.class.getClassLoader().getResource(file) != null;
+  }
+
+  private static String join(List<Path> entries) {
+    return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.beamlab.export;
+
+import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.Tree;
+import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.journal.Entry;
+import dev.beamlab.session.journal.Journal;
+import dev.beamlab.session.journal.Variable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.beam.sdk.values.PCollection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The call of {@code export} itself, whose arguments may apply steps.
+ *
+ * @param lines those arguments, as if each had been typed alone
+ * @param results the variable that holds each output that is a collection
+ */
+record Call(Entry entry, List<Line> lines, Map<Output, Variable> results) {
+  static Call of(List<Output> outputs, Script script, Snippets snippets) {
+    Journal journal = script.transcript().journal();
+    Entry entry =
+        journal
+            .running()
+            .orElseThrow(
+                () -> Refusal.of("export was called outside a snippet.", "Type it alone."));
+    Code code = Line.of(entry, journal).code();
+    List<? extends Tree> arguments =
+        code.roots().size() == 1
+                && code.roots().get(0) instanceof ExpressionStatementTree statement
+                && statement.getExpression() instanceof MethodInvocationTree call
+                && Code.nameOf(call).equals("export")
+            ? call.getArguments()
+            : List.of();
+    List<Line> lines = new ArrayList<>();
+    Map<Output, Variable> results = new LinkedHashMap<>();
+    for (int i = 0; i < outputs.size(); i++) {
+      Output output = outputs.get(i);
+      Tree argument = arguments.size() == outputs.size() + 1 ? arguments.get(i + 1) : null;
+      boolean appliedHere = journal.applierOf(output.step()).equals(Optional.of(entry));
+      Optional<Variable> holder = holder(output, argument, journal);
+      if (output.isWrite() ? !appliedHere : holder.isPresent()) {
+        holder.filter(held -> !output.isWrite()).ifPresent(held -> results.put(output, held));
+        continue;
+      } else if (argument == null) {
+        throw Refusal.of(
+            "no variable holds what step " + output.step() + " gave.",
+            "Assign it to one, and call export in a statement of its own.");
+      }
+      String text = code.text(argument);
+      String type = snippets.typeOf(text).orElse(PCollection.class.getName() + "<?>");
+      Variable result = new Variable("$" + i, type, entry.number());
+      Code value = script.plain().of(Line.expression(text), entry.queries());
+      lines.add(new Line(entry, "", result, "var", value));
+      if (!output.isWrite()) {
+        results.put(output, result);
+      }
+    }
+    return new Call(entry, lines, results);
+  }
+
+  /** The one that was named, or else one that the user declared. */
+  private static Optional<Variable> holder(
+      Output output, @Nullable Tree argument, Journal journal) {
+    String named = argument instanceof IdentifierTree name ? name.toString() : "";
+    return journal.variables().values().stream()
+        .filter(variable -> variable.value() == output.value())
+        .filter(variable -> variable.type().contains("PCollection"))
+        .min(
+            Comparator.comparing((Variable variable) -> !variable.name().equals(named))
+                .thenComparing(Line::isTemporary)
+                .thenComparing(Variable::since));
+  }
+}

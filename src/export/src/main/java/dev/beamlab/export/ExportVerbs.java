@@ -1,0 +1,64 @@
+package dev.beamlab.export;
+
+import static dev.beamlab.session.Arguments.given;
+
+import dev.beamlab.session.Arguments;
+import dev.beamlab.session.Session;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.journal.Transcript;
+import dev.beamlab.session.steps.History;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.views.Prose;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.values.POutput;
+
+/** What users type to take a job out of the session. */
+public final class ExportVerbs {
+  private ExportVerbs() {}
+
+  /**
+   * Writes a Maven project with the code that these writes or collections need, a main and a test.
+   * The directory must be new or empty.
+   */
+  public static void export(String directory, POutput... outputs) {
+    export(Path.of(given("export", directory)), outputs);
+  }
+
+  public static void export(Path directory, POutput... outputs) {
+    Session session = Session.current();
+    Transcript transcript =
+        session
+            .snippets()
+            .transcript()
+            .orElseThrow(
+                () ->
+                    new SessionError(
+                        "export needs the source of the session, which this host does not give.",
+                        "In jshell, type /save session.jsh, add the call of export to that file,"
+                            + " and run ./beamlab run session.jsh. In Jupyter, use the beamlab kernel."));
+    if (given("export", outputs).length == 0) {
+      throw new SessionError(
+          "export needs the outputs that the job is for.",
+          "Give it writes or collections: export(\"my-job\", counts)");
+    }
+    List<Step> steps = Arguments.stepsOf("export", outputs);
+    List<Output> wanted =
+        IntStream.range(0, outputs.length)
+            .mapToObj(i -> new Output(outputs[i], steps.get(i)))
+            .toList();
+    session.runs().requireExportable(History.of(outputs[0].getPipeline()), steps);
+    Export export =
+        new Export(
+            session.snippets(), session.holders(), session.workspace(), session.looks(), wanted);
+    try {
+      session.display(
+          new Prose(export.to(given("export", directory), transcript, session.scratchDirectory())));
+    } catch (IOException e) {
+      throw new SessionError(
+          "Nothing was exported: " + e, "Name a directory that you can write to.");
+    }
+  }
+}

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.beamlab</groupId>
+    <artifactId>beamlab-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>beamlab-remote</artifactId>
+  <description>Sends jobs to Dataflow and Flink, with the code and values that they need.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-session</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- The kit has it; the benchmark, and whoever else embeds a session, need not. -->
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-google-cloud-dataflow-java</artifactId>
+      <version>${beam.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,244 @@
+package dev.beamlab.remote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.protobuf.Message;
+import dev.beamlab.bridge.Member;
+import dev.beamlab.remote.shipping.MergedJar;
+import dev.beamlab.remote.shipping.StagedFiles;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.steps.Slice;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineResult.State;
+import org.jspecify.annotations.Nullable;
+
+/** A Flink cluster, through its REST API. */
+final class Flink implements Service {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String VERSION = "1.20";
+  private static final String ENVIRONMENT = "/jobmanager/environment";
+  private static final int USUAL_PORT = 8081;
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  /** As in "OpenJDK 64-Bit Server VM - Debian - 17/17.0.15+6". */
+  private static final Pattern JAVA = Pattern.compile(" - (?:1\\.)?(\\d+)/");
+
+  private final URI address;
+  private final @Nullable String savepoints;
+  private final HttpClient client =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(5))
+          .build();
+
+  /**
+   * {@code savepoints} is where a drain saves the job's state, or null for the cluster's choice.
+   */
+  Flink(String master, @Nullable String savepoints) {
+    this.savepoints = savepoints;
+    try {
+      URI given =
+          new URI(master.matches("https?://.*") ? master : "http://" + master)
+              .parseServerAuthority();
+      int port = given.getPort() < 0 ? USUAL_PORT : given.getPort();
+      address = new URI(given.getScheme(), null, given.getHost(), port, null, null, null);
+    } catch (URISyntaxException e) {
+      throw new SessionError(
+          "--flinkMaster=" + master + " is not an address.",
+          "Give it as HOST:PORT, as in localhost:8081.");
+    }
+  }
+
+  @Override
+  public String name() {
+    return "Flink at " + address.getAuthority();
+  }
+
+  @Override
+  public void check(Slice slice, StagedFiles staged) throws IOException {
+    String version;
+    try {
+      version = get("/config").path("flink-version").asText();
+    } catch (InterruptedIOException e) {
+      throw e;
+    } catch (IOException e) {
+      // Flink's own client would try for a minute.
+      throw new SessionError(
+          "Nothing was sent: no Flink cluster answers at " + address.getAuthority() + ".",
+          "Check --flinkMaster, or leave it out to run on a local cluster.");
+    }
+    if (!version.startsWith(VERSION + ".")) {
+      throw new SessionError(
+          "Nothing was sent: the cluster runs Flink "
+              + version
+              + ", and this session's runner is for "
+              + VERSION
+              + ".",
+          "Use a "
+              + VERSION
+              + " cluster, or export the pipeline and build it with that version's runner.");
+    }
+    Matcher java = JAVA.matcher(get(ENVIRONMENT).at("/jvm/version").asText());
+    if (java.find()) {
+      staged.requireJava(
+          Integer.parseInt(java.group(1)),
+          "Fix: run the cluster on Java " + Runtime.version().feature() + ".");
+    }
+  }
+
+  /** Flink takes a tenth of a second over each file. A local cluster already runs on most. */
+  @Override
+  public List<Path> arrange(List<Path> kit, Path scratch) throws IOException {
+    Set<String> there = new HashSet<>();
+    get(ENVIRONMENT).path("classpath").forEach(entry -> there.add(entry.asText()));
+    return List.of(
+        MergedJar.of(
+            kit.stream().filter(jar -> !there.contains(jar.toString())).toList(), scratch));
+  }
+
+  @Override
+  public String idOf(PipelineResult started) {
+    Object job = Member.of(started.getClass(), "jobClient").get(started, Object.class);
+    return String.valueOf(Member.call(job.getClass(), "getJobID", job));
+  }
+
+  @Override
+  public boolean isRefusal(Throwable failure) {
+    return false;
+  }
+
+  @Override
+  public Status status(String id) throws IOException {
+    return status(get("/jobs/" + id));
+  }
+
+  @Override
+  public List<Message> messages(String id) throws IOException {
+    List<Message> messages = new ArrayList<>();
+    for (JsonNode failure : get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries")) {
+      messages.add(
+          0,
+          new Message(
+              Instant.ofEpochMilli(failure.path("timestamp").asLong()),
+              true,
+              failure.path("stacktrace").asText()));
+    }
+    return messages;
+  }
+
+  @Override
+  public List<Status> list(@Nullable String name) throws IOException {
+    List<Status> found = new ArrayList<>();
+    get("/jobs/overview").path("jobs").forEach(job -> found.add(status(job)));
+    return found.stream().filter(job -> name == null || job.name().equals(name)).toList();
+  }
+
+  @Override
+  public void cancel(String id) throws IOException {
+    call("PATCH", "/jobs/" + id + "?mode=cancel", Map.of());
+  }
+
+  @Override
+  public void drain(String id) throws IOException {
+    Map<String, Object> request = new HashMap<>(Map.of("drain", true));
+    if (savepoints != null) {
+      request.put("targetDirectory", savepoints);
+    }
+    String operation =
+        "/jobs/"
+            + id
+            + "/savepoints/"
+            + call("POST", "/jobs/" + id + "/stop", request).path("request-id").asText();
+    // Only the operation's end tells whether the cluster agreed.
+    JsonNode progress = get(operation);
+    while (!progress.at("/status/id").asText().equals("COMPLETED")) {
+      RemoteJob.pause(pollInterval());
+      progress = get(operation);
+    }
+    JsonNode failure = progress.at("/operation/failure-cause/stack-trace");
+    if (!failure.isMissingNode()) {
+      throw new IOException(new RemoteTrace(failure.asText()).cause());
+    }
+  }
+
+  @Override
+  public String link(String id) {
+    return address + "/#/job/running/" + id + "/overview";
+  }
+
+  @Override
+  public String stopCommand(String id) {
+    return "curl -X PATCH " + address + "/jobs/" + id;
+  }
+
+  @Override
+  public Duration pollInterval() {
+    return Duration.ofMillis(300);
+  }
+
+  URI address() {
+    return address;
+  }
+
+  JsonNode get(String path) throws IOException {
+    return call("GET", path, Map.of());
+  }
+
+  private JsonNode call(String method, String path, Map<String, Object> body) throws IOException {
+    HttpRequest request =
+        HttpRequest.newBuilder(address.resolve(path))
+            .timeout(PATIENCE)
+            .method(
+                method,
+                body.isEmpty()
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))
+            .build();
+    try {
+      HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
+      JsonNode answer = JSON.readTree(response.body());
+      if (response.statusCode() >= 400) {
+        throw new IOException(new RemoteTrace(answer.at("/errors/0").asText()).cause());
+      }
+      return answer;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  private static Status status(JsonNode job) {
+    String word = job.path("state").asText();
+    State state =
+        switch (word) {
+          case "FINISHED" -> State.DONE;
+          case "CANCELED" -> State.CANCELLED;
+          case "FAILED" -> State.FAILED;
+          default -> State.RUNNING;
+        };
+    return new Status(
+        job.path("jid").asText(),
+        job.path("name").asText(),
+        state,
+        state.isTerminal() ? state.name() : word,
+        Duration.ofMillis(job.path("duration").asLong()));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.beamlab.remote;
+
+import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.runs.GatheredElements;
+import dev.beamlab.session.runs.Graphs;
+import dev.beamlab.session.runs.Runs;
+import dev.beamlab.session.steps.Slice;
+import dev.beamlab.views.Layout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.WindowedValue;
+
+/** Looks that run on the runner which their arguments name, and bring the rows back. */
+public final class RemoteLooks {
+  private final Runs runs;
+  private final Screen screen;
+  private final Explainer explainer;
+  private final Dispatcher dispatcher;
+
+  public RemoteLooks(Runs runs, Screen screen, Explainer explainer, Dispatcher dispatcher) {
+    this.runs = runs;
+    this.screen = screen;
+    this.explainer = explainer;
+    this.dispatcher = dispatcher;
+  }
+
+  public <T> void show(PCollection<T> collection, int rows, String... args) {
+    List<WindowedValue<T>> some = new ArrayList<>();
+    look(collection, OptionalLong.of(rows + 1L), args, some::add);
+    screen.display(
+        new Layout(collection.getCoder())
+            .preview(some.subList(0, Math.min(rows, some.size())), some.size() > rows));
+  }
+
+  public <T> List<T> gather(
+      String verb, PCollection<T> collection, OptionalLong most, String... args) {
+    GatheredElements<T> all = new GatheredElements<>(verb);
+    look(collection, most, args, all.part(0));
+    return all.elements();
+  }
+
+  private <T> void look(
+      PCollection<T> collection,
+      OptionalLong most,
+      String[] args,
+      Consumer<WindowedValue<T>> reader) {
+    if (Arrays.stream(args).noneMatch(arg -> arg.startsWith("--runner="))) {
+      // The pipeline's own options may name Dataflow, and a look must not cost money unasked.
+      throw new SessionError(
+          "A look runs elsewhere only if its own arguments name the runner.",
+          "Add one, as in \"--runner=FlinkRunner\", or give no arguments to run here.");
+    } else if (collection.isBounded() != PCollection.IsBounded.BOUNDED) {
+      throw new SessionError(
+          "A remote look needs a collection that ends, and this one is a stream.",
+          "Look at it here, with no arguments, or submit a windowed write.");
+    }
+    runs.check(collection);
+    RunnerOptions settings = RunnerOptions.of(collection.getPipeline().getOptions(), args);
+    RowFiles<T> files =
+        new RowFiles<>(
+            collection,
+            dispatcher
+                .sharedDirectory(settings)
+                .orElseThrow(
+                    () ->
+                        new SessionError(
+                            "The rows need a way back from the workers.",
+                            "Give a --tempLocation that they and this session can both reach.")));
+    Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
+    Dispatcher.Started started =
+        dispatcher.send(slice, settings, Graphs.of(slice, 0), () -> files.attach(most));
+    try {
+      try {
+        State state =
+            started.job().map(this::await).orElseGet(() -> started.result().waitUntilFinish());
+        if (state != State.DONE) {
+          throw new SessionError("The job ended " + state + ", so there are no rows to show.", "");
+        }
+        files.read(reader);
+      } finally {
+        files.delete();
+      }
+    } catch (IOException e) {
+      throw explainer.wrap("Could not bring the rows back.", e, "");
+    }
+  }
+
+  /** Nobody would read the rows of an interrupted look, so its job is not left running. */
+  private State await(RemoteJob job) {
+    screen.notice("Running the job " + job.name() + ": " + job.link());
+    try {
+      return job.awaitQuietly();
+    } finally {
+      boolean interrupted = Thread.interrupted();
+      if (!job.getState().isTerminal()) {
+        job.cancel();
+        screen.notice("Cancelled the job " + job.name() + ".");
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

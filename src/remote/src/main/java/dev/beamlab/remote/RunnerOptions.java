@@ -1,0 +1,124 @@
+package dev.beamlab.remote;
+
+import dev.beamlab.bridge.Member;
+import dev.beamlab.session.errors.SessionError;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.beam.sdk.options.ApplicationNameOptions;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of one submission: a copy, because runners write in what they are given. Beam copies
+ * options only through JSON, which drops credentials, and cannot say which were set.
+ */
+public final class RunnerOptions {
+  private static final Set<String> OF_ONE_OBJECT = Set.of("optionsId");
+
+  private final PipelineOptions options;
+
+  private RunnerOptions(PipelineOptions options) {
+    this.options = options;
+  }
+
+  /** Those given in {@code args}, and for the rest, those that were set on {@code base}. */
+  public static RunnerOptions of(PipelineOptions base, String... args) {
+    if (Arrays.stream(args).anyMatch(arg -> arg.matches("--help(=.*)?"))) {
+      // Beam's own answer ends the JVM.
+      throw new SessionError("--help runs nothing.", "help(\"submit\") shows the usual arguments.");
+    }
+    RunnerOptions from = new RunnerOptions(base);
+    List<Class<? extends PipelineOptions>> own = from.ownInterfaces();
+    Class<? extends PipelineOptions> widest =
+        own.stream().reduce((a, b) -> b.isAssignableFrom(a) ? a : b).orElse(PipelineOptions.class);
+    RunnerOptions copy = new RunnerOptions(PipelineOptionsFactory.fromArgs(args).as(widest));
+    own.forEach(copy.options::as);
+    Map<String, @Nullable Object> inherited = from.given();
+    if (Arrays.stream(args).noneMatch(arg -> arg.startsWith("--appName="))) {
+      copy.set("appName", base.as(ApplicationNameOptions.class).getAppName());
+    }
+    inherited.forEach(copy::setDefault);
+    return copy;
+  }
+
+  public PipelineOptions options() {
+    return options;
+  }
+
+  /** The runner's simple name. */
+  public String runner() {
+    return options.getRunner().getSimpleName();
+  }
+
+  /** Every option that was set, rather than left to its default. */
+  public Map<String, @Nullable Object> given() {
+    Map<String, @Nullable Object> given = new TreeMap<>();
+    bound()
+        .forEach(
+            (name, value) -> {
+              if (!OF_ONE_OBJECT.contains(name)
+                  && Boolean.FALSE.equals(Member.call(value.getClass(), "isDefault", value))) {
+                given.put(name, Member.call(value.getClass(), "getValue", value));
+              }
+            });
+    return given;
+  }
+
+  /** An option's value as text, if it was set. */
+  public Optional<String> given(String name) {
+    return Optional.ofNullable(given().get(name))
+        .map(String::valueOf)
+        .filter(text -> !text.isEmpty());
+  }
+
+  /** Sets an option by name, so that the interface which declares it need not be compiled in. */
+  void set(String name, @Nullable Object value) {
+    try {
+      Class<?> handler = handler().getClass();
+      Class<?> box =
+          Class.forName(handler.getName() + "$BoundValue", false, handler.getClassLoader());
+      bound()
+          .put(
+              name,
+              Objects.requireNonNull(
+                  Member.call(box, "fromExplicitOption", null, new Object[] {value})));
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError("Beam keeps its options in another way", e);
+    }
+  }
+
+  void setDefault(String name, @Nullable Object value) {
+    if (!given().containsKey(name)) {
+      set(name, value);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The field's declared type.
+  private Map<String, Object> bound() {
+    return Member.of(handler().getClass(), "options").get(handler(), Map.class);
+  }
+
+  /** The interfaces that these options have been seen as, and that Beam does not know already. */
+  private List<Class<? extends PipelineOptions>> ownInterfaces() {
+    Object computed =
+        Member.of(handler().getClass(), "computedProperties").get(handler(), Object.class);
+    List<Class<? extends PipelineOptions>> own = new ArrayList<>();
+    for (Object type : Member.of(computed.getClass(), "knownInterfaces").get(computed, Set.class)) {
+      own.add(((Class<?>) type).asSubclass(PipelineOptions.class));
+    }
+    own.removeAll(PipelineOptionsFactory.getRegisteredOptions());
+    return own;
+  }
+
+  private Object handler() {
+    return Proxy.getInvocationHandler(options);
+  }
+}

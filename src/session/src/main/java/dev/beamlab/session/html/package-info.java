@@ -1,5 +1,0 @@
-/** Draws views as self-contained HTML and SVG. Uses view and text. */
-@NullMarked
-package dev.beamlab.session.html;
-
-import org.jspecify.annotations.NullMarked;

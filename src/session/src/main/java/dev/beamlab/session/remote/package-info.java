@@ -1,8 +1,0 @@
-/**
- * Dataflow and Flink: their settings, the handle on a job, and a local Flink cluster. Uses shipping
- * and the views; Flink's classes are never named, since they are an extra.
- */
-@NullMarked
-package dev.beamlab.session.remote;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package dev.beamlab.session.view;
-
-/** Lines of text, laid out for a fixed-width font. */
-public record Prose(String text) implements View {}

@@ -1,5 +1,0 @@
-/** What the verbs found, as plain values that every renderer draws. Uses Beam and code. */
-@NullMarked
-package dev.beamlab.session.view;
-
-import org.jspecify.annotations.NullMarked;
