@@ -165,6 +165,9 @@
           <version>3.0.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>
@@ -176,6 +179,69 @@
   </build>
 
   <profiles>
+    <!-- For modules whose tests start a session: they get its fixture, and run on the overlay. -->
+    <profile>
+      <id>tests-in-a-session</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/test/in-a-session.txt</exists>
+        </file>
+      </activation>
+      <properties>
+        <overlay.jar>${project.build.directory}/test-overlay.jar</overlay.jar>
+      </properties>
+      <build>
+        <plugins>
+          <!-- Shared as source: a build that skips tests could not resolve a test-jar. -->
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.testSourceDirectory}</root>
+                    <root>${project.basedir}/../session/src/fixture/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-overlay</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <skip>${maven.test.skip}</skip>
+                  <mainClass>dev.beamlab.session.fixture.OverlayJar</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>${overlay.jar}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-javaagent:${overlay.jar}"</argLine>
+              <!-- Only this entry comes before the dependencies. -->
+              <classesDirectory>${overlay.jar}</classesDirectory>
+              <additionalClasspathElements>
+                <element>${project.build.outputDirectory}</element>
+              </additionalClasspathElements>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter check and Error Prone on all code, and NullAway on source alone. -->
     <profile>
       <id>lint</id>
