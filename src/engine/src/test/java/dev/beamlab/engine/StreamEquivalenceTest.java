@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.beam.runners.direct.DirectOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -49,7 +50,6 @@ import org.joda.time.Duration;
 import org.joda.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.opentest4j.AssertionFailedError;
 
 /** Generates scripted streams from a seed, and compares every pane with DirectRunner's. */
 class StreamEquivalenceTest {
@@ -63,25 +63,13 @@ class StreamEquivalenceTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void givesDirectRunnersPanes(int seed) {
-    // Nothing holds the watermark for an empty pane, so on DirectRunner's threads it now and then
-    // gets ahead of one, which is then called late. That difference alone earns another try.
-    for (int tries = 1; ; tries++) {
-      try {
-        compare(seed);
-        return;
-      } catch (AssertionFailedError e) {
-        String direct = String.valueOf(e.getExpected().getValue());
-        String fused = String.valueOf(e.getActual().getValue());
-        if (tries == 3 || !direct.replace("timing=LATE", "timing=ON_TIME").equals(fused)) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private static void compare(int seed) {
     Random random = new Random(seed * 7919L);
     Pipeline p = Pipeline.create();
+    // A pane is late once its step's output watermark, which all keys share, has passed its window.
+    // With several threads DirectRunner may move that between two keys' timers, and so call a pane
+    // late or, if it is empty, leave it out. With one, as on FusedRunner, all due timers see the
+    // same watermark.
+    p.getOptions().as(DirectOptions.class).setTargetParallelism(1);
     TestStream<KV<String, Long>> script = script(random);
     PCollection<KV<String, Long>> events = p.apply(script);
 
