@@ -1,11 +1,11 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.code.journal.Journal;
 import dev.beamlab.evaluator.libraries.ClassPath;
 import dev.beamlab.evaluator.libraries.MavenResolver;
 import dev.beamlab.evaluator.libraries.PomFragments;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.journal.Journal;
 import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,14 +2,15 @@ package dev.beamlab.evaluator;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
+import dev.beamlab.code.journal.Journal;
+import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.host.Workspace;
-import dev.beamlab.session.journal.Journal;
-import dev.beamlab.session.journal.Transcript;
+import dev.beamlab.session.steps.History;
 import dev.beamlab.views.ValueSummaries;
 import dev.beamlab.views.text.Text;
 import java.io.InputStream;
@@ -95,7 +96,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     this.thread = new SnippetThread(loader);
     loader.add(workspace.classes().toString());
     Holders holders = new Holders(loader);
-    this.journal = new Journal(holders);
+    this.journal = new Journal(holders, History::allSteps);
     this.session = Session.start(holders, workspace, screen, this);
   }
 

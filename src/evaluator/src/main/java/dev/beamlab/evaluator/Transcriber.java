@@ -1,8 +1,8 @@
 package dev.beamlab.evaluator;
 
-import dev.beamlab.session.journal.Entry;
-import dev.beamlab.session.journal.Journal;
-import dev.beamlab.session.journal.Transcript;
+import dev.beamlab.code.journal.Entry;
+import dev.beamlab.code.journal.Journal;
+import dev.beamlab.code.journal.Transcript;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;

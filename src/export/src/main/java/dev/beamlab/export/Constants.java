@@ -1,6 +1,6 @@
 package dev.beamlab.export;
 
-import dev.beamlab.session.journal.Entry;
+import dev.beamlab.code.journal.Entry;
 import java.nio.file.Path;
 import java.time.temporal.Temporal;
 import java.util.Optional;

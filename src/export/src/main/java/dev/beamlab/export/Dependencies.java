@@ -1,8 +1,8 @@
 package dev.beamlab.export;
 
+import dev.beamlab.code.journal.Journal;
 import dev.beamlab.library.Coders;
 import dev.beamlab.session.coders.SchemaCompiler;
-import dev.beamlab.session.journal.Journal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

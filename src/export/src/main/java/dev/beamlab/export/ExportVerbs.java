@@ -2,10 +2,10 @@ package dev.beamlab.export;
 
 import static dev.beamlab.session.Arguments.given;
 
+import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.session.Arguments;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.journal.Transcript;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Prose;

@@ -1,6 +1,6 @@
 package dev.beamlab.export;
 
-import dev.beamlab.session.journal.Variable;
+import dev.beamlab.code.journal.Variable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -8,10 +8,10 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
+import dev.beamlab.code.journal.Entry;
+import dev.beamlab.code.journal.Journal;
+import dev.beamlab.code.journal.Variable;
 import dev.beamlab.export.Code.Form;
-import dev.beamlab.session.journal.Entry;
-import dev.beamlab.session.journal.Journal;
-import dev.beamlab.session.journal.Variable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

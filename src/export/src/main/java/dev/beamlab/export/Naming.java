@@ -1,6 +1,6 @@
 package dev.beamlab.export;
 
-import dev.beamlab.session.journal.Variable;
+import dev.beamlab.code.journal.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

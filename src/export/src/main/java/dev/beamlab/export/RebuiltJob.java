@@ -1,10 +1,10 @@
 package dev.beamlab.export;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.journal.State;
+import dev.beamlab.code.journal.Variable;
 import dev.beamlab.library.Coders;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.journal.State;
-import dev.beamlab.session.journal.Variable;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.lang.reflect.Field;

@@ -1,12 +1,12 @@
 package dev.beamlab.export;
 
+import dev.beamlab.code.journal.Entry;
+import dev.beamlab.code.journal.Journal;
+import dev.beamlab.code.journal.State;
+import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.code.journal.Variable;
 import dev.beamlab.export.Code.Form;
 import dev.beamlab.export.Uses.Use;
-import dev.beamlab.session.journal.Entry;
-import dev.beamlab.session.journal.Journal;
-import dev.beamlab.session.journal.State;
-import dev.beamlab.session.journal.Transcript;
-import dev.beamlab.session.journal.Variable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;

@@ -2,13 +2,13 @@ package dev.beamlab.export;
 
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
+import dev.beamlab.code.journal.Entry;
+import dev.beamlab.code.journal.State;
+import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.code.journal.Variable;
 import dev.beamlab.export.Script.Member;
 import dev.beamlab.export.Uses.Timing;
 import dev.beamlab.export.Uses.Use;
-import dev.beamlab.session.journal.Entry;
-import dev.beamlab.session.journal.State;
-import dev.beamlab.session.journal.Transcript;
-import dev.beamlab.session.journal.Variable;
 import dev.beamlab.session.steps.Step;
 import java.util.ArrayList;
 import java.util.Collection;

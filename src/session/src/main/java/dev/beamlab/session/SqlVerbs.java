@@ -1,11 +1,11 @@
 package dev.beamlab.session;
 
+import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.library.Sql;
 import dev.beamlab.library.sql.Query;
 import dev.beamlab.library.sql.QueryException;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.journal.Transcript;
 import dev.beamlab.session.sql.Catalog;
 import dev.beamlab.session.sql.Planner;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.beamlab.session.host;
 
 import dev.beamlab.code.Origin;
-import dev.beamlab.session.journal.Transcript;
+import dev.beamlab.code.journal.Transcript;
 import java.util.Optional;
 
 /** What a host knows of the code that was typed into it. */

@@ -78,6 +78,11 @@ public final class History {
     }
   }
 
+  /** The steps of all those pipelines. */
+  public static List<Step> allSteps() {
+    return all().stream().flatMap(history -> history.steps().stream()).toList();
+  }
+
   public Pipeline pipeline() {
     return pipeline;
   }

@@ -6,6 +6,7 @@ import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
+import dev.beamlab.code.journal.AppliedStep;
 import dev.beamlab.views.Types;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,7 +24,7 @@ import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
 /** One top-level {@code apply}. Once replaced, only the collections it made keep it alive. */
-public final class Step {
+public final class Step implements AppliedStep {
   /** The step that made a collection, and the primitive inside it that did. */
   public record Producer(Step step, Node node) {
     public static Optional<Producer> of(PCollection<?> collection) {
@@ -110,6 +111,7 @@ public final class Step {
     return steps.size() > 5 ? few + " and " + (steps.size() - 5) + " more" : few;
   }
 
+  @Override
   public String name() {
     return node.getFullName();
   }
@@ -150,6 +152,7 @@ public final class Step {
   }
 
   /** Whether the step is there for its effect, so that leaving it out would lose something. */
+  @Override
   public boolean isWrite() {
     return writesFiles()
         || Objects.requireNonNull(node.getTransform()).getClass().getName().contains("Write")

@@ -1,4 +1,4 @@
-package dev.beamlab.session.journal;
+package dev.beamlab.code.journal;
 
 import dev.beamlab.code.Holders;
 import java.lang.reflect.Field;

@@ -1,8 +1,6 @@
-package dev.beamlab.session.journal;
+package dev.beamlab.code.journal;
 
 import dev.beamlab.code.Holders;
-import dev.beamlab.session.steps.History;
-import dev.beamlab.session.steps.Step;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +32,19 @@ public final class Journal {
       List<String> coordinates, List<Path> jars, Map<String, String> repositories) {}
 
   private final Holders holders;
+  private final Supplier<List<? extends AppliedStep>> steps;
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, List<Variable>> variables = new LinkedHashMap<>();
-  private final Map<Step, Entry> appliers = new WeakHashMap<>();
+  private final Map<AppliedStep, Entry> appliers = new WeakHashMap<>();
   private final List<Addition> additions = new ArrayList<>();
 
   /** A magic's snippet runs others. */
   private final Deque<Entry> running = new ArrayDeque<>();
 
-  public Journal(Holders holders) {
+  /** {@code steps} gives those of every pipeline, as they stand. */
+  public Journal(Holders holders, Supplier<List<? extends AppliedStep>> steps) {
     this.holders = holders;
+    this.steps = steps;
   }
 
   /**
@@ -100,7 +102,7 @@ public final class Journal {
   }
 
   /** The snippet that applied a step, which may be the one that is running. */
-  public synchronized Optional<Entry> applierOf(Step step) {
+  public synchronized Optional<Entry> applierOf(AppliedStep step) {
     running().ifPresent(this::noteSteps);
     return Optional.ofNullable(appliers.get(step));
   }
@@ -147,12 +149,9 @@ public final class Journal {
   }
 
   private void noteSteps(Entry entry) {
-    for (History history : History.all()) {
-      for (Step step : history.steps()) {
-        if (appliers.putIfAbsent(step, entry) == null) {
-          entry.steps.add(
-              new Entry.Applied(step.name(), step.isWrite(), new WeakReference<>(step)));
-        }
+    for (AppliedStep step : steps.get()) {
+      if (appliers.putIfAbsent(step, entry) == null) {
+        entry.steps.add(new Entry.Applied(step.name(), step.isWrite(), new WeakReference<>(step)));
       }
     }
   }

@@ -1,4 +1,4 @@
-package dev.beamlab.session.journal;
+package dev.beamlab.code.journal;
 
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ public final class Entry {
   }
 
   /** A step that it applied, which may since have been replaced and collected. */
-  public record Applied(String name, boolean isWrite, WeakReference<?> step) {}
+  public record Applied(String name, boolean isWrite, WeakReference<AppliedStep> step) {}
 
   private final int number;
   private final String source;
