@@ -3,6 +3,12 @@ package dev.beamlab.export;
 import static dev.beamlab.session.Arguments.given;
 
 import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.export.check.JobCheck;
+import dev.beamlab.export.project.ClassPath;
+import dev.beamlab.export.project.Project;
+import dev.beamlab.export.project.ProjectWriter;
+import dev.beamlab.export.select.JobOutput;
+import dev.beamlab.export.select.Selection;
 import dev.beamlab.session.Arguments;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
@@ -45,17 +51,18 @@ public final class ExportVerbs {
           "Give it writes or collections: export(\"my-job\", counts)");
     }
     List<Step> steps = Arguments.stepsOf("export", outputs);
-    List<Output> wanted =
+    List<JobOutput> wanted =
         IntStream.range(0, outputs.length)
-            .mapToObj(i -> new Output(outputs[i], steps.get(i)))
+            .mapToObj(i -> new JobOutput(outputs[i], steps.get(i)))
             .toList();
     session.runs().requireExportable(History.of(outputs[0].getPipeline()), steps);
-    Export export =
-        new Export(
-            session.snippets(), session.holders(), session.workspace(), session.looks(), wanted);
     try {
-      session.display(
-          new Prose(export.to(given("export", directory), transcript, session.scratchDirectory())));
+      Project project = new Project(given("export", directory));
+      Selection selection = new Selection(session, transcript, wanted);
+      ClassPath classPath = new ClassPath(session.workspace(), session.holders().loader());
+      JobCheck.Passed passed =
+          new JobCheck(session, selection, classPath.forJobs()).run(project.name());
+      session.display(new Prose(new ProjectWriter(passed, classPath, project).write()));
     } catch (IOException e) {
       throw new SessionError(
           "Nothing was exported: " + e, "Name a directory that you can write to.");

@@ -1,5 +1,2 @@
-/**
- * Writes a Maven project from the session: selects source from the journal, rewrites it as one
- * class, checks that against the session, and adds a build and a test. Uses javac's tree API.
- */
+/** The verb {@code export}. It takes a session through select, rewrite, check and project. */
 package dev.beamlab.export;

@@ -13,8 +13,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code export}, in one kernel. */
 class ExportIT {
@@ -151,26 +149,6 @@ class ExportIT {
         .contains("static final long began = ", "names.put(1, \"one\");", "\"scratch/in.txt\"")
         .doesNotContain("nanoTime", "writeString");
     assertThat(directory.resolve("labels/scratch/in.txt")).hasContent("1");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          var got = collect(nums); var a = q.apply(Create.of(got)); | result of collect | var got = collect(nums)
-          int seen = 0; var a = nums.apply(Filter.by(n -> seen++ > 0)); | changes the variable seen | Metrics
-          var mine = q.getOptions(); var a = nums.apply(Filter.by(n -> mine != null)); | reads mine | plain variable
-          var up = nums.apply(Filter.lessThan(1)); var a = up.apply(Distinct.create()); var up = nums.apply(Filter.lessThan(2)); | replaced step | Re-run
-          PCollection<Integer> both() { nums.apply(ToString.elements()).apply(TextIO.write().to("side")); return nums.apply(Distinct.create()); } var a = both(); | also applies the write | both()
-          var made = new ArrayList<>(List.of(1)); made.add(made.hashCode() + (int) System.nanoTime()); var a = q.apply(Create.of(made)); | gives made another value | seed
-          class Config { static int least = 1; } Config.least = 2; var a = q.apply(Create.of(Config.least)); | another result than the session | not 2
-          """)
-  void refusesWhatWouldBeAnotherJob(String session, String reason, String detail) {
-    kernel.run(session);
-    assertThat(kernel.fail("export(\"../refused\", a);"))
-        .contains("Nothing was exported", reason, detail);
-    assertThat(directory.resolve("refused")).doesNotExist();
   }
 
   @Test

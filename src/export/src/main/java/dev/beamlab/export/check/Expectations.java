@@ -1,0 +1,121 @@
+package dev.beamlab.export.check;
+
+import dev.beamlab.export.rewrite.JobClass;
+import dev.beamlab.export.select.JobOutput;
+import dev.beamlab.export.select.Refusal;
+import dev.beamlab.library.DryRun;
+import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.steps.Step;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.beam.runners.direct.DirectRunner;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.testing.PAssert;
+import org.apache.beam.sdk.util.IllegalMutationException;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * What the project's test can truly assert. Each claim is tried on DirectRunner, as the test will
+ * be, because that runner orders elements in its own way.
+ *
+ * @param lines the elements of each output that the test checks
+ * @param exact whether it checks the elements, and not only their number
+ * @param writes the job's own names for its writes, by the session's steps
+ * @param steps the job's own names for all its steps
+ */
+public record Expectations(
+    TestInputs inputs,
+    Map<JobOutput, List<String>> lines,
+    boolean exact,
+    Map<Step, String> writes,
+    List<String> steps) {
+
+  /** Works them out by running the job. */
+  record Finder(JobClass job, ClassLoader loader, OutputComparison comparison, Path scratch) {
+
+    /**
+     * @param outputs those whose data may be read
+     * @param large whether the input is too large for a test to read all of it
+     */
+    Expectations find(List<JobOutput> outputs, boolean large) throws IOException {
+      TestInputs inputs = TestInputs.of(job.options);
+      inputs.writeUnder(scratch);
+      if (!inputs.files().isEmpty() && (inputs.cut() || !large)) {
+        try {
+          Expectations sampled = on(outputs, inputs);
+          if (large || sampled.says()) {
+            return sampled;
+          }
+        } catch (SessionError failsOnASample) {
+          // Its first lines may not be a whole file, or have the same types as the rest.
+        }
+      }
+      return on(large ? List.of() : outputs, TestInputs.NONE);
+    }
+
+    private Expectations on(List<JobOutput> outputs, TestInputs inputs) {
+      Map<String, String> arguments = inputs.optionsUnder(scratch);
+      Map<JobOutput, List<String>> lines = new LinkedHashMap<>();
+      Map<Step, String> names = new LinkedHashMap<>();
+      List<String> steps;
+      try (RebuiltJob rebuilt = new RebuiltJob(job, loader, arguments)) {
+        steps = rebuilt.steps.stream().map(Step::name).toList();
+        rebuilt.writes().forEach((write, own) -> names.put(write, own.name()));
+        for (JobOutput output : outputs) {
+          comparison.lines(rebuilt.counterpart(output)).ifPresent(all -> lines.put(output, all));
+        }
+      }
+      // An element may hold the path of its file, which in the project will be another.
+      boolean portable =
+          lines.values().stream()
+              .flatMap(List::stream)
+              .noneMatch(line -> line.contains(scratch.toString()));
+      for (boolean exact : portable ? List.of(true, false) : List.of(false)) {
+        if (!lines.isEmpty() && holds(lines, exact, arguments)) {
+          return new Expectations(inputs, lines, exact, names, steps);
+        }
+      }
+      return new Expectations(TestInputs.NONE, Map.of(), false, names, steps);
+    }
+
+    private boolean holds(
+        Map<JobOutput, List<String>> lines, boolean exact, Map<String, String> arguments) {
+      try (RebuiltJob rebuilt = new RebuiltJob(job, loader, arguments)) {
+        Pipeline pipeline = rebuilt.pipeline;
+        Map<JobOutput, PCollection<?>> data = new LinkedHashMap<>();
+        lines
+            .keySet()
+            .forEach(
+                each -> data.put(each, Objects.requireNonNull(rebuilt.counterpart(each).data())));
+        DryRun.skip(
+            pipeline, rebuilt.writes().values().stream().map(Step::name).toArray(String[]::new));
+        data.forEach(
+            (output, collection) -> {
+              List<String> wanted = Objects.requireNonNull(lines.get(output));
+              PAssert.that(DryRun.asText(collection))
+                  .satisfies(exact ? DryRun.areExactly(wanted) : DryRun.number(wanted.size()));
+            });
+        DirectRunner.fromOptions(pipeline.getOptions()).run(pipeline).waitUntilFinish();
+        return true;
+      } catch (AssertionError differs) {
+        return false;
+      } catch (Pipeline.PipelineExecutionException | IllegalMutationException e) {
+        if (e.getCause() instanceof AssertionError) {
+          return false;
+        }
+        throw Refusal.of(
+            "the job fails on DirectRunner.\n  " + Refusal.quote(String.valueOf(e.getMessage())),
+            "p.run() shows the failure in full.");
+      }
+    }
+  }
+
+  /** Whether the test would notice a job that gave nothing. */
+  boolean says() {
+    return lines.values().stream().anyMatch(each -> !each.isEmpty());
+  }
+}

@@ -1,0 +1,98 @@
+package dev.beamlab.export.check;
+
+import dev.beamlab.export.select.JobOutput;
+import dev.beamlab.export.select.Refusal;
+import dev.beamlab.library.DryRun;
+import dev.beamlab.session.runs.Looks;
+import dev.beamlab.session.steps.Step;
+import dev.beamlab.views.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.testing.TestStream;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PCollection;
+
+/** Compares an output of the job with the session's: always its steps, and its data if it can. */
+record OutputComparison(Looks looks) {
+  /** More elements than this are neither compared nor put in a test. */
+  static final int MOST_ELEMENTS = 200_000;
+
+  /** Why reading an output's data is not for an export or a unit test to do; empty if it is. */
+  static Optional<String> obstacle(JobOutput output, boolean remote) {
+    PCollection<?> data = output.data();
+    if (data == null) {
+      return Optional.of("takes no single collection");
+    } else if (output.steps().stream().anyMatch(s -> s.isWrite() && !s.equals(output.step()))) {
+      return Optional.of("depends on another write");
+    }
+    for (Node node : output.upstream()) {
+      Object transform = Objects.requireNonNull(node.getTransform());
+      if (node.getInputs().values().stream().noneMatch(OutputComparison::isStream)
+          && node.getOutputs().values().stream().anyMatch(OutputComparison::isStream)
+          && !node.isCompositeNode()
+          && !(transform instanceof TestStream)) {
+        return Optional.of("reads a stream that does not end");
+      } else if (transform
+              .getClass()
+              .getName()
+              .matches("org\\.apache\\.beam\\.sdk\\.io\\.(?!csv|json|xml|parquet|fs)[a-z].*")
+          || DisplayData.from((PTransform<?, ?>) transform).items().stream()
+              .anyMatch(item -> String.valueOf(item.getValue()).matches("(?!file:)\\w+://.*"))) {
+        return Optional.of("reads from outside this machine");
+      }
+    }
+    return remote ? Optional.of("reads from outside this machine") : Optional.empty();
+  }
+
+  /** The elements as sorted text; empty if there are too many. */
+  Optional<List<String>> lines(JobOutput output) {
+    List<?> elements = looks.take(Objects.requireNonNull(output.data()), MOST_ELEMENTS + 1);
+    return elements.size() > MOST_ELEMENTS
+        ? Optional.empty()
+        : Optional.of(elements.stream().map(DryRun::text).sorted().toList());
+  }
+
+  static void requireSameSteps(JobOutput session, JobOutput job) {
+    List<Step> wanted = session.steps();
+    List<Step> built = job.steps();
+    if (wanted.size() != built.size()) {
+      throw Refusal.of(
+          "built afresh, step %s needs %s where in the session it needs %d."
+              .formatted(session.step(), Text.count(built.size(), "step"), wanted.size()),
+          "Something that they depend on has changed since they were applied. Re-run them.");
+    }
+  }
+
+  /** Refuses if the data differs; otherwise says how far it was compared. */
+  String requireSameData(JobOutput session, JobOutput job) {
+    List<String> wanted = lines(session).orElse(null);
+    if (wanted == null) {
+      return "has too many elements to compare";
+    }
+    List<String> given = lines(job).orElse(List.of());
+    if (given.equals(wanted)) {
+      return "";
+    } else if (!lines(session).equals(Optional.of(wanted))) {
+      return "is not the same from one run to the next";
+    }
+    List<String> lacking = new ArrayList<>(wanted);
+    lacking.removeAll(new HashSet<>(given));
+    throw Refusal.of(
+        "built afresh, the job gives another result than the session for step %s:\n  %s where the session has %s%s."
+            .formatted(
+                session.step(),
+                Text.count(given.size(), "element"),
+                wanted.size(),
+                lacking.isEmpty() ? "" : ", and not " + Refusal.quote(lacking.get(0))),
+        "A value, method or file has changed since a step used it. Re-run the steps, in order.");
+  }
+
+  private static boolean isStream(PCollection<?> collection) {
+    return collection.isBounded() == PCollection.IsBounded.UNBOUNDED;
+  }
+}
