@@ -7,8 +7,10 @@ import com.google.api.services.dataflow.model.JobMessage;
 import com.google.api.services.dataflow.model.ListJobMessagesResponse;
 import com.google.api.services.dataflow.model.ListJobsResponse;
 import com.google.protobuf.Message;
+import dev.beamlab.bridge.Hierarchy;
 import dev.beamlab.remote.shipping.LocalPaths;
 import dev.beamlab.remote.shipping.StagedFiles;
+import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Slice;
 import java.io.IOException;
@@ -23,11 +25,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.beam.runners.dataflow.DataflowPipelineJob;
 import org.apache.beam.runners.dataflow.options.DataflowPipelineOptions;
 import org.apache.beam.runners.dataflow.util.MonitoringUtil;
+import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -36,6 +40,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Google Cloud Dataflow, in one project and region, through Beam's own client. */
 final class Dataflow implements Service {
+  /** Names none of Google's classes, which whoever embeds a session need not have. */
+  record BeamRunner(Explainer explainer) implements Runner {
+    @Override
+    public String beamClass() {
+      return "org.apache.beam.runners.dataflow.DataflowRunner";
+    }
+
+    @Override
+    public Service connect(RunnerOptions settings, boolean toSubmit) {
+      return new Dataflow(settings, toSubmit);
+    }
+
+    @Override
+    public boolean startsJob(RunnerOptions settings) {
+      return settings.given("templateLocation").isEmpty();
+    }
+
+    /** Beam has the runner check, and write in, the options of a new pipeline. It gets a copy. */
+    @Override
+    public Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam) {
+      RunnerOptions settings = RunnerOptions.of(options);
+      defaults(settings, options);
+      Service unusedCheck = connect(settings, true);
+      // This spares it a scan of the class path.
+      settings.setDefault("filesToStage", List.of());
+      try {
+        Pipeline pipeline = beam.apply(settings.options());
+        Hierarchy.Undo unusedForGood = new Hierarchy(pipeline).swap(options);
+        return pipeline;
+      } catch (RuntimeException e) {
+        throw explainer.wrap("Dataflow cannot use these options.", e, "");
+      }
+    }
+  }
+
   private static final Pattern JAVA_IN_IMAGE = Pattern.compile("beam[-_]java(\\d+)");
   private static final int MOST_LISTED = 200;
 
@@ -45,7 +84,7 @@ final class Dataflow implements Service {
   private final Map<String, Set<Message>> messages = new ConcurrentHashMap<>();
 
   /** Takes defaults from the environment, and throws one error for all that is still missing. */
-  Dataflow(RunnerOptions settings, boolean toSubmit) {
+  private Dataflow(RunnerOptions settings, boolean toSubmit) {
     options = settings.options().as(DataflowPipelineOptions.class);
     defaults(settings, options);
     List<String> missing = new ArrayList<>();
@@ -74,7 +113,7 @@ final class Dataflow implements Service {
   }
 
   /** Sets on {@code target} what the environment offers and {@code settings} lack. */
-  static void defaults(RunnerOptions settings, PipelineOptions target) {
+  private static void defaults(RunnerOptions settings, PipelineOptions target) {
     DataflowPipelineOptions options = target.as(DataflowPipelineOptions.class);
     fallback(settings, "project", "PROJECT").ifPresent(options::setProject);
     fallback(settings, "region", "REGION").ifPresent(options::setRegion);
@@ -86,6 +125,16 @@ final class Dataflow implements Service {
   @Override
   public String name() {
     return "Dataflow";
+  }
+
+  @Override
+  public boolean isOnThisMachine() {
+    return false;
+  }
+
+  @Override
+  public boolean isAlwaysUp() {
+    return true;
   }
 
   @Override

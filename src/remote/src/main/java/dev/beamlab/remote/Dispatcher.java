@@ -9,10 +9,13 @@ import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Workspace;
+import dev.beamlab.session.runs.Graphs;
+import dev.beamlab.session.runs.Readiness;
 import dev.beamlab.session.runs.RemoteRunners;
+import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.StepGraph;
-import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.FileSystems;
@@ -32,13 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends slices to remote runners with what they need of the session, and remembers the jobs. */
 public final class Dispatcher implements RemoteRunners {
-  private static final String DATAFLOW = "DataflowRunner";
-  private static final String FLINK = "FlinkRunner";
-  private static final String MASTER = "flinkMaster";
-  private static final int LOCAL_TASK_MANAGERS = 2;
 
   /** What Beam's runner returned, and the handle, unless it is of a kind that we cannot follow. */
-  public record Started(PipelineResult result, Optional<RemoteJob> job) {}
+  record Started(PipelineResult result, Optional<RemoteJob> job) {}
 
   private final Holders holders;
   private final Workspace workspace;
@@ -46,7 +46,7 @@ public final class Dispatcher implements RemoteRunners {
   private final Explainer explainer;
   private final List<RemoteJob> jobs = new CopyOnWriteArrayList<>();
   private final JobStarter starter;
-  private volatile @Nullable LocalFlink cluster;
+  private final List<Runner> runners;
 
   /** For the current session, which finds it as a service. */
   public Dispatcher() {
@@ -56,62 +56,45 @@ public final class Dispatcher implements RemoteRunners {
     screen = session.screen();
     explainer = session.explainer();
     starter = new JobStarter(screen, explainer);
+    runners = List.of(new Dataflow.BeamRunner(explainer), new Flink.BeamRunner(session));
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
-  /** Whether a job sent with these settings gets a handle. */
-  public static boolean canFollow(RunnerOptions settings) {
-    return settings.runner().equals(FLINK)
-        || (settings.runner().equals(DATAFLOW) && settings.given("templateLocation").isEmpty());
+  @Override
+  public Optional<SessionError> missing(String rejection) {
+    return runners.stream().flatMap(runner -> runner.missing(rejection).stream()).findFirst();
   }
 
-  /** Beam has the runner check, and write in, the options of a new pipeline. It gets a copy. */
   @Override
   public Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam) {
-    RunnerOptions settings = RunnerOptions.of(options);
-    if (!settings.runner().equals(DATAFLOW)) {
-      return beam.apply(options);
-    }
-    Dataflow.defaults(settings, options);
-    Dataflow unusedCheck = new Dataflow(settings, true);
-    // This spares it a scan of the class path.
-    settings.setDefault("filesToStage", List.of());
-    try {
-      Pipeline pipeline = beam.apply(settings.options());
-      Hierarchy.Undo unusedForGood = new Hierarchy(pipeline).swap(options);
-      return pipeline;
-    } catch (RuntimeException e) {
-      throw explainer.wrap("Dataflow cannot use these options.", e, "");
-    }
+    return runner(options)
+        .map(runner -> runner.create(options, beam))
+        .orElseGet(() -> beam.apply(options));
   }
 
-  /** Fills in the settings, and throws if any is missing; empty for a runner we cannot follow. */
-  Optional<Service> service(RunnerOptions settings, boolean toSubmit) {
-    if (settings.runner().equals(DATAFLOW)) {
-      return Optional.of(new Dataflow(settings, toSubmit));
-    } else if (!settings.runner().equals(FLINK)) {
-      return Optional.empty();
+  /** Sends these steps whole, with what they need, unless any is out of date. */
+  RemoteJob submit(History history, List<Step> steps, String... args) {
+    RunnerOptions settings = RunnerOptions.of(history.pipeline().getOptions(), args);
+    if (!startsJob(settings)) {
+      throw new SessionError(
+          "submit starts a job on " + choices("%s") + ", and these options do not.",
+          "Add "
+              + choices("\"--runner=%sRunner\"")
+              + ". run(output) runs it here, and p.run(options) takes any runner, or writes a template.");
     }
-    // Flink's embedded cluster would not find the session's classes.
-    String master =
-        settings
-            .given(MASTER)
-            .filter(name -> !name.startsWith("["))
-            .orElseGet(() -> localFlink().master());
-    settings.set(MASTER, master);
-    return Optional.of(new Flink(master, settings.options().getTempLocation()));
+    Slice slice = Slice.of(history, steps, Slice.Shortcuts.NONE);
+    Readiness readiness = new Readiness(slice, holders, explainer);
+    steps.forEach(readiness::requireCurrent);
+    readiness.requireCoders();
+    return sendAndFollow(slice, settings).job().orElseThrow();
   }
 
   /** Where a job can leave files for the session to read, if the settings give any such place. */
-  public Optional<String> sharedDirectory(RunnerOptions settings) {
-    Optional<Service> service = service(settings, true);
+  Optional<String> sharedDirectory(RunnerOptions settings) {
     boolean here =
-        service.isEmpty()
-            ? !RemoteRunners.isRemote(settings.options())
-            : settings
-                .given(MASTER)
-                .filter(name -> name.matches("(https?://)?(localhost|127\\.0\\.0\\.1)(:.*)?"))
-                .isPresent();
+        service(settings, true)
+            .map(Service::isOnThisMachine)
+            .orElseGet(() -> !RemoteRunners.isRemote(settings.options()));
     return settings
         .given("tempLocation")
         .or(() -> settings.given("gcpTempLocation"))
@@ -123,18 +106,17 @@ public final class Dispatcher implements RemoteRunners {
    *
    * @param extend applies any further steps to the copy that is sent
    */
-  public Started send(Slice slice, RunnerOptions settings, StepGraph graph, Runnable extend) {
+  Started send(Slice slice, RunnerOptions settings, Runnable extend) {
+    StepGraph graph = Graphs.of(slice, 0);
     Optional<Service> service = service(settings, true);
     if (RemoteRunners.isRemote(settings.options())) {
       pack(slice, settings, service);
     }
     Supplier<PipelineResult> run = () -> run(slice, settings, extend);
-    if (service.isEmpty() || !canFollow(settings)) {
+    if (service.isEmpty() || !startsJob(settings)) {
       return new Started(run.get(), Optional.empty());
     }
-    if (settings.runner().equals(FLINK)) {
-      settings.set("attachedMode", false);
-    }
+
     Started started = starter.start(service.get(), slice.steps(), settings, graph, run);
     started.job().ifPresent(jobs::add);
     return started;
@@ -142,7 +124,11 @@ public final class Dispatcher implements RemoteRunners {
 
   @Override
   public PipelineResult run(Slice slice, PipelineOptions options) {
-    return submissions().run(slice, options);
+    RunnerOptions settings = RunnerOptions.of(options);
+    Supplier<Started> send = () -> sendAndFollow(slice, settings);
+    return runner(options)
+        .map(runner -> runner.run(settings, send))
+        .orElseGet(() -> send.get().result());
   }
 
   @Override
@@ -157,8 +143,8 @@ public final class Dispatcher implements RemoteRunners {
         .orElse(null);
   }
 
-  Submissions submissions() {
-    return new Submissions(holders, explainer, this);
+  <R extends Runner> R runner(Class<R> type) {
+    return runners.stream().filter(type::isInstance).map(type::cast).findAny().orElseThrow();
   }
 
   /** The current session's. */
@@ -167,7 +153,7 @@ public final class Dispatcher implements RemoteRunners {
   }
 
   /** This session's jobs as they stand now, oldest first. */
-  public JobList jobs() {
+  JobList jobs() {
     for (RemoteJob job : jobs) {
       try {
         job.refresh();
@@ -180,14 +166,13 @@ public final class Dispatcher implements RemoteRunners {
   }
 
   /** The jobs that a service has, whoever sent them. */
-  public JobList jobs(RunnerOptions settings) {
-    Service service =
-        service(settings, false)
-            .orElseThrow(
-                () ->
-                    new SessionError(
-                        settings.runner() + " keeps no jobs.",
-                        "Give --runner=DataflowRunner or --runner=FlinkRunner."));
+  JobList jobs(RunnerOptions settings) {
+    Service service = service(settings, false).orElse(null);
+    if (service == null) {
+      throw new SessionError(
+          settings.options().getRunner().getSimpleName() + " keeps no jobs.",
+          "Give " + choices("--runner=%sRunner") + ".");
+    }
     try {
       return new JobList(
           service.list(null).stream()
@@ -198,46 +183,53 @@ public final class Dispatcher implements RemoteRunners {
     }
   }
 
-  /** The session's cluster, started if there is none. */
-  public synchronized LocalFlink localFlink() {
-    if (cluster == null || !cluster.isOpen()) {
-      try {
-        cluster = LocalFlink.start(workspace.jars(), LOCAL_TASK_MANAGERS, 0, screen::notice);
-      } catch (IOException e) {
-        throw explainer.wrap("The Flink cluster did not start.", e, "");
-      }
-      screen.notice(
-          "Started a "
-              + cluster
-              + ", with "
-              + Text.count(LOCAL_TASK_MANAGERS, "task manager")
-              + ". It ends with the session.");
-    }
-    return cluster;
-  }
-
-  /** Ends the local cluster, and names the jobs that go on without the session. */
+  /** Ends any local cluster, and names the jobs that go on without the session. */
   @Override
   public void close() {
-    LocalFlink own = cluster;
+
     List<RemoteJob> left = List.copyOf(jobs);
     jobs.clear();
-    if (own != null) {
-      own.close();
-    }
+    runners.forEach(Runner::close);
     for (RemoteJob job : left) {
-      boolean endsHere = own != null && job.service().name().endsWith(" " + own.master());
+      boolean endsHere = runners.stream().anyMatch(runner -> runner.owns(job.service()));
       if (!endsHere && mayBeRunning(job)) {
         screen.farewell(job.stillRunning() + job.service().stopCommand(job.id()));
       }
     }
   }
 
+  /** Empty for one that we cannot follow. */
+  private Optional<Runner> runner(PipelineOptions options) {
+    String named = options.getRunner().getName();
+    return runners.stream().filter(runner -> runner.beamClass().equals(named)).findAny();
+  }
+
+  private Optional<Service> service(RunnerOptions settings, boolean toSubmit) {
+    return runner(settings.options()).map(runner -> runner.connect(settings, toSubmit));
+  }
+
+  private boolean startsJob(RunnerOptions settings) {
+    return runner(settings.options()).filter(runner -> runner.startsJob(settings)).isPresent();
+  }
+
+  /** Each runner's short name, such as Flink, in a form for a message. */
+  private String choices(String form) {
+    return runners.stream()
+        .map(runner -> form.replace("%s", runner.beamClass().replaceAll(".*\\.|Runner$", "")))
+        .collect(Collectors.joining(" or "));
+  }
+
+  private Started sendAndFollow(Slice slice, RunnerOptions settings) {
+    Started started = send(slice, settings, () -> {});
+    started.job().ifPresent(RemoteJob::follow);
+    return started;
+  }
+
   /** Leaving must not wait on the network for long. */
   private static boolean mayBeRunning(RemoteJob job) {
     return CompletableFuture.supplyAsync(() -> !job.getState().isTerminal())
         .completeOnTimeout(true, 3, TimeUnit.SECONDS)
-        .exceptionally(silent -> job.service() instanceof Dataflow)
+        .exceptionally(silent -> job.service().isAlwaysUp())
         .join();
   }
 

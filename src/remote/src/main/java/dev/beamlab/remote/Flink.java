@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import dev.beamlab.bridge.Member;
 import dev.beamlab.remote.shipping.MergedJar;
 import dev.beamlab.remote.shipping.StagedFiles;
+import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Slice;
 import java.io.IOException;
@@ -23,7 +24,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.beam.sdk.PipelineResult;
@@ -32,6 +35,84 @@ import org.jspecify.annotations.Nullable;
 
 /** A Flink cluster, through its REST API. */
 final class Flink implements Service {
+  /** Runs on the session's own cluster unless the settings name another. */
+  static final class BeamRunner implements Runner {
+    private static final Pattern MISSING =
+        Pattern.compile(
+            "(?i)unknown 'runner' specified '[\\w.]*flink|property named 'flinkMaster'");
+    private static final int TASK_MANAGERS = 2;
+
+    private final Session session;
+    private volatile @Nullable LocalFlink cluster;
+
+    BeamRunner(Session session) {
+      this.session = session;
+    }
+
+    @Override
+    public String beamClass() {
+      return "org.apache.beam.runners.flink.FlinkRunner";
+    }
+
+    @Override
+    public Service connect(RunnerOptions settings, boolean toSubmit) {
+      // Flink's embedded cluster would not find the session's classes.
+      String master =
+          settings
+              .given("flinkMaster")
+              .filter(name -> !name.startsWith("["))
+              .orElseGet(() -> cluster().master());
+      settings.set("flinkMaster", master);
+      settings.set("attachedMode", false);
+      return new Flink(master, settings.options().getTempLocation());
+    }
+
+    /** Beam's runner waits, unless it is told not to. */
+    @Override
+    public PipelineResult run(RunnerOptions settings, Supplier<Dispatcher.Started> send) {
+      boolean attached = !settings.given("attachedMode").equals(Optional.of("false"));
+      RemoteJob job = send.get().job().orElseThrow();
+      if (attached) {
+        job.waitUntilFinish();
+      }
+      return job;
+    }
+
+    @Override
+    public Optional<SessionError> missing(String rejection) {
+      return MISSING.matcher(rejection).find() ? Optional.of(notInSession()) : Optional.empty();
+    }
+
+    @Override
+    public boolean owns(Service service) {
+      LocalFlink own = cluster;
+      return own != null
+          && service instanceof Flink flink
+          && flink.address.getAuthority().equals(own.master());
+    }
+
+    @Override
+    public void close() {
+      Optional.ofNullable(cluster).ifPresent(LocalFlink::close);
+    }
+
+    /** The session's cluster, started if there is none. */
+    synchronized LocalFlink cluster() {
+      if (cluster == null || !cluster.isOpen()) {
+        try {
+          cluster =
+              LocalFlink.start(
+                  session.workspace().jars(), TASK_MANAGERS, 0, session.screen()::notice);
+        } catch (IOException e) {
+          throw session.explainer().wrap("The Flink cluster did not start.", e, "");
+        }
+        String size = ", with " + TASK_MANAGERS + " task managers";
+        session.screen().notice("Started a " + cluster + size + ". It ends with the session.");
+      }
+      return cluster;
+    }
+  }
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String VERSION = "1.20";
   private static final String ENVIRONMENT = "/jobmanager/environment";
@@ -67,9 +148,25 @@ final class Flink implements Service {
     }
   }
 
+  static SessionError notInSession() {
+    return new SessionError(
+        "Flink is an extra, and this session does not have it.",
+        "Start with ./beamlab --with flink, or set BEAMLAB_WITH=flink in any host.");
+  }
+
   @Override
   public String name() {
     return "Flink at " + address.getAuthority();
+  }
+
+  @Override
+  public boolean isOnThisMachine() {
+    return Set.of("localhost", "127.0.0.1").contains(address.getHost());
+  }
+
+  @Override
+  public boolean isAlwaysUp() {
+    return false;
   }
 
   @Override

@@ -57,7 +57,7 @@ public final class LocalFlink implements AutoCloseable {
   public static LocalFlink start(
       List<Path> jars, int taskManagers, int port, Consumer<String> printed) throws IOException {
     if (jars.stream().noneMatch(jar -> jar.toFile().getName().startsWith("flink-runtime"))) {
-      throw SessionError.noFlink();
+      throw Flink.notInSession();
     } else if (taskManagers < 1 || taskManagers > MOST_TASK_MANAGERS) {
       throw new SessionError(
           "A cluster cannot have " + taskManagers + " task managers.",

@@ -1,11 +1,8 @@
 package dev.beamlab.remote;
 
-import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.runs.GatheredElements;
-import dev.beamlab.session.runs.Graphs;
-import dev.beamlab.session.runs.Runs;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.views.Layout;
 import java.io.IOException;
@@ -19,29 +16,19 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 
 /** Looks that run on the runner which their arguments name, and bring the rows back. */
-public final class RemoteLooks {
-  private final Runs runs;
-  private final Screen screen;
-  private final Explainer explainer;
-  private final Dispatcher dispatcher;
+record RemoteLooks(Session session, Dispatcher dispatcher) {
 
-  public RemoteLooks(Runs runs, Screen screen, Explainer explainer, Dispatcher dispatcher) {
-    this.runs = runs;
-    this.screen = screen;
-    this.explainer = explainer;
-    this.dispatcher = dispatcher;
-  }
-
-  public <T> void show(PCollection<T> collection, int rows, String... args) {
+  <T> void show(PCollection<T> collection, int rows, String... args) {
     List<WindowedValue<T>> some = new ArrayList<>();
     look(collection, OptionalLong.of(rows + 1L), args, some::add);
-    screen.display(
-        new Layout(collection.getCoder())
-            .preview(some.subList(0, Math.min(rows, some.size())), some.size() > rows));
+    session
+        .screen()
+        .display(
+            new Layout(collection.getCoder())
+                .preview(some.subList(0, Math.min(rows, some.size())), some.size() > rows));
   }
 
-  public <T> List<T> gather(
-      String verb, PCollection<T> collection, OptionalLong most, String... args) {
+  <T> List<T> gather(String verb, PCollection<T> collection, OptionalLong most, String... args) {
     GatheredElements<T> all = new GatheredElements<>(verb);
     look(collection, most, args, all.part(0));
     return all.elements();
@@ -62,7 +49,7 @@ public final class RemoteLooks {
           "A remote look needs a collection that ends, and this one is a stream.",
           "Look at it here, with no arguments, or submit a windowed write.");
     }
-    runs.check(collection);
+    session.runs().check(collection);
     RunnerOptions settings = RunnerOptions.of(collection.getPipeline().getOptions(), args);
     RowFiles<T> files =
         new RowFiles<>(
@@ -75,8 +62,7 @@ public final class RemoteLooks {
                             "The rows need a way back from the workers.",
                             "Give a --tempLocation that they and this session can both reach.")));
     Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
-    Dispatcher.Started started =
-        dispatcher.send(slice, settings, Graphs.of(slice, 0), () -> files.attach(most));
+    Dispatcher.Started started = dispatcher.send(slice, settings, () -> files.attach(most));
     try {
       try {
         State state =
@@ -89,20 +75,20 @@ public final class RemoteLooks {
         files.delete();
       }
     } catch (IOException e) {
-      throw explainer.wrap("Could not bring the rows back.", e, "");
+      throw session.explainer().wrap("Could not bring the rows back.", e, "");
     }
   }
 
   /** Nobody would read the rows of an interrupted look, so its job is not left running. */
   private State await(RemoteJob job) {
-    screen.notice("Running the job " + job.name() + ": " + job.link());
+    session.screen().notice("Running the job " + job.name() + ": " + job.link());
     try {
       return job.awaitQuietly();
     } finally {
       boolean interrupted = Thread.interrupted();
       if (!job.getState().isTerminal()) {
         job.cancel();
-        screen.notice("Cancelled the job " + job.name() + ".");
+        session.screen().notice("Cancelled the job " + job.name() + ".");
       }
       if (interrupted) {
         Thread.currentThread().interrupt();

@@ -34,7 +34,7 @@ public final class RemoteVerbs {
     List<Step> steps =
         Arguments.stepsOf("submit", given("submit", outputs).toArray(POutput[]::new));
     History history = History.of(outputs.get(0).getPipeline());
-    return Dispatcher.current().submissions().submit(history, steps, all("submit", args));
+    return Dispatcher.current().submit(history, steps, all("submit", args));
   }
 
   /** Lists this session's jobs or, given a runner's arguments, those that its service has. */
@@ -73,13 +73,11 @@ public final class RemoteVerbs {
 
   /** Starts a Flink cluster on this machine, or returns the one that is running. */
   public static LocalFlink localFlink() {
-    return Dispatcher.current().localFlink();
+    return Dispatcher.current().runner(Flink.BeamRunner.class).cluster();
   }
 
   private static RemoteLooks looks() {
-    Session session = Session.current();
-    return new RemoteLooks(
-        session.runs(), session.screen(), session.explainer(), Dispatcher.current());
+    return new RemoteLooks(Session.current(), Dispatcher.current());
   }
 
   private static String[] all(String verb, String[] args) {

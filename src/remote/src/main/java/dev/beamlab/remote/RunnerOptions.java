@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The options of one submission: a copy, because runners write in what they are given. Beam copies
  * options only through JSON, which drops credentials, and cannot say which were set.
  */
-public final class RunnerOptions {
+final class RunnerOptions {
   private static final Set<String> OF_ONE_OBJECT = Set.of("optionsId");
 
   private final PipelineOptions options;
@@ -30,7 +30,7 @@ public final class RunnerOptions {
   }
 
   /** Those given in {@code args}, and for the rest, those that were set on {@code base}. */
-  public static RunnerOptions of(PipelineOptions base, String... args) {
+  static RunnerOptions of(PipelineOptions base, String... args) {
     if (Arrays.stream(args).anyMatch(arg -> arg.matches("--help(=.*)?"))) {
       // Beam's own answer ends the JVM.
       throw new SessionError("--help runs nothing.", "help(\"submit\") shows the usual arguments.");
@@ -49,17 +49,12 @@ public final class RunnerOptions {
     return copy;
   }
 
-  public PipelineOptions options() {
+  PipelineOptions options() {
     return options;
   }
 
-  /** The runner's simple name. */
-  public String runner() {
-    return options.getRunner().getSimpleName();
-  }
-
   /** Every option that was set, rather than left to its default. */
-  public Map<String, @Nullable Object> given() {
+  Map<String, @Nullable Object> given() {
     Map<String, @Nullable Object> given = new TreeMap<>();
     bound()
         .forEach(
@@ -73,7 +68,7 @@ public final class RunnerOptions {
   }
 
   /** An option's value as text, if it was set. */
-  public Optional<String> given(String name) {
+  Optional<String> given(String name) {
     return Optional.ofNullable(given().get(name))
         .map(String::valueOf)
         .filter(text -> !text.isEmpty());

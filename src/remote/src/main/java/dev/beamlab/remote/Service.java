@@ -11,7 +11,7 @@ import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
 import org.jspecify.annotations.Nullable;
 
-/** Where jobs run, as far as a session needs to know it. */
+/** One place where a {@link Runner}'s jobs run, such as a cluster or a project's region. */
 interface Service {
   /**
    * How a job stands.
@@ -25,6 +25,12 @@ interface Service {
 
   /** "Dataflow", or "Flink at" its address. */
   String name();
+
+  /** Whether its workers see this machine's files. */
+  boolean isOnThisMachine();
+
+  /** Whether its jobs should be taken to go on when it does not answer. */
+  boolean isAlwaysUp();
 
   /** Throws if this job could not run there. Uploads nothing. */
   void check(Slice slice, StagedFiles staged) throws IOException;

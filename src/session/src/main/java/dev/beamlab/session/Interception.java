@@ -15,6 +15,8 @@ import dev.beamlab.session.runs.WrittenFiles;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.beam.runners.direct.DirectRunner;
@@ -102,7 +104,11 @@ record Interception(
 
   @Override
   public RuntimeException rejected(Object subject, RuntimeException failure) {
-    return explainer.rejected(subject, failure);
+    boolean hasRunners =
+        ServiceLoader.load(RemoteRunners.class, loader()).stream().findAny().isPresent();
+    Optional<SessionError> missing =
+        hasRunners ? remote.get().missing(String.valueOf(failure.getMessage())) : Optional.empty();
+    return missing.isPresent() ? missing.get() : explainer.rejected(subject, failure);
   }
 
   @Override

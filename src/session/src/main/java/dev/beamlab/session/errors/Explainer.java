@@ -42,8 +42,7 @@ public final class Explainer {
   private static final Pattern UNKNOWN_OPTION =
       Pattern.compile(
           "missing a property named '([^']+)'\\.(?: Did you mean (?:'|one of \\[)([^'\\],?]+))?");
-  private static final Pattern NO_FLINK =
-      Pattern.compile("(?i)unknown 'runner' specified '[\\w.]*flink|property named 'flinkMaster'");
+
   private static final Pattern NO_MATCH =
       Pattern.compile("No files (?:matched|found for) spec: (.*?)(?: in working directory .*)?$");
 
@@ -138,8 +137,7 @@ public final class Explainer {
     Matcher option = UNKNOWN_OPTION.matcher(Causes.message(causes.first()));
     if (subject instanceof DoFn<?, ?> fn && Holders.isSession(fn.getClass().getName())) {
       return new SessionError(signature(fn, remember(thrown)));
-    } else if (NO_FLINK.matcher(Causes.message(causes.first())).find()) {
-      return SessionError.noFlink();
+
     } else if (option.find()) {
       remember(thrown);
       return new SessionError(unknownOption(option.group(1), option.group(2)));

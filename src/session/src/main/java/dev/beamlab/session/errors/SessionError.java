@@ -29,12 +29,6 @@ public final class SessionError extends PipelineExecutionException {
     setStackTrace(explanation.frames().toArray(StackTraceElement[]::new));
   }
 
-  public static SessionError noFlink() {
-    return new SessionError(
-        "Flink is an extra, and this session does not have it.",
-        "Start with ./beamlab --with flink, or set BEAMLAB_WITH=flink in any host.");
-  }
-
   public Explanation explanation() {
     return explanation;
   }
