@@ -20,23 +20,11 @@
       <artifactId>beamlab-evaluator</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- "Provided" keeps these off the session's class path; KernelLoader finds them. -->
+    <!-- "Provided" keeps it off the session's class path; KernelLoader finds it. -->
     <dependency>
       <groupId>org.dflib.jjava</groupId>
       <artifactId>jjava-jupyter</artifactId>
       <version>1.0-a6</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>eu.maveniverse.maven.mima</groupId>
-      <artifactId>context</artifactId>
-      <version>2.4.36</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>eu.maveniverse.maven.mima.runtime</groupId>
-      <artifactId>standalone-static</artifactId>
-      <version>2.4.36</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -52,6 +52,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark</artifactId>
       <version>0.21.0</version>
@@ -141,6 +147,14 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <beamlab.home>${project.basedir}/../..</beamlab.home>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <!-- The tests named *IT drive the assembled kit, as real processes. -->
       <plugin>

@@ -1,6 +1,8 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.bridge.Member;
+import dev.beamlab.evaluator.CompletionIndex;
+import dev.beamlab.evaluator.Javadocs;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,14 +40,13 @@ public final class Assistant {
   private final SourceCodeAnalysis analysis;
   private final ClassIndex classes;
   private final Javadocs javadocs;
-  private boolean indexing;
+  private final Runnable resumeIndex;
 
-  Assistant(JShell shell, ClassIndex classes, Javadocs javadocs) {
+  Assistant(JShell shell, ClassIndex classes, Supplier<List<Path>> sources) {
     this.analysis = shell.sourceCodeAnalysis();
     this.classes = classes;
-    this.javadocs = javadocs;
-    // JShell's index of packages takes seconds of a core, and only completion uses it.
-    Member.call(analysis.getClass(), "suspendIndexing", analysis);
+    this.javadocs = new Javadocs(analysis, sources);
+    resumeIndex = CompletionIndex.hold(analysis);
   }
 
   public Completions complete(String cell, int cursor) {
@@ -58,12 +60,9 @@ public final class Assistant {
               .forEach(name -> found.put(magic.group(1) + name, "magic"));
       return new Completions(cursor - magic.end() + magic.start(1), found);
     }
-    if (!indexing) {
-      indexing = true;
-      Member.call(analysis.getClass(), "resumeIndexing", analysis);
-    }
+    resumeIndex.run();
     if (QUALIFIED.matcher(before).find()) {
-      Member.call(analysis.getClass(), "waitBackgroundTaskFinished", analysis);
+      CompletionIndex.await(analysis);
     }
     int start = cursor;
     while (start > 0 && Character.isJavaIdentifierPart(cell.charAt(start - 1))) {

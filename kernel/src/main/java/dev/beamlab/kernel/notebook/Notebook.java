@@ -2,9 +2,10 @@ package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.evaluator.DeadClasses;
 import dev.beamlab.evaluator.Evaluator;
-import dev.beamlab.evaluator.OnePass;
+import dev.beamlab.evaluator.FewerPasses;
 import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.evaluator.libraries.ClassPath;
+import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
@@ -13,12 +14,14 @@ import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.steps.Step;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
@@ -32,7 +35,7 @@ public final class Notebook implements AutoCloseable {
   private final Displays displays;
   private final Evaluator evaluator;
   private final JShell shell;
-  private final Runnable resumeIndex;
+
   private final ClassPath classPath;
   private final Assistant assistant;
   private final Problems problems;
@@ -57,16 +60,25 @@ public final class Notebook implements AutoCloseable {
     made.set(shell);
     DeadClasses.forgetIn(shell);
     shell.addToClasspath(workspace.classes().toString());
-    resumeIndex = QuickStart.holdIndex(shell);
-    startImports();
+
     classPath = new ClassPath(kit, workspace, shell, evaluator);
     ClassIndex classes = new ClassIndex(classPath);
     LibraryMagics libraries = new LibraryMagics(classPath, screen, evaluator.journal());
-    assistant = new Assistant(shell, classes, new Javadocs(shell, kit, libraries));
+    List<Path> kitSources;
+    try (Stream<Path> files =
+        Files.list(kit.resolveSibling(KernelLoader.DIRECTORY).resolve("sources"))) {
+      kitSources = files.toList();
+    }
+    assistant =
+        new Assistant(
+            shell,
+            classes,
+            () -> Stream.concat(kitSources.stream(), libraries.sources().stream()).toList());
+    startImports();
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);
     magics.install();
-    OnePass.eval(shell, QuickStart.FIRST_SNIPPET);
+    FewerPasses.eval(shell, QuickStart.FIRST_SNIPPET);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> problems.uncaught(thread, thrown).ifPresent(System.err::println));
   }
@@ -93,7 +105,6 @@ public final class Notebook implements AutoCloseable {
     } finally {
       running = null;
       evaluator.leave();
-      resumeIndex.run();
     }
   }
 
@@ -106,7 +117,7 @@ public final class Notebook implements AutoCloseable {
   }
 
   public Assistant assistant() {
-    resumeIndex.run();
+
     return assistant;
   }
 
@@ -143,8 +154,8 @@ public final class Notebook implements AutoCloseable {
   }
 
   private void startImports() {
-    QuickStart.enterImports(shell, "import static " + NotebookVerbs.class.getName() + ".*;");
-    QuickStart.enterImports(shell, "import java.util.prefs.*;\n" + Kit.imports());
+    FewerPasses.enterImports(shell, "import static " + NotebookVerbs.class.getName() + ".*;");
+    FewerPasses.enterImports(shell, "import java.util.prefs.*;\n" + Kit.imports());
   }
 
   CellRun current() {
@@ -169,7 +180,7 @@ public final class Notebook implements AutoCloseable {
       List<SnippetEvent> events = List.of();
       if (VoidCalls.isOne(snippet.text(), shell)) {
         snippet = snippet.inBlock();
-        events = OnePass.eval(shell, snippet.text());
+        events = FewerPasses.eval(shell, snippet.text());
       }
       for (SnippetEvent event : events.isEmpty() ? eval(snippet.text()) : events) {
         if (event.causeSnippet() == null) {

@@ -11,9 +11,11 @@ import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.runners.TransformHierarchy;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PInput;
-import org.apache.beam.sdk.values.PValueBase;
+import org.apache.beam.vendor.guava.v32_1_2_jre.com.google.common.collect.ArrayListMultimap;
+import org.apache.beam.vendor.guava.v32_1_2_jre.com.google.common.collect.Multimap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +29,28 @@ public final class Hierarchy {
     void close();
   }
 
-  private static final Member TRANSFORMS = Member.of(Pipeline.class, "transforms");
-  private static final Member NAMES = Member.of(Pipeline.class, "usedFullNames");
-  private static final Member INSTANCES = Member.of(Pipeline.class, "instancePerName");
-  private static final Member PIPELINE_NOTE = Member.of(Pipeline.class, Overlay.NOTE);
-  private static final Member COLLECTION_NOTE = Member.of(PCollection.class, Overlay.NOTE);
-  private static final Member FINISHED = Member.of(PValueBase.class, "finishedSpecifying");
-  private static final Member PRODUCERS = Member.of(TransformHierarchy.class, "producers");
-  private static final Member INPUTS = Member.of(TransformHierarchy.class, "producerInput");
-  private static final Member PARTS = Member.of(Node.class, "parts");
+  private static final PrivateNames BEAM = new PrivateNames("org.apache.beam.sdk.");
+  private static final Member<TransformHierarchy> TRANSFORMS =
+      BEAM.declare("Pipeline", "TransformHierarchy transforms");
+  private static final Member<Set<String>> NAMES = BEAM.declare("Pipeline", "Set usedFullNames");
+  private static final Member<Multimap<String, PTransform<?, ?>>> INSTANCES =
+      BEAM.declare("Pipeline", "Multimap instancePerName");
+  private static final Member<PipelineOptions> OPTIONS =
+      BEAM.declare("Pipeline", "PipelineOptions defaultOptions");
+  private static final Member<Void> VALIDATE =
+      BEAM.declare("Pipeline", "void validate(PipelineOptions)");
+  private static final Member<Object> PIPELINE_NOTE =
+      BEAM.declare("Pipeline", "Object " + Overlay.NOTE);
+  private static final Member<Object> COLLECTION_NOTE =
+      BEAM.declare("values.PCollection", "Object " + Overlay.NOTE);
+  private static final Member<Boolean> FINISHED =
+      BEAM.declare("values.PValueBase", "boolean finishedSpecifying");
+  private static final Member<Map<PCollection<?>, Node>> PRODUCERS =
+      BEAM.declare("runners.TransformHierarchy", "Map producers");
+  private static final Member<Map<PCollection<?>, PInput>> INPUTS =
+      BEAM.declare("runners.TransformHierarchy", "Map producerInput");
+  private static final Member<List<Node>> PARTS =
+      BEAM.declare("runners.TransformHierarchy$Node", "List parts");
 
   private final Pipeline pipeline;
 
@@ -62,9 +77,8 @@ public final class Hierarchy {
   }
 
   /** A node's children: the live list. */
-  @SuppressWarnings("unchecked") // The field's declared type.
   public static List<Node> parts(Node node) {
-    return PARTS.get(node, List.class);
+    return PARTS.get(node);
   }
 
   /** A node and everything inside it, in the order they were applied. */
@@ -76,7 +90,7 @@ public final class Hierarchy {
 
   /** The composite being expanded, or the root between two steps. */
   public Node current() {
-    return transforms().getCurrent();
+    return TRANSFORMS.get(pipeline).getCurrent();
   }
 
   public @Nullable Node producer(PCollection<?> collection) {
@@ -99,7 +113,7 @@ public final class Hierarchy {
     List<Runnable> restores = new ArrayList<>();
     for (PCollection<?> collection : collections) {
       PInput input = inputs.get(collection);
-      if (!FINISHED.get(collection, Boolean.class)) {
+      if (!FINISHED.get(collection)) {
         restores.add(() -> FINISHED.set(collection, false));
       }
       if (input != null) {
@@ -112,7 +126,7 @@ public final class Hierarchy {
   /** Frees the names of a step and its parts for another to take. */
   public Undo releaseNames(Node step) {
     List<String> names = flatten(step).stream().map(Node::getFullName).toList();
-    Set<String> used = names();
+    Set<String> used = NAMES.get(pipeline);
     names.forEach(used::remove);
     return () -> used.addAll(names);
   }
@@ -125,10 +139,7 @@ public final class Hierarchy {
     Map<PCollection<?>, Node> producers = producers();
     producers.values().removeIf(gone::contains);
     producerInputs().keySet().removeIf(collection -> !producers.containsKey(collection));
-    Collection<?> instances =
-        (Collection<?>)
-            Objects.requireNonNull(
-                Member.call(INSTANCES.type(), "values", INSTANCES.find(pipeline)));
+    Collection<?> instances = INSTANCES.get(pipeline).values();
     nodes.forEach(node -> instances.remove(node.getTransform()));
   }
 
@@ -139,18 +150,16 @@ public final class Hierarchy {
    * @param checkNames whether Beam's check for stable names should see the real graph's names
    */
   public Undo swap(TransformHierarchy graph, boolean checkNames) {
-    TransformHierarchy real = transforms();
-    Set<String> realNames = names();
-    Object realInstances = INSTANCES.get(pipeline, Object.class);
-    Object instances = Member.call(realInstances.getClass(), "create", null);
-    if (checkNames) {
-      Member.call(INSTANCES.type(), "putAll", instances, realInstances);
-    }
+    TransformHierarchy real = TRANSFORMS.get(pipeline);
+    Set<String> realNames = NAMES.get(pipeline);
+    Multimap<String, PTransform<?, ?>> realInstances = INSTANCES.get(pipeline);
     Set<String> names = new HashSet<>();
     flatten(graph.getCurrent()).forEach(node -> names.add(node.getFullName()));
     TRANSFORMS.set(pipeline, graph);
     NAMES.set(pipeline, names);
-    INSTANCES.set(pipeline, instances);
+    INSTANCES.set(
+        pipeline,
+        checkNames ? ArrayListMultimap.create(realInstances) : ArrayListMultimap.create());
     return () -> {
       TRANSFORMS.set(pipeline, real);
       NAMES.set(pipeline, realNames);
@@ -160,33 +169,22 @@ public final class Hierarchy {
 
   /** Makes these the pipeline's own options, which a runner's overrides read. */
   public Undo swap(PipelineOptions options) {
-    Member own = Member.of(Pipeline.class, "defaultOptions");
+
     PipelineOptions real = pipeline.getOptions();
-    own.set(pipeline, options);
-    return () -> own.set(pipeline, real);
+    OPTIONS.set(pipeline, options);
+    return () -> OPTIONS.set(pipeline, real);
   }
 
   /** Runs each step's own checks, as {@code Pipeline.run} does first. */
   public void validate() {
-    Member.call(Pipeline.class, "validate", pipeline, pipeline.getOptions());
+    VALIDATE.call(pipeline, pipeline.getOptions());
   }
 
-  private TransformHierarchy transforms() {
-    return TRANSFORMS.get(pipeline, TransformHierarchy.class);
-  }
-
-  @SuppressWarnings("unchecked") // The field's declared type.
-  private Set<String> names() {
-    return NAMES.get(pipeline, Set.class);
-  }
-
-  @SuppressWarnings("unchecked") // The field's declared type.
   private Map<PCollection<?>, Node> producers() {
-    return PRODUCERS.get(transforms(), Map.class);
+    return PRODUCERS.get(TRANSFORMS.get(pipeline));
   }
 
-  @SuppressWarnings("unchecked") // The field's declared type.
   private Map<PCollection<?>, PInput> producerInputs() {
-    return INPUTS.get(transforms(), Map.class);
+    return INPUTS.get(TRANSFORMS.get(pipeline));
   }
 }

@@ -4,7 +4,6 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -141,9 +140,7 @@ public final class Hooks {
     try {
       return original(beam, args);
     } catch (RuntimeException | Error e) {
-      AppliedPTransform<?, ?, ?> step =
-          Member.of(args[0].getClass(), "transform").get(args[0], AppliedPTransform.class);
-      to.failed(step.getFullName(), ((WindowedValue<?>) args[1]).getValue(), e);
+      to.failed(BeamInternals.directStepName(args[0]), ((WindowedValue<?>) args[1]).getValue(), e);
       throw e;
     }
   }
@@ -184,18 +181,9 @@ public final class Hooks {
     }
     Method current = called.getDeclaringClass().getMethod(called.getName());
     args[2] = current;
-    Class<?> handler = args[0].getClass();
-    Object property = Member.call(handler, "getOptionName", args[0], current);
-    Map<?, ?> bound = Member.of(handler, "options").get(args[0], Map.class);
-    synchronized (bound) {
-      Object value = property == null ? null : bound.get(property);
-      // A factory may answer differently each time, so its first answer stands.
-      if (value != null
-          && !current.isAnnotationPresent(Default.InstanceFactory.class)
-          && Boolean.TRUE.equals(Member.call(value.getClass(), "isDefault", value))) {
-        bound.remove(property);
-      }
-      return original(beam, args);
-    }
+    // A factory may answer differently each time, so its first answer stands.
+    return current.isAnnotationPresent(Default.InstanceFactory.class)
+        ? original(beam, args)
+        : OptionValues.withFreshDefault(args[0], current, () -> original(beam, args));
   }
 }

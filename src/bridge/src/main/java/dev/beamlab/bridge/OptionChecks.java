@@ -10,13 +10,19 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
 import org.apache.beam.sdk.util.common.ReflectHelpers;
 import org.jspecify.annotations.Nullable;
 
 /** Shortens Beam's checks of option interfaces, which are most of the wait for a first pipeline. */
 final class OptionChecks {
+  private static final PrivateNames FACTORY =
+      new PrivateNames("org.apache.beam.sdk.options.PipelineOptionsFactory");
+  private static final Member<Set<Class<?>>> REGISTERED =
+      FACTORY.declare("$Cache", "Set registeredOptions");
+  private static final Member<Object> PROPERTIES =
+      FACTORY.declare("", "List getPropertyDescriptors(Set)");
+
   private static final ClassValue<Map<Method, String>> SPELLINGS =
       new ClassValue<>() {
         @Override
@@ -32,8 +38,7 @@ final class OptionChecks {
    * The first options made check them all together anyway.
    */
   static void register(Object cache, ClassLoader loader) {
-    @SuppressWarnings("unchecked") // The field's declared type.
-    Set<Class<?>> known = Member.of(cache.getClass(), "registeredOptions").get(cache, Set.class);
+    Set<Class<?>> known = REGISTERED.get(cache);
     for (PipelineOptionsRegistrar registrar :
         ServiceLoader.load(PipelineOptionsRegistrar.class, loader)) {
       registrar.getPipelineOptions().forEach(known::add);
@@ -60,11 +65,7 @@ final class OptionChecks {
         }
       }
     }
-    return Member.call(
-        PipelineOptionsFactory.class,
-        "getPropertyDescriptors",
-        null,
-        new LinkedHashSet<>(methods.values()));
+    return PROPERTIES.get(null, new LinkedHashSet<>(methods.values()));
   }
 
   /** Beam sorts the options' methods by their text, and spells each out for every comparison. */

@@ -23,13 +23,9 @@ class OptionChecksTest {
 
     assertThat(OptionChecks.trustedProperties(FusedOptions.class, all))
         .isEqualTo(
-            Member.call(
-                PipelineOptionsFactory.class,
-                "validateClass",
-                null,
-                FusedOptions.class,
-                all,
-                proxy));
+            new PrivateNames(PipelineOptionsFactory.class.getName())
+                .declare("", "List validateClass(Class, Set, Class)")
+                .get(null, FusedOptions.class, all, proxy));
   }
 
   @Test

@@ -6,7 +6,6 @@ import java.util.Objects;
 import org.apache.beam.sdk.io.BoundedReadFromUnboundedSource;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.joda.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes {@code withMaxNumRecords} and {@code withMaxReadTime} whole. Their expansion acknowledges
@@ -17,16 +16,12 @@ final class LimitedRead {
   private LimitedRead() {}
 
   static Step toStep(String name, BoundedReadFromUnboundedSource<?> read) {
-    Duration time = (Duration) field(read, "maxReadTime");
+    Duration time = (Duration) BeamField.READ_MOST_TIME.read(read);
     return new UnboundedReadStep(
         name,
-        (UnboundedSource<?, ?>) Objects.requireNonNull(field(read, "source")),
+        (UnboundedSource<?, ?>) Objects.requireNonNull(BeamField.READ_SOURCE.read(read)),
         new UnboundedReadStep.Limit(
-            (Long) Objects.requireNonNull(field(read, "maxNumRecords")),
+            (Long) Objects.requireNonNull(BeamField.READ_MOST_RECORDS.read(read)),
             time == null ? Long.MAX_VALUE : time.getMillis()));
-  }
-
-  private static @Nullable Object field(BoundedReadFromUnboundedSource<?> read, String name) {
-    return BeamFields.read(BoundedReadFromUnboundedSource.class, name, read);
   }
 }

@@ -1,7 +1,5 @@
 package dev.beamlab.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.beamlab.engine.steps.FunctionStep.Kind;
 import java.util.Map;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -24,11 +22,15 @@ record PlainFunction(Kind kind, ProcessFunction<@Nullable Object, ?> function) {
   static @Nullable PlainFunction in(DoFn<?, ?> fn) {
     Class<?> owner = fn.getClass().getEnclosingClass();
     Kind kind = owner == null ? null : KINDS.get(owner);
-    if (owner == null || kind == null) {
+    if (kind == null) {
       return null;
     }
-    Object transform = requireNonNull(BeamFields.read(fn.getClass(), "this$0", fn));
-    Object function = BeamFields.read(owner, kind == Kind.FILTER ? "predicate" : "fn", transform);
+    Object function =
+        switch (kind) {
+          case MAP -> BeamField.MAP_FUNCTION.read(BeamField.MAP.read(fn));
+          case FILTER -> BeamField.FILTER_FUNCTION.read(BeamField.FILTER.read(fn));
+          case FLAT_MAP -> BeamField.FLAT_MAP_FUNCTION.read(BeamField.FLAT_MAP.read(fn));
+        };
     return function instanceof ProcessFunction<?, ?> plain
         ? new PlainFunction(kind, (ProcessFunction<@Nullable Object, ?>) plain)
         : null;

@@ -1,6 +1,7 @@
 package dev.beamlab.evaluator;
 
 import dev.beamlab.bridge.Member;
+import dev.beamlab.bridge.PrivateNames;
 import java.util.Map;
 import jdk.jshell.JShell;
 import jdk.jshell.TypeDeclSnippet;
@@ -10,16 +11,19 @@ import jdk.jshell.TypeDeclSnippet;
  * whenever it prints a type, and then gives Object for it.
  */
 public final class DeadClasses {
+  private static final PrivateNames JSHELL = new PrivateNames("jdk.jshell.");
+  private static final Member<Object> KEYS = JSHELL.declare("JShell", "KeyMap keyMap");
+  private static final Member<Map<?, ?>> CLASSES = JSHELL.declare("KeyMap", "Map classMap");
+
   private DeadClasses() {}
 
   /** From now on, takes each out as it dies. */
   public static void forgetIn(JShell shell) {
-    if (Runtime.version().feature() > 17) {
+    if (Runtime.version().feature() > 17 && JSHELL.allExist()) {
       shell.onSnippetEvent(
           event -> {
             if (!event.status().isActive()) {
-              Object keys = Internals.part(shell, "keyMap");
-              Map<?, ?> classes = Member.of(keys.getClass(), "classMap").get(keys, Map.class);
+              Map<?, ?> classes = CLASSES.get(KEYS.get(shell));
               classes.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
             }
           });

@@ -69,7 +69,7 @@ final class IdleWarmUp implements AutoCloseable {
     while (interruptions.get() == since && done < ROUNDS * SNIPPETS.size()) {
       if (shell == null) {
         shell = QuickStart.shell(new NothingRuns(), workspace);
-        QuickStart.enterImports(shell, Kit.imports());
+        FewerPasses.enterImports(shell, Kit.imports());
       }
       String round = String.valueOf(done / SNIPPETS.size());
       shell.eval(SNIPPETS.get(done++ % SNIPPETS.size()).replace("#", round));

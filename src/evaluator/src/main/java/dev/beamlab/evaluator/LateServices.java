@@ -1,13 +1,12 @@
 package dev.beamlab.evaluator;
 
-import dev.beamlab.bridge.Member;
+import dev.beamlab.bridge.Registries;
 import dev.beamlab.session.runs.WarmUp;
 import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
@@ -15,7 +14,6 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderProvider;
 import org.apache.beam.sdk.coders.CoderProviderRegistrar;
 import org.apache.beam.sdk.io.FileSystemRegistrar;
-import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.options.PipelineOptionsRegistrar;
@@ -24,9 +22,7 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.SchemaProvider;
 import org.apache.beam.sdk.schemas.SchemaProviderRegistrar;
 import org.apache.beam.sdk.transforms.SerializableFunction;
-import org.apache.beam.sdk.util.construction.CoderTranslation;
 import org.apache.beam.sdk.util.construction.CoderTranslatorRegistrar;
-import org.apache.beam.sdk.util.construction.PTransformTranslation;
 import org.apache.beam.sdk.util.construction.TransformPayloadTranslatorRegistrar;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
@@ -72,16 +68,13 @@ public final class LateServices implements CoderProviderRegistrar, SchemaProvide
         known.forEach(PipelineOptionsFactory::register);
       }
       if (offers(loader, FileSystemRegistrar.class)) {
-        AtomicReference<?> configured =
-            Member.of(FileSystems.class, "FILESYSTEM_REVISION").get(null, AtomicReference.class);
-        configured.set(null);
+        Registries.forgetFileSystems();
       }
       if (offers(loader, TransformPayloadTranslatorRegistrar.class)) {
-        Member.of(PTransformTranslation.class, "knownPayloadTranslators").set(null, null);
+        Registries.forgetTransformTranslators();
       }
       if (offers(loader, CoderTranslatorRegistrar.class)) {
-        Member.of(CoderTranslation.class, "knownCoderUrns").set(null, null);
-        Member.of(CoderTranslation.class, "knownTranslators").set(null, null);
+        Registries.forgetCoderTranslators();
       }
     } finally {
       thread.setContextClassLoader(before);

@@ -1,26 +1,14 @@
 package dev.beamlab.evaluator;
 
-import static dev.beamlab.evaluator.Internals.call;
-import static dev.beamlab.evaluator.Internals.part;
-
-import dev.beamlab.bridge.Member;
 import dev.beamlab.session.host.Workspace;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
-import javax.tools.StandardJavaFileManager;
-import jdk.jshell.ImportSnippet;
 import jdk.jshell.JShell;
-import jdk.jshell.Snippet;
-import jdk.jshell.SourceCodeAnalysis;
 import jdk.jshell.spi.ExecutionControl;
 import jdk.jshell.spi.ExecutionControlProvider;
 import jdk.jshell.spi.ExecutionEnv;
 
-/** Spares a {@link JShell} the work that a result would wait for in vain. */
+/** Sets a {@link JShell} up so that its first result comes soon. */
 public final class QuickStart {
   /**
    * For a host that is not waited for yet. The compiler reads the class path and the imported
@@ -41,56 +29,9 @@ public final class QuickStart {
         .build();
   }
 
-  /**
-   * Takes what an engine is given while a JShell is being made, and returns that JShell, set to
-   * compile quickly. jshell's tool offers no other way to it.
-   */
-  public static JShell adopt(ExecutionEnv env) {
-    JShell shell = Member.of(env.getClass(), "this$0").get(env, JShell.class);
-    // The file manager is the first to hear of a task, which is then only the parsing of a snippet.
-    UnaryOperator<StandardJavaFileManager> files =
-        standard -> new QuickFiles(() -> SharedCompiler.installIn(shell));
-    Member.of(JShell.class, "fileManagerMapping").set(shell, files);
-    return shell;
-  }
-
   /** Without this, javac opens every jar again for each snippet, in search of plugins. */
   public static String compilerOption(Workspace workspace) {
     return "--processor-path=" + workspace.root();
-  }
-
-  /**
-   * Enters imports, one to a line, that are known to be right. {@code eval} would compile each
-   * twice, which for the kit's is a third of the start-up. They are ordinary snippets afterwards:
-   * listed, replaced and dropped one by one.
-   */
-  public static void enterImports(JShell shell, String imports) {
-    Object evaluation = part(shell, "eval");
-    Object wraps = part(shell, "outerMap");
-    for (String line : imports.lines().toList()) {
-      List<?> made = (List<?>) call(evaluation, "processImport", line, line);
-      ImportSnippet snippet = (ImportSnippet) made.get(0);
-      Object source = Objects.requireNonNull(Member.call(Snippet.class, "guts", snippet));
-      Member.call(
-          Snippet.class, "setOuterWrap", snippet, call(wraps, "wrapImport", source, snippet));
-      Internals.install(shell, snippet);
-    }
-  }
-
-  /**
-   * Holds up the indexing of every class, which completion needs and a result does not.
-   *
-   * @return lets it go on, and may be run again
-   */
-  public static Runnable holdIndex(JShell shell) {
-    SourceCodeAnalysis analysis = shell.sourceCodeAnalysis();
-    Member.call(analysis.getClass(), "suspendIndexing", analysis);
-    AtomicBoolean held = new AtomicBoolean(true);
-    return () -> {
-      if (held.getAndSet(false)) {
-        Member.call(analysis.getClass(), "resumeIndexing", analysis);
-      }
-    };
   }
 
   private static ExecutionControlProvider providing(ExecutionControl evaluator) {
@@ -102,7 +43,9 @@ public final class QuickStart {
 
       @Override
       public ExecutionControl generate(ExecutionEnv env, Map<String, String> parameters) {
-        adopt(env);
+        if (JShellParts.canAdopt()) {
+          JShellParts.adopt(env);
+        }
         return evaluator;
       }
     };

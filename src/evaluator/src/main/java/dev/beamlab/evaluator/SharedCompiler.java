@@ -1,14 +1,12 @@
 package dev.beamlab.evaluator;
 
 import com.sun.tools.javac.api.JavacTaskPool;
-import dev.beamlab.bridge.Member;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import javax.tools.DiagnosticListener;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
-import jdk.jshell.JShell;
 
 /**
  * Lets one javac both check snippets and compile them. JShell keeps one for each set of options,
@@ -19,17 +17,8 @@ final class SharedCompiler extends JavacTaskPool {
   private static final String CHECKING = "--should-stop=at=FLOW";
   private static final String COMPILING = "-parameters";
 
-  private SharedCompiler() {
+  SharedCompiler() {
     super(KEPT);
-  }
-
-  /** May be called again: JShell goes back to its own way whenever its class path changes. */
-  static void installIn(JShell shell) {
-    Object tasks = Internals.part(shell, "taskFactory");
-    Member pool = Member.of(tasks.getClass(), "javacTaskPool");
-    if (!(pool.find(tasks) instanceof SharedCompiler)) {
-      pool.set(tasks, new SharedCompiler());
-    }
   }
 
   @Override

@@ -62,6 +62,7 @@ public final class Main implements Callable<Integer> {
   }
 
   private static int execute(String[] args) throws Exception {
+    Kit.requireReadableJdk();
     Main main = new Main();
     // Building the parser takes a twentieth of the time to the first result.
     if (args.length == 0) {

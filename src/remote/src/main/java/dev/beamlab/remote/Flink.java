@@ -3,7 +3,7 @@ package dev.beamlab.remote;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.Message;
-import dev.beamlab.bridge.Member;
+import dev.beamlab.bridge.BeamInternals;
 import dev.beamlab.remote.shipping.MergedJar;
 import dev.beamlab.remote.shipping.StagedFiles;
 import dev.beamlab.session.Session;
@@ -213,8 +213,7 @@ final class Flink implements Service {
 
   @Override
   public String idOf(PipelineResult started) {
-    Object job = Member.of(started.getClass(), "jobClient").get(started, Object.class);
-    return String.valueOf(Member.call(job.getClass(), "getJobID", job));
+    return BeamInternals.flinkJobId(started);
   }
 
   @Override

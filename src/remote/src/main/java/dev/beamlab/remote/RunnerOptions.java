@@ -1,16 +1,13 @@
 package dev.beamlab.remote;
 
-import dev.beamlab.bridge.Member;
+import dev.beamlab.bridge.OptionValues;
 import dev.beamlab.session.errors.SessionError;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.apache.beam.sdk.options.ApplicationNameOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -55,15 +52,8 @@ final class RunnerOptions {
 
   /** Every option that was set, rather than left to its default. */
   Map<String, @Nullable Object> given() {
-    Map<String, @Nullable Object> given = new TreeMap<>();
-    bound()
-        .forEach(
-            (name, value) -> {
-              if (!OF_ONE_OBJECT.contains(name)
-                  && Boolean.FALSE.equals(Member.call(value.getClass(), "isDefault", value))) {
-                given.put(name, Member.call(value.getClass(), "getValue", value));
-              }
-            });
+    Map<String, @Nullable Object> given = OptionValues.given(options);
+    given.keySet().removeAll(OF_ONE_OBJECT);
     return given;
   }
 
@@ -76,18 +66,7 @@ final class RunnerOptions {
 
   /** Sets an option by name, so that the interface which declares it need not be compiled in. */
   void set(String name, @Nullable Object value) {
-    try {
-      Class<?> handler = handler().getClass();
-      Class<?> box =
-          Class.forName(handler.getName() + "$BoundValue", false, handler.getClassLoader());
-      bound()
-          .put(
-              name,
-              Objects.requireNonNull(
-                  Member.call(box, "fromExplicitOption", null, new Object[] {value})));
-    } catch (ClassNotFoundException e) {
-      throw new LinkageError("Beam keeps its options in another way", e);
-    }
+    OptionValues.set(options, name, value);
   }
 
   void setDefault(String name, @Nullable Object value) {
@@ -96,24 +75,10 @@ final class RunnerOptions {
     }
   }
 
-  @SuppressWarnings("unchecked") // The field's declared type.
-  private Map<String, Object> bound() {
-    return Member.of(handler().getClass(), "options").get(handler(), Map.class);
-  }
-
   /** The interfaces that these options have been seen as, and that Beam does not know already. */
   private List<Class<? extends PipelineOptions>> ownInterfaces() {
-    Object computed =
-        Member.of(handler().getClass(), "computedProperties").get(handler(), Object.class);
-    List<Class<? extends PipelineOptions>> own = new ArrayList<>();
-    for (Object type : Member.of(computed.getClass(), "knownInterfaces").get(computed, Set.class)) {
-      own.add(((Class<?>) type).asSubclass(PipelineOptions.class));
-    }
+    List<Class<? extends PipelineOptions>> own = new ArrayList<>(OptionValues.interfaces(options));
     own.removeAll(PipelineOptionsFactory.getRegisteredOptions());
     return own;
-  }
-
-  private Object handler() {
-    return Proxy.getInvocationHandler(options);
   }
 }

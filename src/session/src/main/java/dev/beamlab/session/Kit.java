@@ -3,17 +3,21 @@ package dev.beamlab.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.JdkPackages;
 import dev.beamlab.session.host.StockSnippets;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.runs.WarmUp;
-import dev.beamlab.session.sql.Planner;
+import dev.beamlab.session.sql.SqlWarmUp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.apache.beam.sdk.util.ReleaseInfo;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 /** What every host starts a session with. */
 public final class Kit {
@@ -24,6 +28,35 @@ public final class Kit {
   /** The import statements, a line each. */
   public static String imports() {
     return resource("imports.jsh");
+  }
+
+  /** Refuses a JDK whose classes ASM cannot read, since every snippet is read with it. */
+  public static void requireReadableJdk() {
+    int running = Runtime.version().feature();
+    int newest = running;
+    while (!isReadable(newest)) {
+      newest--;
+    }
+    if (newest < running) {
+      throw new SessionError(
+          "Java "
+              + running
+              + " is too new: this beamlab reads classes up to Java "
+              + newest
+              + ", so start it on an older JDK.",
+          "");
+    }
+  }
+
+  private static boolean isReadable(int release) {
+    ClassWriter empty = new ClassWriter(0);
+    empty.visit(Opcodes.V17 - 17 + release, 0, "Empty", null, null, null);
+    try {
+      new ClassReader(empty.toByteArray());
+      return true;
+    } catch (IllegalArgumentException unsupported) {
+      return false;
+    }
   }
 
   public static String greeting() {
@@ -47,7 +80,7 @@ public final class Kit {
     Logging.set("QUIET");
     JdkPackages.openIfNeeded();
     WarmUp.begin();
-    Planner.warmUp();
+    SqlWarmUp.begin();
   }
 
   /** Starts the session from a snippet in stock jshell. Replaying that snippet does nothing. */

@@ -1,6 +1,7 @@
 package dev.beamlab.session;
 
 import dev.beamlab.bridge.Member;
+import dev.beamlab.bridge.PrivateNames;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.WarmUp;
 import java.util.List;
@@ -8,11 +9,19 @@ import java.util.Locale;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
 import org.slf4j.simple.SimpleLogger;
-import org.slf4j.simple.SimpleLoggerConfiguration;
 import org.slf4j.simple.SimpleLoggerFactory;
 
 /** Changes slf4j-simple's levels at any time; on its own it fixes each when the logger is made. */
 final class Logging {
+  private static final PrivateNames SIMPLE = new PrivateNames("org.slf4j.simple.SimpleLogger");
+  private static final Member<Object> CONFIGURATION =
+      SIMPLE.declare("", "SimpleLoggerConfiguration CONFIG_PARAMS");
+  private static final Member<Integer> LEVEL = SIMPLE.declare("", "int currentLogLevel");
+  private static final Member<Integer> DEFAULT_LEVEL =
+      SIMPLE.declare("Configuration", "int defaultLogLevel");
+  private static final Member<Map<?, ?>> LOGGERS =
+      SIMPLE.declare("Factory", "ConcurrentMap loggerMap");
+
   /** In slf4j-simple's order: it numbers them in tens. */
   private static final List<String> LEVELS =
       List.of("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "OFF");
@@ -63,9 +72,8 @@ final class Logging {
     System.getProperties()
         .keySet()
         .removeIf(key -> key.toString().startsWith(SimpleLogger.LOG_KEY_PREFIX));
-    Object configuration = Member.of(SimpleLogger.class, "CONFIG_PARAMS").get(null, Object.class);
-    Member.of(SimpleLoggerConfiguration.class, "defaultLogLevel").set(configuration, number);
-    loggers.values().forEach(logger -> set(logger, number));
+    DEFAULT_LEVEL.set(CONFIGURATION.get(null), number);
+    loggers.values().forEach(logger -> LEVEL.set(logger, number));
     if (preset != null) {
       QUIET.forEach(Logging::set);
       preset.forEach(Logging::set);
@@ -82,13 +90,9 @@ final class Logging {
         .forEach(
             (name, made) -> {
               if ((name + ".").startsWith(logger + ".")) {
-                set(made, number);
+                LEVEL.set(made, number);
               }
             });
-  }
-
-  private static void set(Object logger, int level) {
-    Member.of(SimpleLogger.class, "currentLogLevel").set(logger, level);
   }
 
   private static Map<?, ?> loggers() {
@@ -99,7 +103,7 @@ final class Logging {
           "Another logging backend is first on the class path, so logLevel has no effect.",
           "Configure that backend, or leave it out.");
     }
-    return Member.of(SimpleLoggerFactory.class, "loggerMap").get(factory, Map.class);
+    return LOGGERS.get(factory);
   }
 
   private static int number(String level, String others) {

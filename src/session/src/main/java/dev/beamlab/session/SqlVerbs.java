@@ -7,7 +7,7 @@ import dev.beamlab.library.sql.QueryException;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.sql.Catalog;
-import dev.beamlab.session.sql.Planner;
+import dev.beamlab.session.sql.SqlWarmUp;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -31,7 +31,7 @@ public final class SqlVerbs {
     } else if (text.isEmpty()) {
       throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
     }
-    Planner.awaitWarmUp();
+    SqlWarmUp.await();
     Optional<Transcript> source = session.snippets.transcript();
     Predicate<String> declared =
         name -> source.isEmpty() || source.get().variables().contains(name);

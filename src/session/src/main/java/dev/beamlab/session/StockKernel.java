@@ -1,6 +1,5 @@
 package dev.beamlab.session;
 
-import dev.beamlab.bridge.Member;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.MemoryUrl;
 import dev.beamlab.session.host.StockKernelScreen;
@@ -11,6 +10,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the session from a cell in IJava or JJava. */
@@ -23,7 +23,7 @@ public final class StockKernel {
    * @param kit the kit's jar, which is on the class path already
    * @return a directory that the cell must add to the class path
    */
-  public static String start(String kit) throws IOException {
+  public static String start(String kit) throws IOException, IllegalAccessException {
     if (!Session.isStarted()) {
       ClassLoader loader = withClassBytes(Holders.running().orElseThrow().getClassLoader());
       Thread.currentThread().setContextClassLoader(loader);
@@ -38,12 +38,13 @@ public final class StockKernel {
   }
 
   /** JJava's loader does not serve the bytes of cells, without which no edit would be noticed. */
-  private static ClassLoader withClassBytes(ClassLoader loader) {
+  private static ClassLoader withClassBytes(ClassLoader loader) throws IllegalAccessException {
     if (!loader.getClass().getName().startsWith("org.dflib.jjava.")) {
       return loader;
     }
-    Object delegate = Member.of(loader.getClass(), "this$0").get(loader, Object.class);
-    Map<?, ?> compiled = Member.of(delegate.getClass(), "declaredClasses").get(delegate, Map.class);
+    Object delegate = FieldUtils.readDeclaredField(loader, "this$0", true);
+    Map<?, ?> compiled =
+        (Map<?, ?>) FieldUtils.readDeclaredField(delegate, "declaredClasses", true);
     return new URLClassLoader(new URL[0], loader) {
       @Override
       public @Nullable URL findResource(String name) {

@@ -1,8 +1,7 @@
 package dev.beamlab.evaluator.libraries;
 
-import dev.beamlab.bridge.Member;
+import dev.beamlab.evaluator.CompilerSetup;
 import dev.beamlab.evaluator.Evaluator;
-import dev.beamlab.evaluator.Internals;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Workspace;
 import java.io.File;
@@ -83,8 +82,7 @@ public final class ClassPath {
       return false;
     }
     revealed = true;
-    Object compiler = compiler();
-    Member.call(compiler.getClass(), "addToClasspath", compiler, join(kitJars()));
+    CompilerSetup.reveal(shell, join(kitJars()));
     return true;
   }
 
@@ -109,29 +107,23 @@ public final class ClassPath {
       List<String> classes = files(entry).stream().filter(file -> file.endsWith(".class")).toList();
       List<String> shared =
           classes.stream().filter(file -> SHARED.stream().anyMatch(file::startsWith)).toList();
-      if (mayLead && shared.isEmpty()) {
+      boolean leads = mayLead && shared.isEmpty();
+      if (leads && CompilerSetup.canPrepend()) {
         leading.add(entry);
-      } else if (shared.stream().limit(20).anyMatch(ClassPath::isInKit)) {
+      } else if ((leads ? classes : shared).stream().limit(20).anyMatch(ClassPath::isInKit)) {
         hidden.add(entry);
       }
     }
     reveal();
     if (!leading.isEmpty()) {
       evaluator.prefer(leading);
-      // JShell can only append to the compiler's path.
-      Object compiler = compiler();
-      Member path = Member.of(compiler.getClass(), "classpath");
-      path.set(compiler, join(leading) + File.pathSeparator + path.get(compiler, String.class));
+      CompilerSetup.prepend(shell, join(leading));
     }
     if (!fresh.isEmpty()) {
       added.addAll(fresh);
       shell.addToClasspath(join(fresh));
     }
     return hidden;
-  }
-
-  private Object compiler() {
-    return Internals.part(shell, "taskFactory");
   }
 
   private static boolean isInKit(String file) {

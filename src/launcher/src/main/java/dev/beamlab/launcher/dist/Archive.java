@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import dev.beamlab.evaluator.MavenSetup;
-import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.evaluator.ResolverLoader;
 import dev.beamlab.launcher.boot.Build;
 import dev.beamlab.launcher.kit.Extras;
 import dev.beamlab.launcher.kit.KitJar;
@@ -42,7 +42,7 @@ public record Archive(Path home) {
       extras.jar();
     }
     new Repository(kit).addDocumentation(home);
-    List<Path> compilers = KernelLoader.resolve(KitJar.path(), ProtocBuild.artifacts());
+    List<Path> compilers = ResolverLoader.resolve(KitJar.path(), ProtocBuild.artifacts());
 
     Path file = Files.createDirectories(directory).resolve(name() + ".zip");
     Path partial = directory.resolve(name() + ".zip.part");
@@ -79,7 +79,10 @@ public record Archive(Path home) {
     ZipArchiveEntry entry = new ZipArchiveEntry(name() + "/" + path.replace('\\', '/'));
     entry.setUnixMode(path.equals("beamlab") ? 0100755 : 0100644);
     // Maven's jars are compressed already, and are most of the bytes.
-    zip.setLevel(path.matches(".*lib.[^/]*\\.jar") ? Deflater.NO_COMPRESSION : Deflater.BEST_SPEED);
+    zip.setLevel(
+        path.matches(".*(lib|resolver).[^/]*\\.jar")
+            ? Deflater.NO_COMPRESSION
+            : Deflater.BEST_SPEED);
     zip.putArchiveEntry(entry);
     zip.write(content);
     zip.closeArchiveEntry();

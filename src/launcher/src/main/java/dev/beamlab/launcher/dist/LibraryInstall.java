@@ -1,6 +1,6 @@
 package dev.beamlab.launcher.dist;
 
-import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.evaluator.ResolverLoader;
 import dev.beamlab.launcher.kit.KitJar;
 import dev.beamlab.launcher.kit.Repository;
 import java.io.IOException;
@@ -16,7 +16,7 @@ public record LibraryInstall(Path home) {
   public void into(@Nullable Path given) throws Exception {
     Repository ours = new Repository(KitJar.directory());
     ours.addDocumentation(home);
-    Path theirs = given == null ? KernelLoader.localRepository(KitJar.path()) : given;
+    Path theirs = given == null ? ResolverLoader.localRepository(KitJar.path()) : given;
     try (Stream<Path> artifacts = Files.list(ours.root().resolve("dev/beamlab"))) {
       for (Path artifact : artifacts.toList()) {
         Path from = artifact.resolve(KitJar.version());

@@ -2,13 +2,16 @@ package dev.beamlab.launcher.kit;
 
 import dev.beamlab.bridge.Overlay;
 import dev.beamlab.evaluator.Agent;
+import dev.beamlab.evaluator.JShellParts;
 import dev.beamlab.evaluator.MavenSetup;
+import dev.beamlab.evaluator.ResolverLoader;
 import dev.beamlab.launcher.boot.Build;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -56,6 +59,9 @@ public final class Assembly {
     }
     Files.copy(launcher.resolveSibling("artifacts.txt"), kit.resolve("artifacts.txt"));
     MavenSetup.note(kit);
+    FileUtils.copyDirectory(
+        home.resolve("src/evaluator/target/resolver").toFile(),
+        kit.resolve(ResolverLoader.RESOLVER).toFile());
     NotebookFiles.add(kit, home.resolve("kernel/target/jupyter"));
     new Repository(kit).addJars(home);
     // Loose classes, since Windows would not let a build replace a jar that its starter has open.
@@ -68,29 +74,12 @@ public final class Assembly {
     Jars.hide(hidden, kit);
     classPath.removeAll(hidden);
     classPath.add(Jars.HIDDEN);
-    Jars.write(
-        kit.resolve(KitJar.NAME),
-        Map.of(
-            "Class-Path",
-            String.join(" ", classPath),
-            "Main-Class",
-            "dev.beamlab.launcher.Main",
-            "Launcher-Agent-Class",
-            Agent.class.getName(),
-            "Can-Redefine-Classes",
-            "true",
-            "Enable-Native-Access",
-            "ALL-UNNAMED",
-            // The formatter of exported source works on javac's own trees.
-            "Add-Exports",
-            String.join(
-                " ",
-                Stream.of("api", "code", "file", "parser", "tree", "util")
-                    .map(name -> "jdk.compiler/com.sun.tools.javac." + name)
-                    .toList()),
-            "Add-Opens",
-            "jdk.jshell/jdk.jshell jdk.jshell/jdk.internal.shellsupport.doc"
-                + " jdk.compiler/jdk.internal.shellsupport.doc"),
-        Map.of());
+    Map<String, String> manifest = new HashMap<>(JShellParts.manifest());
+    manifest.put("Class-Path", String.join(" ", classPath));
+    manifest.put("Main-Class", "dev.beamlab.launcher.Main");
+    manifest.put("Launcher-Agent-Class", Agent.class.getName());
+    manifest.put("Can-Redefine-Classes", "true");
+    manifest.put("Enable-Native-Access", "ALL-UNNAMED");
+    Jars.write(kit.resolve(KitJar.NAME), manifest, Map.of());
   }
 }

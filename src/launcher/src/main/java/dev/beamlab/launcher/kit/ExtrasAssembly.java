@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.beamlab.bridge.Overlay;
-import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.evaluator.ResolverLoader;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ public final class ExtrasAssembly {
   }
 
   private static void add(Extras extras, Path kit, Path directory) throws Exception {
-    List<Path> jars = KernelLoader.resolve(kit, extras.artifacts());
+    List<Path> jars = ResolverLoader.resolve(kit, extras.artifacts());
     List<String> names = Jars.copy(jars, directory.resolve(KitJar.LIB));
     Path own = Files.createDirectories(directory.resolve(extras.name()));
     Jars.write(own.resolve(Jars.OVERLAY), Map.of(), Overlay.ofAdded(Jars.ofBeam(jars)));

@@ -1,6 +1,6 @@
 package dev.beamlab.launcher.kit;
 
-import dev.beamlab.kernel.KernelLoader;
+import dev.beamlab.evaluator.ResolverLoader;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 
@@ -13,7 +13,7 @@ public final class KitJar {
 
   /** The version of beamlab. */
   public static String version() {
-    return KernelLoader.class.getPackage().getImplementationVersion();
+    return ResolverLoader.class.getPackage().getImplementationVersion();
   }
 
   /** The kit's directory. */

@@ -59,6 +59,8 @@ public final class NotebookFiles {
     String withExtras = Extras.class.getName() + ".requested(\"\").jar().toString()";
     return "// beamlab in IJava or JJava: %load this file.\n"
         + added(kit)
+        + Kit.class.getName()
+        + ".requireReadableJdk();\n"
         + added(withExtras)
         + added(StockKernel.class.getName() + ".start(" + withExtras + ")")
         + Kit.imports();

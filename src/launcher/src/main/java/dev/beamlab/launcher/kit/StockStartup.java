@@ -10,6 +10,7 @@ public final class StockStartup {
 
   /** The commands that put the kit on the class path, before any entries of the user's own. */
   public static String script() throws IOException, InterruptedException {
+    Kit.requireReadableJdk();
     String classPath =
         Workspace.create(Extras.requested("").jar())
             .classPath(System.getProperty("java.class.path"));

@@ -2,11 +2,15 @@ package dev.beamlab.launcher.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beamlab.evaluator.CompletionIndex;
 import dev.beamlab.evaluator.DeadClasses;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FailureText;
+import dev.beamlab.evaluator.FewerPasses;
+import dev.beamlab.evaluator.JShellParts;
 import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.session.Kit;
+import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.host.Workspace;
 import dev.beamlab.views.text.Text;
@@ -47,8 +51,9 @@ public final class Shell {
 
   private static final int LONGEST_VALUE = 1000;
 
-  /** The tool evaluates this one, and the rest are entered then, so that they count as start-up. */
-  private static final String FIRST_IMPORT = Kit.imports().lines().findFirst().orElseThrow();
+  /** The tool evaluates these. The rest are entered then, so that they count as start-up. */
+  private static final String TOOLS_IMPORTS =
+      FewerPasses.skipsImports() ? Kit.imports().lines().findFirst().orElseThrow() : Kit.imports();
 
   private final Workspace workspace;
   private Mode mode = Mode.TERMINAL;
@@ -61,6 +66,11 @@ public final class Shell {
   private @Nullable Integer failure;
 
   public Shell(Path kit) throws IOException {
+    if (!JShellParts.canAdopt()) {
+      throw new SessionError(
+          "The shell cannot reach into this JDK's jshell, so use jshell --startup startup.jsh.",
+          "");
+    }
     workspace = Workspace.create(kit);
     workspace.deleteOnExit();
   }
@@ -124,7 +134,7 @@ public final class Shell {
     boolean awaited = mode == Mode.SCRIPT || System.in.available() > 0;
     Files.write(
         startup,
-        List.of("/open " + environment(), FIRST_IMPORT, awaited ? "" : QuickStart.FIRST_SNIPPET));
+        List.of("/open " + environment(), TOOLS_IMPORTS, awaited ? "" : QuickStart.FIRST_SNIPPET));
     List<String> arguments = new ArrayList<>();
     arguments.addAll(List.of("--execution", Provider.NAME, "--startup", startup.toString()));
     arguments.addAll(List.of("--class-path", workspace.classPath("")));
@@ -135,7 +145,7 @@ public final class Shell {
 
   /** Called at the start, and again for each /reset and /env. */
   private ExecutionControl newEvaluator(ExecutionEnv env) {
-    JShell shell = QuickStart.adopt(env);
+    JShell shell = JShellParts.adopt(env);
     state = shell;
     Evaluator evaluator =
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
@@ -180,10 +190,10 @@ public final class Shell {
   private void heard(SnippetEvent event, JShell shell, Evaluator evaluator) {
     if (importing) {
       importing = false;
-      QuickStart.enterImports(shell, Kit.imports().substring(FIRST_IMPORT.length()).strip());
+      FewerPasses.enterImports(shell, Kit.imports().substring(TOOLS_IMPORTS.length()).strip());
       if (mode != Mode.TERMINAL) {
         // Nothing is completed here.
-        QuickStart.holdIndex(shell);
+        CompletionIndex.hold(shell.sourceCodeAnalysis());
       }
     }
     if (event.causeSnippet() != null) {

@@ -1,6 +1,5 @@
 package dev.beamlab.session.errors;
 
-import dev.beamlab.bridge.Member;
 import dev.beamlab.code.Holders;
 import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline.PipelineExecutionException;
 import org.apache.beam.sdk.util.UserCodeException;
+import org.jspecify.annotations.Nullable;
 
 /** A throwable and its causes, outermost first, less the wrappers that runners add. */
 record Causes(List<Throwable> chain) {
@@ -90,7 +90,7 @@ record Causes(List<Throwable> chain) {
   private String describe(Throwable thrown) {
     // Its message is the whole JSON answer.
     if (thrown.getClass().getSimpleName().equals("GoogleJsonResponseException")
-        && Member.call(thrown.getClass(), "getDetails", thrown) instanceof Map<?, ?> details
+        && details(thrown) instanceof Map<?, ?> details
         && details.get("message") instanceof String words) {
       boolean said = chain.stream().anyMatch(t -> !t.equals(thrown) && message(t).contains(words));
       return message(thrown).lines().findFirst().orElse("") + (said ? "" : ": " + words);
@@ -104,5 +104,14 @@ record Causes(List<Throwable> chain) {
 
   static String message(Throwable thrown) {
     return Objects.requireNonNullElse(thrown.getMessage(), "").strip();
+  }
+
+  /** Google's client is not among this module's dependencies. */
+  private static @Nullable Object details(Throwable thrown) {
+    try {
+      return thrown.getClass().getMethod("getDetails").invoke(thrown);
+    } catch (ReflectiveOperationException e) {
+      return null;
+    }
   }
 }

@@ -1,7 +1,7 @@
 package dev.beamlab.session.steps;
 
+import dev.beamlab.bridge.BeamInternals;
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.bridge.Member;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -66,9 +66,7 @@ public final class Destinations {
         write.getSink().getDynamicDestinations();
     FileBasedSink.FilenamePolicy policy =
         destinations.getFilenamePolicy(destinations.getDefaultDestination());
-    FileBasedSink.OutputFileHints hints =
-        Member.of(FileBasedSink.class, "writableByteChannelFactory")
-            .get(write.getSink(), FileBasedSink.OutputFileHints.class);
+    FileBasedSink.OutputFileHints hints = BeamInternals.fileHints(write.getSink());
     return write.getWindowedWrites()
         ? policy.windowedFilename(0, 1, GlobalWindow.INSTANCE, PaneInfo.NO_FIRING, hints)
         : policy.unwindowedFilename(0, 1, hints);

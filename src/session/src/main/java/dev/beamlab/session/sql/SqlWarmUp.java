@@ -1,12 +1,12 @@
 package dev.beamlab.session.sql;
 
+import dev.beamlab.bridge.BeamInternals;
 import dev.beamlab.library.sql.Query;
-import java.lang.reflect.Array;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Loads Beam SQL's planner while the user types, since that is most of a first query's time. */
-public final class Planner extends Thread {
+public final class SqlWarmUp extends Thread {
   /** The session's own start comes first. */
   private static final long SECONDS_TO_WAIT = 4;
 
@@ -14,21 +14,21 @@ public final class Planner extends Thread {
       "SELECT a.k, COUNT(*) FROM (VALUES ('a'), ('b')) a(k) JOIN (VALUES ('a'), ('c')) b(k)"
           + " ON a.k = b.k WHERE a.k > '' GROUP BY a.k ORDER BY 2 LIMIT 1";
 
-  private static final Planner ONLY = new Planner();
+  private static final SqlWarmUp ONLY = new SqlWarmUp();
 
   private final CountDownLatch tooLate = new CountDownLatch(1);
 
-  private Planner() {
+  private SqlWarmUp() {
     super("beamlab-sql");
     setDaemon(true);
   }
 
-  public static void warmUp() {
+  public static void begin() {
     ONLY.start();
   }
 
   /** Two threads that initialize Calcite's classes at once could deadlock. */
-  public static void awaitWarmUp() {
+  public static void await() {
     ONLY.tooLate.countDown();
     try {
       ONLY.join();
@@ -41,15 +41,8 @@ public final class Planner extends Thread {
   public void run() {
     try {
       if (!tooLate.await(SECONDS_TO_WAIT, TimeUnit.SECONDS) && Query.isAvailable()) {
-        String sql = "org.apache.beam.sdk.extensions.sql.";
-        Class<?> environment = Class.forName(sql + "impl.BeamSqlEnv");
-        Object noTables = Array.newInstance(Class.forName(sql + "meta.provider.TableProvider"), 0);
-        Object empty =
-            environment.getMethod("inMemory", noTables.getClass()).invoke(null, noTables);
-        environment.getMethod("parseQuery", String.class).invoke(empty, QUERY);
+        BeamInternals.planSql(QUERY);
       }
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Beam SQL has changed", e);
     } catch (InterruptedException e) {
       interrupt();
     }

@@ -1,0 +1,46 @@
+package dev.beamlab.evaluator;
+
+import dev.beamlab.bridge.Member;
+import dev.beamlab.bridge.PrivateNames;
+import java.util.Map;
+import java.util.stream.Stream;
+import jdk.jshell.JShell;
+import jdk.jshell.spi.ExecutionEnv;
+
+/**
+ * The way into a JShell that jshell's tool has made, and what must be open for any private name.
+ */
+public final class JShellParts {
+  private static final PrivateNames JSHELL = new PrivateNames("jdk.jshell.");
+  private static final Member<JShell> SHELL =
+      JSHELL.declare("JShell$ExecutionEnvImpl", "JShell this$0");
+
+  private JShellParts() {}
+
+  /** The entries of the kit's manifest that let us reach JShell's and javac's classes. */
+  public static Map<String, String> manifest() {
+    // The formatter of exported source works on javac's own trees.
+    Stream<String> javac = Stream.of("api", "code", "file", "parser", "tree", "util");
+    return Map.of(
+        "Add-Exports",
+        String.join(" ", javac.map(name -> "jdk.compiler/com.sun.tools.javac." + name).toList()),
+        "Add-Opens",
+        "jdk.jshell/jdk.jshell jdk.jshell/jdk.internal.shellsupport.doc"
+            + " jdk.compiler/jdk.internal.shellsupport.doc");
+  }
+
+  /** Whether jshell's tool can run on our evaluator, which needs the JShell behind it. */
+  public static boolean canAdopt() {
+    return JSHELL.allExist();
+  }
+
+  /**
+   * Takes what an engine is given while a JShell is being made, and returns that JShell, set to
+   * compile quickly. jshell's tool offers no other way to it.
+   */
+  public static JShell adopt(ExecutionEnv env) {
+    JShell shell = SHELL.get(env);
+    CompilerSetup.speedUp(shell);
+    return shell;
+  }
+}
