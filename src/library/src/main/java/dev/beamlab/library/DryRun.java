@@ -1,6 +1,7 @@
 package dev.beamlab.library;
 
-import dev.beamlab.library.testing.CanonicalText;
+import dev.beamlab.library.elements.Declaration;
+import dev.beamlab.library.elements.ElementText;
 import dev.beamlab.library.testing.Skipping;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -53,19 +55,26 @@ public final class DryRun {
     }
   }
 
-  /** Each element as {@link #text}, in its own window. */
+  /** Each element as {@link #text(Object, Coder)}, in its own window. */
   public static <T> PCollection<String> asText(PCollection<T> elements) {
+    Coder<T> coder = elements.getCoder();
     return elements.apply(
         "Text of " + elements.getName().replace('/', ' '),
-        MapElements.into(TypeDescriptors.strings()).via(DryRun::text));
+        MapElements.into(TypeDescriptors.strings()).via((T element) -> text(element, coder)));
   }
 
   /**
-   * One line that does not depend on the runner: what is in a collection or a map is sorted, and a
-   * floating-point number has nine digits.
+   * One line that does not depend on the runner: what is in a group, a set or a map is sorted, and
+   * a double has nine digits. A list keeps its order. Only the coder can tell the two apart, since
+   * a runner may hand over a group as a List.
    */
+  public static String text(@Nullable Object element, @Nullable Coder<?> coder) {
+    return ElementText.canonical(element, new Declaration(coder));
+  }
+
+  /** As {@link #text(Object, Coder)} with no coder, so that every List keeps its order. */
   public static String text(@Nullable Object element) {
-    return CanonicalText.of(element);
+    return text(element, null);
   }
 
   /** For {@code satisfies}: as {@code containsInAnyOrder}, but quick for many elements. */

@@ -1,12 +1,13 @@
 package dev.beamlab.library;
 
-import dev.beamlab.library.print.ElementText;
+import dev.beamlab.library.elements.ElementText;
 import dev.beamlab.library.print.SharedLimit;
 import java.io.Serializable;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.PCollection;
 import org.joda.time.Instant;
@@ -126,7 +127,7 @@ public final class Print {
       if (limit == null || limit.tryTake()) {
         String line = settings.prefix() + ElementText.of(element);
         if (settings.windows()) {
-          line += "  " + ElementText.position(timestamp, window, pane);
+          line += "  " + position(timestamp, window, pane);
         }
         if (settings.logger() == null) {
           System.out.println(line);
@@ -135,6 +136,24 @@ public final class Print {
         }
       }
       out.output(element);
+    }
+
+    /** Where an element stands in time. */
+    private static String position(Instant timestamp, BoundedWindow window, PaneInfo pane) {
+      return "(at %s, in %s%s)"
+          .formatted(
+              time(timestamp),
+              window instanceof GlobalWindow ? "the global window" : window,
+              pane.isUnknown() ? "" : ", pane " + pane.getIndex() + " " + pane.getTiming());
+    }
+
+    private static String time(Instant timestamp) {
+      if (!timestamp.isAfter(BoundedWindow.TIMESTAMP_MIN_VALUE)) {
+        return "the start of time";
+      }
+      return timestamp.isBefore(GlobalWindow.INSTANCE.maxTimestamp())
+          ? timestamp.toString()
+          : "the end of time";
     }
 
     @Teardown

@@ -3,8 +3,8 @@ package dev.beamlab.session;
 import static dev.beamlab.session.Arguments.given;
 import static dev.beamlab.session.Verbs.collect;
 
-import dev.beamlab.session.check.Columns;
 import dev.beamlab.session.check.Comparison;
+import dev.beamlab.session.check.ExpectedRow;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.views.Verdict;
 import java.io.IOException;
@@ -43,8 +43,8 @@ public final class PracticeVerbs {
   }
 
   /** An element for {@code check} to expect, as the columns that {@code show} would draw. */
-  public static Columns row(@Nullable Object... columns) {
-    return new Columns(Arrays.asList(given("row", columns)));
+  public static ExpectedRow row(@Nullable Object... columns) {
+    return new ExpectedRow(Arrays.asList(given("row", columns)));
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.beamlab.session;
 
 import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.library.Sql;
-import dev.beamlab.library.sql.Query;
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.library.sql.QueryException;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.session.errors.SessionError;
@@ -24,7 +24,7 @@ public final class SqlVerbs {
   public static PCollection<Row> sql(String query) {
     Session session = Session.current();
     QueryText text = new QueryText(Arguments.given("sql", query));
-    if (!Query.isAvailable()) {
+    if (!OptionalJar.SQL.isPresent()) {
       throw new SessionError(
           "SQL is an extra, and this session does not have it.",
           "Start with ./beamlab --with sql, or in any host with BEAMLAB_WITH=sql.");

@@ -1,5 +1,6 @@
 package dev.beamlab.views;
 
+import dev.beamlab.library.records.RowForm;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ public record Cell(String text, Kind kind) {
   public static final Cell BLANK = new Cell("", Kind.NULL);
 
   public static Cell of(@Nullable Object value) {
-    Object plain = Values.unwrap(value);
+    Object plain = RowForm.unwrap(value);
     Kind kind =
         plain == null
             ? Kind.NULL

@@ -1,51 +1,38 @@
 package dev.beamlab.views;
 
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.IterableCoder;
 import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
-import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.jspecify.annotations.Nullable;
 
-/** Spreads elements over columns: a field each, and for a KV, each field of its key and value. */
-public final class Layout {
-  private static final String SCALAR = "value";
-
-  private final Coder<?> coder;
-
-  public Layout(Coder<?> coder) {
-    this.coder = coder;
-  }
-
-  /** One element's values by column name. */
-  public Map<String, @Nullable Object> columns(@Nullable Object element) {
-    Map<String, @Nullable Object> columns = new LinkedHashMap<>();
-    forEachColumn(element, columns::put);
-    return columns;
-  }
-
-  /** The same, one at a time. A field that hides its parent's comes after it, under one name. */
-  public void forEachColumn(
-      @Nullable Object element, BiConsumer<String, @Nullable Object> columns) {
-    if (element instanceof KV<?, ?> pair) {
-      KvCoder<?, ?> parts = coder instanceof KvCoder<?, ?> known ? known : null;
-      spread(pair.getKey(), parts == null ? null : parts.getKeyCoder(), "key", "key.", columns);
-      spread(
-          pair.getValue(), parts == null ? null : parts.getValueCoder(), SCALAR, "value.", columns);
-    } else {
-      spread(element, coder, SCALAR, "", columns);
+/** Lays the elements of one collection out as a table. */
+public record Layout(Coder<?> coder) {
+  /** The columns that any of these rows has, in the order that they first appear. */
+  public static List<String> names(List<Map<String, @Nullable Object>> rows) {
+    Set<String> names = new LinkedHashSet<>();
+    rows.forEach(row -> names.addAll(row.keySet()));
+    // A null among records would otherwise add a column of nothing but nulls.
+    for (String whole : List.of(Columns.KEY, Columns.VALUE)) {
+      if (rows.stream().anyMatch(row -> !row.containsKey(whole))
+          && rows.stream().allMatch(row -> row.get(whole) == null)) {
+        names.remove(whole);
+      }
     }
+    return List.copyOf(names);
   }
 
   /**
@@ -53,22 +40,11 @@ public final class Layout {
    */
   public Preview preview(List<? extends WindowedValue<?>> elements, boolean truncated) {
     Map<String, List<@Nullable Object>> columns = new LinkedHashMap<>();
-    List<Map<String, @Nullable Object>> spread = new ArrayList<>();
-    elements.forEach(element -> spread.add(columns(element.getValue())));
-    for (Map<String, @Nullable Object> row : spread) {
-      for (String name : row.keySet()) {
-        columns.computeIfAbsent(name, n -> pluck(spread, other -> other.get(n)));
-      }
-    }
-    if (elements.isEmpty()) {
-      declaredColumns().forEach(name -> columns.put(name, List.of()));
-    }
-    // A null among records would otherwise add a column of nothing but nulls.
-    if (columns.size() > 1
-        && columns.containsKey(SCALAR)
-        && spread.stream().anyMatch(row -> !row.containsKey(SCALAR))
-        && columns.get(SCALAR).stream().allMatch(Objects::isNull)) {
-      columns.remove(SCALAR);
+    List<Map<String, @Nullable Object>> spread =
+        elements.stream().map(element -> Columns.of(element.getValue(), coder)).toList();
+    for (String name :
+        elements.isEmpty() ? Column.names(new Columns(coder).all()) : names(spread)) {
+      columns.put(name, pluck(spread, row -> row.get(name)));
     }
     if (elements.stream().anyMatch(Layout::hasEventTime)) {
       columns.put(unused("timestamp", columns), pluck(elements, WindowedValue::getTimestamp));
@@ -87,7 +63,7 @@ public final class Layout {
         (name, values) ->
             headings.add(
                 new Preview.Column(
-                    name, grouped && name.equals(SCALAR) ? "Iterable" : typeOf(values))));
+                    name, grouped && name.equals(Columns.VALUE) ? "Iterable" : typeOf(values))));
     List<List<Cell>> rows = new ArrayList<>();
     for (int i = 0; i < elements.size(); i++) {
       int row = i;
@@ -110,39 +86,9 @@ public final class Layout {
 
   private static String typeOf(List<@Nullable Object> values) {
     List<String> types =
-        values.stream()
-            .map(Values::unwrap)
-            .filter(Objects::nonNull)
-            .map(Layout::typeOf)
-            .distinct()
-            .toList();
+        values.stream().filter(Objects::nonNull).map(Layout::typeOf).distinct().toList();
+
     return types.size() == 1 ? types.get(0) : "";
-  }
-
-  private List<String> declaredColumns() {
-    if (coder instanceof SchemaCoder<?> withSchema) {
-      return withSchema.getSchema().getFieldNames();
-    }
-    return coder instanceof KvCoder ? List.of("key", SCALAR) : List.of(SCALAR);
-  }
-
-  private static void spread(
-      @Nullable Object value,
-      @Nullable Coder<?> coder,
-      String name,
-      String prefix,
-      BiConsumer<String, @Nullable Object> columns) {
-    boolean bySchema = value != null && !(value instanceof Record);
-    if (!Values.forEachField(
-        bySchema && coder instanceof SchemaCoder<?> schema ? toRow(schema, value) : value,
-        prefix.isEmpty() ? columns : (field, content) -> columns.accept(prefix + field, content))) {
-      columns.accept(name, value);
-    }
-  }
-
-  @SuppressWarnings("unchecked") // The value came from a collection with this coder.
-  private static <T> Object toRow(SchemaCoder<T> coder, @Nullable Object value) {
-    return coder.getToRowFunction().apply((T) value);
   }
 
   private static <T> List<@Nullable Object> pluck(

@@ -1,4 +1,4 @@
-/** What the verbs found, as plain values that every renderer draws. Uses Beam and code. */
+/** What the verbs found, as values that every renderer draws. Uses code and the library. */
 @NullMarked
 package dev.beamlab.views;
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
@@ -61,7 +62,9 @@ class LayoutTest {
   void hugeAndCircularValuesGiveBoundedText() {
     List<Object> circle = new ArrayList<>();
     circle.add(Map.of("again", circle));
-    assertThat(Values.text(circle)).startsWith("[{\"again\": [").contains("...");
+    assertThat(Values.text(circle)).isEqualTo("[{\"again\": ...}]");
+    Iterable<Integer> endless = () -> Stream.iterate(0, n -> n + 1).iterator();
+    assertThat(Values.text(endless)).startsWith("[0, 1, 2, ").endsWith("...").hasSize(1003);
     assertThat(Values.text("x".repeat(5000))).hasSize(1003);
   }
 }

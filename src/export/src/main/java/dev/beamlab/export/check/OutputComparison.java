@@ -51,10 +51,12 @@ record OutputComparison(Looks looks) {
 
   /** The elements as sorted text; empty if there are too many. */
   Optional<List<String>> lines(JobOutput output) {
-    List<?> elements = looks.take(Objects.requireNonNull(output.data()), MOST_ELEMENTS + 1);
+    PCollection<?> data = Objects.requireNonNull(output.data());
+    List<?> elements = looks.take(data, MOST_ELEMENTS + 1);
     return elements.size() > MOST_ELEMENTS
         ? Optional.empty()
-        : Optional.of(elements.stream().map(DryRun::text).sorted().toList());
+        : Optional.of(
+            elements.stream().map(each -> DryRun.text(each, data.getCoder())).sorted().toList());
   }
 
   static void requireSameSteps(JobOutput session, JobOutput job) {

@@ -1,5 +1,6 @@
 package dev.beamlab.library.comparison;
 
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.library.records.RecordCoderProvider;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class Candidates {
     } catch (RuntimeException e) {
       trials.add(Trial.noneInferred(values));
     }
-    if (suitsAvro(type) && hasAvro()) {
+    if (suitsAvro(type) && OptionalJar.AVRO.isPresent()) {
       try {
         coders.add(Avro.coderFor(type));
       } catch (RuntimeException e) {
@@ -53,12 +54,6 @@ final class Candidates {
         type.getSuperclass() != null
             && type.getSuperclass().getName().startsWith("com.google.protobuf.");
     return hasEmptyConstructor && !type.getModule().isNamed() && !type.isRecord() && !isProtobuf;
-  }
-
-  private static boolean hasAvro() {
-    return Candidates.class.getResource(
-            "/org/apache/beam/sdk/extensions/avro/coders/AvroCoder.class")
-        != null;
   }
 
   /** Apart, so that it is loaded only where the optional Avro extension is. */

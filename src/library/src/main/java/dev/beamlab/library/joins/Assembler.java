@@ -1,7 +1,6 @@
 package dev.beamlab.library.joins;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.joins.Casts.Cast;
 import dev.beamlab.library.records.FromFields;
 import dev.beamlab.library.records.Tuple;
@@ -40,8 +39,7 @@ final class Assembler<T> implements Result<T> {
       return null;
     }
     carried.add(column);
-    return new Source(
-        carried.size() - 1, requireNonNull(Casts.between(column.type(), output.type())));
+    return new Source(carried.size() - 1, Casts.between(column.type(), output.type()));
   }
 
   /** The only columns of the left side that need to be shuffled. */
@@ -61,9 +59,9 @@ final class Assembler<T> implements Result<T> {
       Source theirs = fromRight[i];
       try {
         if (left != null && ours != null) {
-          values[i] = ours.cast().applyOrNull(left.get(ours.position()));
+          values[i] = ours.cast().apply(left.get(ours.position()));
         } else if (right != null && theirs != null) {
-          values[i] = theirs.cast().applyOrNull(right.get(theirs.position()));
+          values[i] = theirs.cast().apply(right.get(theirs.position()));
         }
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(

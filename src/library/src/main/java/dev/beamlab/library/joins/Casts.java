@@ -2,36 +2,29 @@ package dev.beamlab.library.joins;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beamlab.library.elements.Declaration;
+import dev.beamlab.library.elements.RowValues;
+import dev.beamlab.library.elements.Walker;
 import java.io.Serializable;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.Schema.LogicalType;
 import org.apache.beam.sdk.schemas.Schema.TypeName;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
-import org.apache.beam.sdk.schemas.logicaltypes.MicrosInstant;
 import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
 import org.apache.beam.sdk.schemas.logicaltypes.PassThroughLogicalType;
 import org.apache.beam.sdk.values.Row;
-import org.joda.time.ReadableInstant;
 import org.jspecify.annotations.Nullable;
 
 /** Which column types go together, and how a value of one becomes a value of another. */
 final class Casts {
   /** Turns a value of one type into another. */
   interface Cast extends Serializable {
-    Object apply(Object value);
-
-    default @Nullable Object applyOrNull(@Nullable Object value) {
-      return value == null ? null : apply(value);
-    }
+    @Nullable Object apply(@Nullable Object value);
   }
 
   /** From narrow to wide. */
@@ -44,8 +37,6 @@ final class Casts {
           TypeName.DECIMAL,
           TypeName.FLOAT,
           TypeName.DOUBLE);
-
-  private static final Cast SAME = value -> value;
 
   private Casts() {}
 
@@ -63,7 +54,7 @@ final class Casts {
       return FieldType.of(wider == TypeName.FLOAT ? TypeName.DOUBLE : wider);
     } else if (isText(a) && isText(b)) {
       return FieldType.STRING;
-    } else if (isInstant(a) && isInstant(b)) {
+    } else if (RowValues.isInstant(a) && RowValues.isInstant(b)) {
       return FieldType.logicalType(new NanosInstant());
     } else if (isList(a) && isList(b)) {
       FieldType element = common(elementOf(a), elementOf(b));
@@ -82,140 +73,52 @@ final class Casts {
     return null;
   }
 
-  /** How to turn the first type into the second, or null if that makes no sense. */
-  static @Nullable Cast between(FieldType source, FieldType target) {
+  /** Whether it makes sense to turn the first type into the second. */
+  static boolean fits(FieldType source, FieldType target) {
     FieldType from = plain(source);
     FieldType to = plain(target);
-    if (from.equals(to)) {
-      return SAME;
-    } else if (isNumber(from) && isNumber(to)) {
-      TypeName type = to.getTypeName();
-      boolean dropsFraction = isFloating(from) && rank(to) < rank(FieldType.DECIMAL);
-      return dropsFraction ? null : value -> number((Number) value, type);
-    } else if (isText(from) && isText(to)) {
-      return value -> text(value, from, to);
-    } else if (isInstant(from) && isInstant(to)) {
-      boolean joda = to.getTypeName() == TypeName.DATETIME;
-      return value -> instant(value, joda);
+    if (isNumber(from) && isNumber(to)) {
+      return !isFloating(from) || rank(to) >= rank(FieldType.DECIMAL);
     } else if (isList(from) && isList(to)) {
-      Cast element = between(elementOf(from), elementOf(to));
-      return element == null ? null : eachElement(element);
+      return fits(elementOf(from), elementOf(to));
     } else if (haveSameFields(from, to)) {
-      return betweenRows(schemaOf(from), schemaOf(to));
+      return schemaOf(from).getFields().stream()
+          .allMatch(
+              field -> fits(field.getType(), schemaOf(to).getField(field.getName()).getType()));
     } else if (from.getTypeName().isMapType() && to.getTypeName().isMapType()) {
-      return betweenMaps(from, to);
+      return fits(requireNonNull(from.getMapKeyType()), requireNonNull(to.getMapKeyType()))
+          && fits(requireNonNull(from.getMapValueType()), requireNonNull(to.getMapValueType()));
     }
-    return null;
+    return common(from, to) != null;
   }
 
-  private static @Nullable Cast betweenMaps(FieldType from, FieldType to) {
-    Cast key = between(requireNonNull(from.getMapKeyType()), requireNonNull(to.getMapKeyType()));
-    Cast value =
-        between(requireNonNull(from.getMapValueType()), requireNonNull(to.getMapValueType()));
-    if (key == null || value == null) {
-      return null;
-    }
-    return map -> {
-      Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-      ((Map<?, ?>) map).forEach((k, v) -> entries.put(key.applyOrNull(k), value.applyOrNull(v)));
-      return entries;
-    };
-  }
-
-  private static @Nullable Cast betweenRows(Schema from, Schema to) {
-    int[] positions = to.getFieldNames().stream().mapToInt(from::indexOf).toArray();
-    Cast[] casts = new Cast[positions.length];
-    for (int i = 0; i < casts.length; i++) {
-      Cast cast = between(from.getField(positions[i]).getType(), to.getField(i).getType());
-      if (cast == null) {
-        return null;
-      }
-      casts[i] = cast;
-    }
-    return eachField(to, positions, casts);
+  /** For types that {@link #fits} accepts. */
+  static Cast between(FieldType from, FieldType to) {
+    return plain(from).equals(plain(to))
+        ? value -> value
+        : value -> RowValues.of(value, new Declaration(from), to);
   }
 
   /** Makes values that SQL holds equal the same: 1.0 and 1.00, or 0.0 and -0.0. */
-  static Cast canonical(FieldType type) {
+  static @Nullable Object canonical(@Nullable Object value, FieldType type) {
+    if (value == null) {
+      return null;
+    }
     return switch (type.getTypeName()) {
-      case DECIMAL -> value -> ((BigDecimal) value).stripTrailingZeros();
-      case DOUBLE -> value -> (Double) value + 0.0;
-      case FLOAT -> value -> (Float) value + 0.0f;
-      case ARRAY, ITERABLE -> eachElement(canonical(elementOf(type)));
+      case DECIMAL -> ((BigDecimal) value).stripTrailingZeros();
+      case DOUBLE -> (Double) value + 0.0;
+      case FLOAT -> (Float) value + 0.0f;
+      case ARRAY, ITERABLE ->
+          Walker.itemsOf(value).map(item -> canonical(item, elementOf(type))).toList();
       case ROW -> {
-        Schema schema = schemaOf(type);
-        yield eachField(
-            schema,
-            schema.getFieldNames().stream().mapToInt(schema::indexOf).toArray(),
-            schema.getFields().stream().map(f -> canonical(f.getType())).toArray(Cast[]::new));
-      }
-      default -> SAME;
-    };
-  }
-
-  private static Cast eachElement(Cast cast) {
-    return value -> {
-      List<@Nullable Object> elements = new ArrayList<>();
-      ((Iterable<?>) value).forEach(element -> elements.add(cast.applyOrNull(element)));
-      return elements;
-    };
-  }
-
-  private static Cast eachField(Schema schema, int[] positions, Cast[] casts) {
-    return row -> {
-      @Nullable Object[] values = new Object[casts.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = casts[i].applyOrNull(((Row) row).getValue(positions[i]));
-      }
-      return Row.withSchema(schema).attachValues(Arrays.asList(values));
-    };
-  }
-
-  private static Object number(Number value, TypeName type) {
-    try {
-      return switch (type) {
-        case INT64 ->
-            value instanceof BigDecimal exact ? exact.longValueExact() : value.longValue();
-        case INT32 -> decimal(value).intValueExact();
-        case INT16 -> decimal(value).shortValueExact();
-        case BYTE -> decimal(value).byteValueExact();
-        case DECIMAL -> decimal(value);
-        case FLOAT -> value.floatValue();
-        default -> {
-          if (value instanceof Long whole && whole != (long) value.doubleValue()) {
-            throw new ArithmeticException("It would be rounded");
-          }
-          yield value.doubleValue();
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Field field : schemaOf(type).getFields()) {
+          values.add(canonical(((Row) value).getValue(values.size()), field.getType()));
         }
-      };
-    } catch (ArithmeticException | NumberFormatException e) {
-      throw new IllegalArgumentException(value + " does not fit the type " + type, e);
-    }
-  }
-
-  private static BigDecimal decimal(Number value) {
-    if (value instanceof BigDecimal exact) {
-      return exact;
-    }
-    return value instanceof Double || value instanceof Float
-        ? new BigDecimal(value.toString())
-        : BigDecimal.valueOf(value.longValue());
-  }
-
-  private static Object text(Object value, FieldType from, FieldType to) {
-    String name =
-        from.getLogicalType() instanceof EnumerationType names
-            ? names.toString((EnumerationType.Value) value)
-            : (String) value;
-    return to.getLogicalType() instanceof EnumerationType names ? names.valueOf(name) : name;
-  }
-
-  private static Object instant(Object value, boolean joda) {
-    Instant instant =
-        value instanceof ReadableInstant old
-            ? Instant.ofEpochMilli(old.getMillis())
-            : (Instant) value;
-    return joda ? org.joda.time.Instant.ofEpochMilli(instant.toEpochMilli()) : instant;
+        yield Row.withSchema(schemaOf(type)).attachValues(values);
+      }
+      default -> value;
+    };
   }
 
   /** A type's name in an error message. */
@@ -250,12 +153,6 @@ final class Casts {
 
   private static boolean isText(FieldType type) {
     return type.getTypeName() == TypeName.STRING || type.isLogicalType(EnumerationType.IDENTIFIER);
-  }
-
-  private static boolean isInstant(FieldType type) {
-    return type.getTypeName() == TypeName.DATETIME
-        || type.isLogicalType(NanosInstant.IDENTIFIER)
-        || type.isLogicalType(MicrosInstant.IDENTIFIER);
   }
 
   private static boolean isList(FieldType type) {

@@ -1,10 +1,9 @@
 package dev.beamlab.library.joins;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.joins.Casts.Cast;
 import dev.beamlab.library.records.ByteWriter;
-import dev.beamlab.library.records.RowForm;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
 import java.io.IOException;
@@ -21,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 final class Extractor<T> implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** Gives one field of the cargo, from the element or its form in a Row. */
+  /** Gives one field of the cargo, from the element or its columns. */
   private interface Loader<T> extends Serializable {
-    @Nullable Object load(T element, @Nullable Object row, int field) throws IOException;
+    @Nullable Object load(T element, Columns.Cells row, int field) throws IOException;
   }
 
   /** What a side carries to the match. */
   record Cargo<T>(TupleCoder coder, Loader<T> loader) implements Serializable {
     static <T> Cargo<T> columns(Side side, List<Column> carried) {
-      RowForm form = side.form();
+
       Column[] columns = carried.toArray(new Column[0]);
       return new Cargo<>(
           new TupleCoder(carried.stream().map(c -> Field.of(c.name(), c.type())).toList()),
-          (element, row, field) -> form.valueAt(row, columns[field].path()));
+          (element, row, field) -> row.get(columns[field]));
     }
 
     /** The whole element, as one column of bytes. */
@@ -44,10 +43,10 @@ final class Extractor<T> implements Serializable {
     }
   }
 
-  private final RowForm form;
+  private final Columns columns;
   private final Column[] keyColumns;
   private final Cast[] casts;
-  private final Cast[] canonical;
+  private final FieldType[] types;
   final boolean keepsUnmatched;
   private final Cargo<T> cargo;
 
@@ -57,13 +56,13 @@ final class Extractor<T> implements Serializable {
       Function<JoinKey, Column> ownColumn,
       boolean keepsUnmatched,
       Cargo<T> cargo) {
-    this.form = side.form();
+    this.columns = side.declared();
     this.keyColumns = keys.stream().map(ownColumn).toArray(Column[]::new);
     this.casts =
         keys.stream()
-            .map(key -> requireNonNull(Casts.between(ownColumn.apply(key).type(), key.type())))
+            .map(key -> Casts.between(ownColumn.apply(key).type(), key.type()))
             .toArray(Cast[]::new);
-    this.canonical = keys.stream().map(key -> Casts.canonical(key.type())).toArray(Cast[]::new);
+    this.types = keys.stream().map(JoinKey::type).toArray(FieldType[]::new);
     this.keepsUnmatched = keepsUnmatched;
     this.cargo = cargo;
   }
@@ -73,11 +72,11 @@ final class Extractor<T> implements Serializable {
   }
 
   /** The element in the form that the other methods take. */
-  @Nullable Object rowOf(T element) {
-    return form.open(element);
+  Columns.Cells rowOf(T element) {
+    return columns.cells(element);
   }
 
-  Tuple key(@Nullable Object row) {
+  Tuple key(Columns.Cells row) {
     @Nullable Object[] key = new Object[keyColumns.length];
     for (int i = 0; i < key.length; i++) {
       key[i] = keyField(row, i);
@@ -86,7 +85,7 @@ final class Extractor<T> implements Serializable {
   }
 
   /** Adds the key's bytes. If the key has a null, adds none and returns false. */
-  boolean writeKey(@Nullable Object row, TupleCoder keyCoder, ByteWriter out) throws IOException {
+  boolean writeKey(Columns.Cells row, TupleCoder keyCoder, ByteWriter out) throws IOException {
     int start = out.size();
     for (int i = 0; i < keyColumns.length; i++) {
       Object value = keyField(row, i);
@@ -99,12 +98,11 @@ final class Extractor<T> implements Serializable {
     return true;
   }
 
-  private @Nullable Object keyField(@Nullable Object row, int field) {
-    Object value = form.valueAt(row, keyColumns[field].path());
-    return value == null ? null : canonical[field].apply(casts[field].apply(value));
+  private @Nullable Object keyField(Columns.Cells row, int field) {
+    return Casts.canonical(casts[field].apply(row.get(keyColumns[field])), types[field]);
   }
 
-  Tuple cargo(T element, @Nullable Object row) throws IOException {
+  Tuple cargo(T element, Columns.Cells row) throws IOException {
     @Nullable Object[] values = new Object[cargo.coder().size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = cargo.loader().load(element, row, i);
@@ -112,7 +110,7 @@ final class Extractor<T> implements Serializable {
     return new Tuple(values);
   }
 
-  void writeCargo(T element, @Nullable Object row, ByteWriter out) throws IOException {
+  void writeCargo(T element, Columns.Cells row, ByteWriter out) throws IOException {
     for (int i = 0; i < cargo.coder().size(); i++) {
       cargo.coder().writeField(i, cargo.loader().load(element, row, i), out);
     }

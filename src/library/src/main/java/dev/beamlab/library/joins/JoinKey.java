@@ -1,5 +1,6 @@
 package dev.beamlab.library.joins;
 
+import dev.beamlab.library.elements.Column;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
@@ -10,12 +11,12 @@ record JoinKey(Column left, Column right, FieldType type) {
   static List<JoinKey> resolve(JoinSpec request, Side left, Side right) {
     JoinSpec spec = request;
     if (spec.leftKeys().isEmpty()) {
-      if (!left.isKv() || !right.isKv()) {
+      if (!left.declared().isKv() || !right.declared().isKv()) {
         throw new IllegalArgumentException(
             "Name the columns to join with on(...). The left side has %s; the right side has %s."
                 .formatted(
-                    String.join(", ", Side.names(left.columns())),
-                    String.join(", ", Side.names(right.columns()))));
+                    String.join(", ", Column.names(left.columns())),
+                    String.join(", ", Column.names(right.columns()))));
       }
       spec = spec.on("key");
     }

@@ -1,5 +1,6 @@
 package dev.beamlab.library.joins;
 
+import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.records.Tuple;
 import java.io.IOException;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class LookUp<L, T> extends DoFn<L, T> {
     @ProcessElement
     public void process(@Element R element, OutputReceiver<KV<Tuple, Tuple>> out)
         throws IOException {
-      Object row = extractor.rowOf(element);
+      Columns.Cells row = extractor.rowOf(element);
       Tuple key = extractor.key(row);
       if (!key.hasNull()) {
         out.output(KV.of(key, extractor.cargo(element, row)));
@@ -67,7 +68,7 @@ final class LookUp<L, T> extends DoFn<L, T> {
       table = context.sideInput(view);
       tableWindow = window;
     }
-    Object row = extractor.rowOf(context.element());
+    Columns.Cells row = extractor.rowOf(context.element());
     Iterable<Tuple> matches = table.get(extractor.key(row));
     if (matches != null && kind.givesPairs) {
       Tuple cargo = extractor.cargo(context.element(), row);

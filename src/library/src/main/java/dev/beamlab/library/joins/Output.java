@@ -1,5 +1,6 @@
 package dev.beamlab.library.joins;
 
+import dev.beamlab.library.elements.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,9 +26,9 @@ record Output(String name, FieldType type, @Nullable Column left, @Nullable Colu
             new Output(column.name(), key.type(), column, kind.keepsRight ? key.right() : null));
       }
     }
-    List<String> leftNames = Side.names(left.columns());
+    List<String> leftNames = Column.names(left.columns());
     List<String> taken = new ArrayList<>(leftNames);
-    taken.addAll(Side.names(others));
+    taken.addAll(Column.names(others));
     for (Column column : others) {
       String name = column.name();
       if (leftNames.contains(name)) {
@@ -48,11 +49,13 @@ record Output(String name, FieldType type, @Nullable Column left, @Nullable Colu
         offered.add(new Output(column.name(), column.type(), null, column));
       }
     }
-    List<Output> wholes =
-        new ArrayList<>(
-            List.of(
-                new Output(left.label(), left.whole().type(), left.whole(), null),
-                new Output(right.label(), right.whole().type(), null, right.whole())));
+    List<Output> wholes = new ArrayList<>();
+    if (left.hasFields()) {
+      wholes.add(new Output(left.label(), left.whole().type(), left.whole(), null));
+    }
+    if (right.hasFields()) {
+      wholes.add(new Output(right.label(), right.whole().type(), null, right.whole()));
+    }
     List<Output> outputs = new ArrayList<>();
     for (Field field : target.getFields()) {
       String name = typeName + "." + field.getName();
@@ -88,7 +91,7 @@ record Output(String name, FieldType type, @Nullable Column left, @Nullable Colu
     List<Output> sides = new ArrayList<>(named(field.getName(), wholes));
     sides.addAll(wholes);
     for (Output side : sides) {
-      if (field.getType().getRowSchema() != null && side.fits(field)) {
+      if (side.fits(field)) {
         wholes.remove(side);
         return side;
       }
@@ -117,8 +120,8 @@ record Output(String name, FieldType type, @Nullable Column left, @Nullable Colu
   }
 
   private boolean fits(Field field) {
-    return (left == null || Casts.between(left.type(), field.getType()) != null)
-        && (right == null || Casts.between(right.type(), field.getType()) != null);
+    return (left == null || Casts.fits(left.type(), field.getType()))
+        && (right == null || Casts.fits(right.type(), field.getType()));
   }
 
   private static FieldType orNull(Column column, boolean mayBeMissing) {

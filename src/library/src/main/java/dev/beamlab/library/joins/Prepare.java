@@ -2,6 +2,7 @@ package dev.beamlab.library.joins;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
@@ -58,7 +59,7 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
       @Element T element, @Timestamp Instant timestamp, OutputReceiver<KV<Tuple, byte[]>> out)
       throws IOException {
     ByteWriter bytes = requireNonNull(packed);
-    Object row = extractor.rowOf(element);
+    Columns.Cells row = extractor.rowOf(element);
     bytes.cutTo(0);
     int key = bytes.startBytes();
     boolean hasKey = extractor.writeKey(row, keyCoder, bytes);

@@ -1,38 +1,35 @@
 package dev.beamlab.library.joins;
 
-import dev.beamlab.library.records.RowForm;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.schemas.Schema.TypeName;
+import java.util.Set;
 import org.apache.beam.sdk.values.PCollection;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One input of a join, seen as a table.
+ * One input of a join.
  *
+ * @param columns under their names in the result, where a KV's value's fields have no prefix
  * @param whole the element itself, or a KV's value
  */
-record Side(String label, RowForm form, List<Column> columns, Column whole, boolean isKv) {
+record Side(String label, Columns declared, List<Column> columns, Column whole) {
 
   static Side of(String label, PCollection<?> input) {
-    RowForm form = new RowForm(input.getCoder());
-    Column whole = new Column("value", form.type(), new int[0]);
-    List<Column> columns = new ArrayList<>();
-    boolean isKv = input.getCoder() instanceof KvCoder;
-    if (isKv) {
-      columns.add(whole.children().get(0));
-      whole = whole.children().get(1);
+    Columns declared = new Columns(input.getCoder());
+    Column whole = declared.wholes().get(declared.isKv() ? 1 : 0);
+    List<Column> columns = new ArrayList<>(declared.wholes().subList(0, whole.part()));
+    for (Column column : declared.all()) {
+      if (column.part() == whole.part()) {
+        boolean prefixed = declared.isKv() && !column.isSameAs(whole);
+        String name = column.name().substring(prefixed ? whole.name().length() + 1 : 0);
+        columns.add(column.named(unusedName(name, "_value", Column.names(columns))));
+      }
     }
-    boolean hasFields = whole.type().getTypeName() == TypeName.ROW;
-    for (Column column : hasFields ? whole.children() : List.of(whole)) {
-      columns.add(column.named(unusedName(column.name(), "_value", names(columns))));
-    }
-    return new Side(label, form, columns, whole, isKv);
-  }
-
-  static List<String> names(List<Column> columns) {
-    return columns.stream().map(Column::name).toList();
+    return new Side(label, declared, columns, whole);
   }
 
   /** The name itself if it is free, or else with the suffix, and then with a number too. */
@@ -44,18 +41,25 @@ record Side(String label, RowForm form, List<Column> columns, Column whole, bool
     return candidate;
   }
 
-  /** The column of this name, or at this dotted path. */
+  /** Whether the element, or a KV's value, is spread over columns. */
+  boolean hasFields() {
+    return columns.stream().noneMatch(whole::isSameAs);
+  }
+
+  /** The column that has this name when shown or in the result, or is at this dotted path. */
   Column column(String name) {
-    Column found = find(name, columns);
-    if (found != null) {
-      return found.named(name);
-    }
-    List<String> known = new ArrayList<>();
-    for (Column column : columns) {
-      known.add(column.name());
-      if (name.startsWith(column.name() + ".")) {
-        column.children().forEach(child -> known.add(column.name() + "." + child.name()));
+    Set<String> known = new LinkedHashSet<>();
+    Deque<Column> candidates = new ArrayDeque<>(declared.all());
+    candidates.addAll(columns);
+    for (Column column; (column = candidates.poll()) != null; known.add(column.name())) {
+      if (column.name().equals(name)) {
+        return column;
+      } else if (name.startsWith(column.name() + ".")) {
+        candidates.addAll(column.children());
       }
+    }
+    if (name.equals(whole.name())) {
+      return whole;
     }
     throw new IllegalArgumentException(
         "The %s side has no column \"%s\". Its columns are %s.%s"
@@ -63,29 +67,13 @@ record Side(String label, RowForm form, List<Column> columns, Column whole, bool
   }
 
   private String advice() {
-    if (!isKv && whole.type().getTypeName() != TypeName.ROW) {
-      return " Its elements have no schema: use records, Rows or @DefaultSchema, and in a job call"
-          + " Coders.register(pipeline).";
+    if (!declared.gap().isEmpty()) {
+      return " " + declared.gap();
+    } else if (!declared.isKv() && !hasFields()) {
+      return " Its elements have no fields: map them to a record, or join on \"value\".";
     }
     return label.equals("right")
         ? " If the sides name a key differently, use on(\"left name\").equalTo(\"right name\")."
         : "";
-  }
-
-  private static @Nullable Column find(String name, List<Column> among) {
-    for (Column column : among) {
-      if (column.name().equals(name)) {
-        return column;
-      }
-    }
-    for (Column column : among) {
-      if (name.startsWith(column.name() + ".")) {
-        Column inner = find(name.substring(column.name().length() + 1), column.children());
-        if (inner != null) {
-          return inner;
-        }
-      }
-    }
-    return null;
   }
 }

@@ -1,4 +1,4 @@
-/** The steps behind {@code Joins}. Uses the records package and Beam's core. */
+/** The steps behind {@code Joins}. Uses {@code elements}, {@code records} and Beam's core. */
 @NullMarked
 package dev.beamlab.library.joins;
 

@@ -54,7 +54,9 @@ record CollectionCodec(
 
   @Override
   public FieldType fieldType() {
-    return FieldType.array(element.fieldType().withNullable(true));
+    FieldType item = element.fieldType().withNullable(true);
+    // So that the order of a group does not come to count once it is in a Row.
+    return type == Iterable.class ? FieldType.iterable(item) : FieldType.array(item);
   }
 
   @Override

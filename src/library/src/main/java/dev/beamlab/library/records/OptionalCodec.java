@@ -46,7 +46,7 @@ record OptionalCodec(Class<?> type, Codec content) implements Codec {
     return List.of(content);
   }
 
-  private static @Nullable Object unwrap(Object value) {
+  static @Nullable Object unwrap(@Nullable Object value) {
     if (value instanceof OptionalInt number) {
       return number.isPresent() ? number.getAsInt() : null;
     } else if (value instanceof OptionalLong number) {
@@ -54,7 +54,7 @@ record OptionalCodec(Class<?> type, Codec content) implements Codec {
     } else if (value instanceof OptionalDouble number) {
       return number.isPresent() ? number.getAsDouble() : null;
     }
-    return ((Optional<?>) value).orElse(null);
+    return value instanceof Optional<?> optional ? optional.orElse(null) : value;
   }
 
   private Object wrap(@Nullable Object value) {

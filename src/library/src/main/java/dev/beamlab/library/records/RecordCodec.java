@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
-import org.apache.beam.sdk.schemas.annotations.SchemaFieldName;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
@@ -52,10 +51,8 @@ final class RecordCodec implements Codec {
       getters[i] = MethodHandles.lookup().unreflectGetter(field).asType(genericMethodType(1));
       parameters[i] = field.getType();
       primitive[i] = field.getType().isPrimitive();
-      SchemaFieldName renamed = field.getAnnotation(SchemaFieldName.class);
       columns.addField(
-          renamed == null ? field.getName() : renamed.value(),
-          codecs.get(i).fieldType().withNullable(!primitive[i]));
+          RowForm.nameOf(field), codecs.get(i).fieldType().withNullable(!primitive[i]));
     }
     this.constructor = type.getDeclaredConstructor(parameters);
     constructor.setAccessible(true);

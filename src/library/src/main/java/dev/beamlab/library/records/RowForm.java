@@ -3,6 +3,9 @@ package dev.beamlab.library.records;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.IterableLikeCoder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -10,23 +13,21 @@ import org.apache.beam.sdk.coders.MapCoder;
 import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.schemas.annotations.SchemaFieldName;
 import org.apache.beam.sdk.values.KV;
-import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** How the elements of any collection look as values in a Row, going by the collection's coder. */
+/** How values look in a Row, going by their coder. */
 public final class RowForm implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Coder<?> coder;
   private final transient Codec codec;
-  private final transient @Nullable RecordCodec record;
 
   public RowForm(Coder<?> coder) {
     this.coder = coder;
     this.codec = codecFor(coder);
-    this.record = coder instanceof RecordCoder ? (RecordCodec) codec : null;
   }
 
   /** A row type for anything with a schema, and for a KV a row of {@code key} and {@code value}. */
@@ -38,22 +39,37 @@ public final class RowForm implements Serializable {
     return element == null ? null : codec.toField(element);
   }
 
-  /** What {@link #valueAt} takes: the Row form, except for a record, which is read as it is. */
-  public @Nullable Object open(@Nullable Object element) {
-    return record != null ? element : apply(element);
+  /** Whether a schema cannot describe the values, so that a Row holds the objects themselves. */
+  public boolean isOpaque() {
+    return codec instanceof OpaqueType;
   }
 
-  /** The value at a field's position on each level of nesting, as a Row holds it. */
-  public @Nullable Object valueAt(@Nullable Object opened, int[] path) {
-    Object value = opened;
-    int level = 0;
-    if (record != null && value != null) {
-      value = path.length == 0 ? record.toField(value) : record.toField(value, path[level++]);
-    }
-    for (; level < path.length && value != null; level++) {
-      value = ((Row) value).getValue(path[level]);
-    }
-    return value;
+  public boolean isRecord() {
+    return codec instanceof RecordCodec;
+  }
+
+  /** One field of a record, with no Row in between. */
+  public @Nullable Object field(Object record, int index) {
+    return ((RecordCodec) codec).toField(record, index);
+  }
+
+  /** The type of a class that has no parts, such as a number, a date or an enum; otherwise null. */
+  public static @Nullable FieldType typeOfSingle(Class<?> type) {
+    boolean optional =
+        type == OptionalInt.class || type == OptionalLong.class || type == OptionalDouble.class;
+    boolean single = Scalar.of(type) != null || TextType.of(type) != null || type.isEnum();
+    return single || optional ? Codecs.of(type).fieldType() : null;
+  }
+
+  /** A Java field's name in a schema. */
+  public static String nameOf(java.lang.reflect.Field field) {
+    SchemaFieldName renamed = field.getAnnotation(SchemaFieldName.class);
+    return renamed == null ? field.getName() : renamed.value();
+  }
+
+  /** The content of any kind of Optional, or null; any other value as it is. */
+  public static @Nullable Object unwrap(@Nullable Object value) {
+    return OptionalCodec.unwrap(value);
   }
 
   @SuppressWarnings("unchecked")

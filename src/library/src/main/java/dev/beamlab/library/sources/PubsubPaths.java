@@ -1,5 +1,6 @@
 package dev.beamlab.library.sources;
 
+import dev.beamlab.library.elements.OptionalJar;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.beam.sdk.io.gcp.pubsub.PubsubMessage;
@@ -53,10 +54,7 @@ public final class PubsubPaths {
 
   private static void check(String path) {
     var unused = name(path, isTopic(path) ? "topics" : "subscriptions");
-    try {
-      Class.forName(
-          "org.apache.beam.sdk.io.gcp.pubsub.PubsubIO", false, PubsubPaths.class.getClassLoader());
-    } catch (ClassNotFoundException e) {
+    if (!OptionalJar.PUBSUB.isPresent()) {
       throw new IllegalStateException(
           path + " needs Pub/Sub support. " + Patterns.ADD_GOOGLE_CLOUD);
     }

@@ -1,5 +1,7 @@
 package dev.beamlab.library.sql;
 
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,30 +28,27 @@ public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> 
     this.query = query;
   }
 
-  /** Whether Beam SQL is on the class path. */
-  public static boolean isAvailable() {
-    return Query.class.getResource("/" + BEAMS.replace('.', '/') + ".class") != null;
-  }
-
   @Override
   public PCollection<Row> expand(PCollectionTuple input) {
-    Map<String, Schema> schemas = new LinkedHashMap<>();
-    Set<String> names = new LinkedHashSet<>();
+    QueryText text = new QueryText(query);
+    Map<String, Columns> declared = new LinkedHashMap<>();
     input
         .getAll()
-        .forEach(
-            (tag, elements) -> {
-              Schema schema = TableRows.schemaOf(elements);
-              schemas.put(tag.getId(), schema);
-              names.add(tag.getId());
-              addNames(schema, names);
-            });
-    Repairs repairs = new Repairs(new QueryText(query).quoting(names));
-    Set<String> keys = repairs.joinedByName(List.copyOf(schemas.values()));
+        .forEach((tag, table) -> declared.put(tag.getId(), new Columns(table.getCoder())));
+    boolean valueIsTaken =
+        declared.values().stream()
+            .anyMatch(table -> table.isKv() || Column.names(table.all()).contains(Columns.VALUE));
+    Map<String, TableRows> forms = new LinkedHashMap<>();
+    declared.forEach((name, table) -> forms.put(name, new TableRows(table, text, valueIsTaken)));
+    Set<String> names = new LinkedHashSet<>(forms.keySet());
+    forms.values().forEach(form -> addNames(form.schema, names));
+    Repairs repairs = new Repairs(text.quoting(names));
+    Set<String> keys =
+        repairs.joinedByName(forms.values().stream().map(form -> form.schema).toList());
     PCollectionTuple tables = PCollectionTuple.empty(input.getPipeline());
-    for (var table : input.getAll().entrySet()) {
-      String name = table.getKey().getId();
-      PCollection<Row> rows = TableRows.of(name, table.getValue(), keys, repairs::names);
+    for (var form : forms.entrySet()) {
+      String name = form.getKey();
+      PCollection<Row> rows = form.getValue().apply(name, input.get(name), keys, repairs::names);
       tables = tables.and(repairs.scaleDecimals(name, rows.getSchema()), rows);
     }
     PTransform<PInput, PCollection<Row>> transform = beams(repairs.text());
@@ -57,7 +56,7 @@ public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> 
     try {
       result = tables.apply("Query", transform);
     } catch (RuntimeException | AssertionError e) {
-      throw QueryException.of(e, repairs.text(), schemas);
+      throw QueryException.of(e, repairs.text(), forms);
     }
     return ResultRows.of(result, repairs.columnsAskedFor(result.getSchema()));
   }

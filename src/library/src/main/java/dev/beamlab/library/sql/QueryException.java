@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a query, in a line, and what to do. Beam SQL's own runs to pages. */
@@ -33,7 +32,7 @@ public final class QueryException extends IllegalArgumentException {
     return advice;
   }
 
-  static QueryException of(Throwable failure, String query, Map<String, Schema> tables) {
+  static QueryException of(Throwable failure, String query, Map<String, TableRows> tables) {
     Throwable root = failure;
     while (root.getCause() != null && root.getCause().getMessage() != null) {
       root = root.getCause();
@@ -90,15 +89,16 @@ public final class QueryException extends IllegalArgumentException {
         said + ".", said.startsWith("Cannot apply") ? columns(tables) : "", failure);
   }
 
-  private static String columns(Map<String, Schema> tables) {
+  private static String columns(Map<String, TableRows> tables) {
     return tables.entrySet().stream()
         .map(
             table -> {
-              List<String> names = table.getValue().getFieldNames();
+              List<String> names = table.getValue().schema.getFieldNames();
               return table.getKey()
                   + " has "
                   + String.join(", ", names.subList(0, Math.min(MOST_COLUMNS, names.size())))
-                  + (names.size() > MOST_COLUMNS ? " and more." : ".");
+                  + (names.size() > MOST_COLUMNS ? " and more." : ".")
+                  + (" " + table.getValue().gap()).stripTrailing();
             })
         .collect(Collectors.joining("\n"));
   }

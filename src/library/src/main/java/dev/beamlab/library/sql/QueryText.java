@@ -87,21 +87,52 @@ public final class QueryText {
     return tables;
   }
 
+  /**
+   * Whether it may mean a column of this name, which may be a dotted one such as {@code value.id}.
+   *
+   * @param qualified whether that counts after a table's name too
+   */
+  boolean uses(String column, boolean qualified) {
+    for (Token token : names) {
+      boolean counts =
+          qualified || token.isQuoted() || !at(tokens.indexOf(token) - 1).text().equals(".");
+      if (counts && column.equalsIgnoreCase(widened(token, List.of(column)).name())) {
+        return aliases.stream().noneMatch(column::equalsIgnoreCase);
+      }
+    }
+    return false;
+  }
+
   /** The query with each of these names, and each alias, quoted and in its true letter case. */
   String quoting(Collection<String> known) {
     Set<String> all = new LinkedHashSet<>(known);
     all.addAll(aliases);
     StringBuilder quoted = new StringBuilder();
     int done = 0;
-    for (Token token : names) {
+    for (Token first : names) {
+      Token token = widened(first, known);
       List<String> meant = meanings(token.name(), all);
-      if (meant.size() == 1 || token.isQuoted()) {
+      if (token.start() >= done && (meant.size() == 1 || token.isQuoted())) {
         String name = meant.size() == 1 ? meant.get(0) : token.name();
         quoted.append(query, done, token.start()).append(Token.quote(name));
         done = token.end();
       }
     }
     return quoted.append(query, done, query.length()).toString();
+  }
+
+  /** The three tokens of {@code value.id} as one name, if a column has it. */
+  private Token widened(Token token, Collection<String> columns) {
+    int i = tokens.indexOf(token);
+    if (!token.word().matches("key|value")
+        || !at(i + 1).text().equals(".")
+        || !at(i + 2).isName()) {
+      return token;
+    }
+    String name = token.name() + "." + at(i + 2).name();
+    return meanings(name, columns).isEmpty()
+        ? token
+        : new Token(Token.quote(name), token.start(), at(i + 2).end(), token.depth());
   }
 
   /** The name itself if it is there, and otherwise those that differ from it only in case. */

@@ -2,84 +2,99 @@ package dev.beamlab.library.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beamlab.library.print.ElementText;
-import dev.beamlab.library.records.RowForm;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
+import dev.beamlab.library.elements.Declaration;
+import dev.beamlab.library.elements.RowValues;
 import java.math.BigDecimal;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
-import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
-import org.apache.beam.sdk.schemas.logicaltypes.MicrosInstant;
-import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
 import org.apache.beam.sdk.schemas.logicaltypes.PassThroughLogicalType;
 import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
-import org.joda.time.Instant;
-import org.joda.time.ReadableInstant;
 import org.jspecify.annotations.Nullable;
 
 /** Makes rows of any elements, with only the types that Beam SQL can work on. */
-final class TableRows<T> extends DoFn<T, Row> {
+final class TableRows extends DoFn<Object, Row> {
   private static final long serialVersionUID = 1;
 
-  private final RowForm form;
-  private final Schema given;
-  private final Schema schema;
-  private final boolean wraps;
+  private final Columns declared;
+  private final List<Column> columns;
+  final Schema schema;
   private final List<Integer> keys = new ArrayList<>();
   private final List<Integer> decimals = new ArrayList<>();
 
-  private TableRows(RowForm form) {
-    this.form = form;
-    FieldType type = form.type();
-    wraps = type.getRowSchema() == null || type.getNullable();
-    given =
-        wraps
-            ? Schema.builder().addField("value", type).build()
-            : requireNonNull(type.getRowSchema());
-    schema = forSql(given);
+  /**
+   * A KV has {@code key} and {@code value}, unless the query names their fields as shown. An object
+   * with no schema also answers to {@code value}, if no table has a column of that name.
+   */
+  TableRows(Columns declared, QueryText query, boolean valueIsTaken) {
+    this.declared = declared;
+    List<Column> wholes = declared.wholes();
+    boolean flat =
+        !declared.isKv()
+            || declared.all().stream()
+                .filter(column -> column.path().length > 0)
+                .anyMatch(column -> query.uses(column.name(), !isRow(wholes.get(column.part()))));
+    columns = new ArrayList<>(flat ? declared.all() : wholes);
+    for (Column whole : wholes) {
+      boolean reachable =
+          declared.isKv() || (!valueIsTaken && (!isRow(whole) || whole.type().getNullable()));
+      if (reachable
+          && query.uses(whole.name(), true)
+          && !Column.names(columns).contains(whole.name())) {
+        columns.add(whole);
+      }
+    }
+    schema =
+        columns.stream()
+            .map(c -> Schema.Field.of(c.name(), forSql(c.type())))
+            .collect(Schema.toSchema());
   }
 
-  static Schema schemaOf(PCollection<?> elements) {
-    return new TableRows<>(new RowForm(elements.getCoder())).schema;
+  private static boolean isRow(Column column) {
+    return column.type().getRowSchema() != null;
+  }
+
+  /** What to say when a column is not found. */
+  String gap() {
+    return declared.gap();
   }
 
   /**
    * @param keys the columns that are joined by USING
    * @param named says whether the query names a column
    */
-  static <T> PCollection<Row> of(
-      String name, PCollection<T> elements, Set<String> keys, Predicate<String> named) {
-    TableRows<T> rows = new TableRows<>(new RowForm(elements.getCoder()));
-    for (int i = 0; i < rows.schema.getFieldCount(); i++) {
-      Schema.Field field = rows.schema.getField(i);
+  PCollection<Row> apply(
+      String name, PCollection<?> elements, Set<String> keys, Predicate<String> named) {
+    for (int i = 0; i < schema.getFieldCount(); i++) {
+      Schema.Field field = schema.getField(i);
       if (keys.contains(field.getName())) {
-        rows.keys.add(i);
+        this.keys.add(i);
       }
       if (Repairs.isDecimal(field) && named.test(field.getName())) {
-        rows.decimals.add(i);
+        decimals.add(i);
       }
     }
-    return elements.apply("Table " + name, ParDo.of(rows)).setRowSchema(rows.schema);
+    return elements.apply("Table " + name, ParDo.of(this)).setRowSchema(schema);
   }
 
   @ProcessElement
   public void process(ProcessContext context) {
-    Object value = form.apply(context.element());
-    Row row =
-        wraps ? Row.withSchema(given).attachValues(Collections.singletonList(value)) : (Row) value;
-    Row result = forSql(requireNonNull(row), given, schema);
+    Columns.Cells cells = declared.cells(context.element());
+    List<@Nullable Object> values = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      FieldType type = schema.getField(values.size()).getType();
+      values.add(RowValues.of(cells.get(column), new Declaration(column.type()), type));
+    }
+    Row result = Row.withSchema(schema).attachValues(values);
     check(result);
     context.output(result);
   }
@@ -120,82 +135,22 @@ final class TableRows<T> extends DoFn<T, Row> {
               FieldType.map(
                   forSql(requireNonNull(type.getMapKeyType())),
                   forSql(requireNonNull(type.getMapValueType())));
-          case LOGICAL_TYPE -> forSql(requireNonNull(type.getLogicalType()));
+          case LOGICAL_TYPE -> logical(type);
           default -> FieldType.of(type.getTypeName());
         };
     return plain.withNullable(type.getNullable());
   }
 
   /** Beam SQL would take a LocalDateTime for a type that no TIMESTAMP can be compared with. */
-  private static FieldType forSql(Schema.LogicalType<?, ?> type) {
-    String id = type.getIdentifier();
-    if (id.equals(SqlTypes.DATE.getIdentifier()) || id.equals(SqlTypes.TIME.getIdentifier())) {
-      return FieldType.logicalType(type);
-    } else if (id.equals(SqlTypes.DATETIME.getIdentifier())
-        || id.equals(NanosInstant.IDENTIFIER)
-        || id.equals(MicrosInstant.IDENTIFIER)) {
+  private static FieldType logical(FieldType type) {
+    if (type.isLogicalType(SqlTypes.DATE.getIdentifier())
+        || type.isLogicalType(SqlTypes.TIME.getIdentifier())) {
+      return type;
+    } else if (type.isLogicalType(SqlTypes.DATETIME.getIdentifier()) || RowValues.isInstant(type)) {
       return FieldType.DATETIME;
     }
-    return type instanceof PassThroughLogicalType ? forSql(type.getBaseType()) : FieldType.STRING;
-  }
-
-  private static Row forSql(Row row, Schema from, Schema to) {
-    List<@Nullable Object> values = new ArrayList<>(to.getFieldCount());
-    for (int i = 0; i < to.getFieldCount(); i++) {
-      values.add(forSql(row.getValue(i), from.getField(i).getType(), to.getField(i).getType()));
-    }
-    return Row.withSchema(to).attachValues(values);
-  }
-
-  private static @Nullable Object forSql(@Nullable Object value, FieldType from, FieldType to) {
-    if (value == null) {
-      return null;
-    }
-    switch (to.getTypeName()) {
-      case ROW -> {
-        return forSql(
-            (Row) value, requireNonNull(from.getRowSchema()), requireNonNull(to.getRowSchema()));
-      }
-      case ARRAY -> {
-        List<@Nullable Object> items = new ArrayList<>();
-        FieldType item = requireNonNull(from.getCollectionElementType());
-        for (Object each : (Iterable<?>) value) {
-          items.add(forSql(each, item, requireNonNull(to.getCollectionElementType())));
-        }
-        return items;
-      }
-      case MAP -> {
-        Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-        ((Map<?, ?>) value)
-            .forEach(
-                (key, each) ->
-                    entries.put(
-                        forSql(
-                            key,
-                            requireNonNull(from.getMapKeyType()),
-                            requireNonNull(to.getMapKeyType())),
-                        forSql(
-                            each,
-                            requireNonNull(from.getMapValueType()),
-                            requireNonNull(to.getMapValueType()))));
-        return entries;
-      }
-      case DATETIME -> {
-        Object moment =
-            value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : value;
-        return moment instanceof java.time.Instant exact
-            ? Instant.ofEpochMilli(exact.toEpochMilli())
-            : ((ReadableInstant) moment).toInstant();
-      }
-      case STRING -> {
-        return value instanceof EnumerationType.Value constant
-                && from.getLogicalType() instanceof EnumerationType names
-            ? names.toString(constant)
-            : ElementText.of(value);
-      }
-      default -> {
-        return value;
-      }
-    }
+    return type.getLogicalType() instanceof PassThroughLogicalType<?> alias
+        ? forSql(alias.getBaseType())
+        : FieldType.STRING;
   }
 }

@@ -3,11 +3,10 @@ package dev.beamlab.library.tables;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import dev.beamlab.library.records.RowForm;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.beam.sdk.schemas.Schema;
-import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /** A header and rows, in a form from which {@link CsvRecords} gets the same values back. */
@@ -17,14 +16,12 @@ final class CsvFormat<T> extends Format<T> {
   /** Where semicolons separate, spreadsheets and our reader expect a decimal comma. */
   private static final char DECIMAL_COMMA_SEPARATOR = ';';
 
-  private final Schema schema;
   private final char separator;
   private final boolean byteOrderMark;
   private transient @Nullable CsvWriter csv;
 
-  CsvFormat(Schema schema, RowForm form, char separator, boolean byteOrderMark) {
-    super(form);
-    this.schema = schema;
+  CsvFormat(Columns declared, List<Column> columns, char separator, boolean byteOrderMark) {
+    super(declared, columns);
     this.separator = separator;
     this.byteOrderMark = byteOrderMark;
   }
@@ -55,16 +52,16 @@ final class CsvFormat<T> extends Format<T> {
 
   @Override
   TextSink sink() {
-    writer().writeRecord(schema.getFieldNames().stream().map(Formulas::escape).toList());
+    writer().writeRecord(Column.names(columns).stream().map(Formulas::escape).toList());
     return new TextSink((byteOrderMark ? "\ufeff" : "") + takeBuffered(), "", "");
   }
 
   @Override
-  String text(Row row) {
-    @Nullable String[] cells = new String[schema.getFieldCount()];
+  String text(@Nullable Object[] row) {
+    @Nullable String[] cells = new String[row.length];
     boolean allNull = true;
     for (int i = 0; i < cells.length; i++) {
-      cells[i] = cell(PlainValues.of(row.getValue(i), schema.getField(i).getType()));
+      cells[i] = cell(row[i]);
       allNull &= cells[i] == null;
     }
     if (allNull) {

@@ -1,10 +1,10 @@
 package dev.beamlab.library.tables;
 
-import dev.beamlab.library.records.RowForm;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import java.io.IOException;
-import java.util.Objects;
+import java.util.List;
 import org.apache.beam.sdk.transforms.DoFn;
-import org.apache.beam.sdk.values.Row;
 import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +15,17 @@ import org.jspecify.annotations.Nullable;
 abstract class Format<T> extends DoFn<T, String> {
   private static final long serialVersionUID = 1;
 
-  private final RowForm form;
+  private final Columns declared;
+  final List<Column> columns;
   private transient @Nullable StringBuilderWriter buffer;
 
-  Format(RowForm form) {
-    this.form = form;
+  Format(Columns declared, List<Column> columns) {
+    this.declared = declared;
+    this.columns = columns;
   }
 
-  /** A row's text, with its line break. */
-  abstract String text(Row row) throws IOException;
+  /** The text, with its line break, of a row of {@link PlainValues}. */
+  abstract String text(@Nullable Object[] row) throws IOException;
 
   /** What makes a file of such texts. */
   abstract TextSink sink();
@@ -44,6 +46,11 @@ abstract class Format<T> extends DoFn<T, String> {
 
   @ProcessElement
   public void process(@Element T element, OutputReceiver<String> out) throws IOException {
-    out.output(text((Row) Objects.requireNonNull(form.apply(element))));
+    Columns.Cells cells = declared.cells(element);
+    @Nullable Object[] row = new Object[columns.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = PlainValues.of(cells.get(columns.get(i)), columns.get(i).type());
+    }
+    out.output(text(row));
   }
 }

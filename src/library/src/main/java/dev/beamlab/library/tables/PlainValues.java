@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class PlainValues {
   private PlainValues() {}
 
-  static Map<String, @Nullable Object> of(Row row) {
+  private static Map<String, @Nullable Object> of(Row row) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (Schema.Field field : row.getSchema().getFields()) {
       object.put(field.getName(), of(row.getValue(object.size()), field.getType()));

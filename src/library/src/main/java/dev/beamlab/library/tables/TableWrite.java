@@ -1,7 +1,9 @@
 package dev.beamlab.library.tables;
 
-import dev.beamlab.library.records.RowForm;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.sources.Patterns;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -11,7 +13,6 @@ import org.apache.beam.sdk.io.Compression;
 import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.io.WriteFilesResult;
 import org.apache.beam.sdk.io.fs.ResourceId;
-import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.display.DisplayData;
@@ -19,7 +20,7 @@ import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.values.PCollection;
 
 /**
- * Writes records, Rows, KVs or anything else with a schema as a table, in no particular order.
+ * Writes any elements whose columns are known as a table, in no particular order.
  *
  * <p>A path with a table's extension, such as {@code out/scores.csv}, names one file, which gets
  * all windows of a bounded input. Any other path is the prefix of numbered shards. Shards are
@@ -40,27 +41,30 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
   private final int shards;
   private final char separator;
   private final boolean byteOrderMark;
+  private final boolean flat;
 
-  private TableWrite(String path, boolean json, int shards, char separator, boolean byteOrderMark) {
+  private TableWrite(
+      String path, boolean json, int shards, char separator, boolean byteOrderMark, boolean flat) {
     super(json ? "Tables.WriteJson" : "Tables.WriteCsv");
     this.path = path;
     this.json = json;
     this.shards = shards;
     this.separator = separator;
     this.byteOrderMark = byteOrderMark;
+    this.flat = flat;
   }
 
   public static <T> TableWrite<T> csv(String path) {
-    return new TableWrite<>(path, false, BY_PATH, '\0', false);
+    return new TableWrite<>(path, false, BY_PATH, '\0', false, false);
   }
 
   public static <T> TableWrite<T> json(String path) {
-    return new TableWrite<>(path, true, BY_PATH, '\0', false);
+    return new TableWrite<>(path, true, BY_PATH, '\0', false, false);
   }
 
   /** Writes one file with exactly the name given, whatever its extension. */
   public TableWrite<T> asOneFile() {
-    return new TableWrite<>(path, json, ONE_FILE, separator, byteOrderMark);
+    return new TableWrite<>(path, json, ONE_FILE, separator, byteOrderMark, flat);
   }
 
   /** Writes so many numbered files for each window, or with 0 as many as the runner likes. */
@@ -68,20 +72,25 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
     if (count < 0) {
       throw new IllegalArgumentException("The number of shards cannot be " + count + ".");
     }
-    return new TableWrite<>(path, json, count, separator, byteOrderMark);
+    return new TableWrite<>(path, json, count, separator, byteOrderMark, flat);
   }
 
   /** Names the character between cells. With ';', numbers get a decimal comma. */
   public TableWrite<T> withSeparator(char separator) {
     requireCsv("withSeparator");
     CsvFormat.checkSeparator(separator);
-    return new TableWrite<>(path, json, shards, separator, byteOrderMark);
+    return new TableWrite<>(path, json, shards, separator, byteOrderMark, flat);
   }
 
   /** Starts each file with the mark by which Excel recognises UTF-8. */
   public TableWrite<T> withByteOrderMark() {
     requireCsv("withByteOrderMark");
-    return new TableWrite<>(path, json, shards, separator, true);
+    return new TableWrite<>(path, json, shards, separator, true, flat);
+  }
+
+  /** Gives each field of a KV's key and value a column, such as {@code value.name}. */
+  public TableWrite<T> flattened() {
+    return new TableWrite<>(path, json, shards, separator, byteOrderMark, true);
   }
 
   @Override
@@ -131,20 +140,17 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
   }
 
   private Format<T> format(PCollection<T> input, String extension) {
-    RowForm form = new RowForm(input.getCoder());
-    Schema schema = form.type().getRowSchema();
-    if (schema == null) {
-      throw new IllegalArgumentException(
-          String.format(
-              "%s needs elements with columns, such as records, Rows or KVs, and these are of type"
-                  + " %s. Map them to a record, or write plain lines with TextIO.write().",
-              getName(), input.getCoder().getEncodedTypeDescriptor().getRawType().getSimpleName()));
+    Columns declared = new Columns(input.getCoder());
+    boolean pairs = declared.isKv() && !flat;
+    if (!pairs && !declared.gap().isEmpty()) {
+      throw new IllegalArgumentException(getName() + " needs columns. " + declared.gap());
     }
+    List<Column> columns = pairs ? declared.wholes() : declared.all();
     if (json) {
-      return new JsonFormat<>(form, extension.equals(".json"));
+      return new JsonFormat<>(declared, columns, extension.equals(".json"));
     }
     char usual = extension.equals(".tsv") || extension.equals(".tab") ? '\t' : ',';
-    return new CsvFormat<>(schema, form, separator == 0 ? usual : separator, byteOrderMark);
+    return new CsvFormat<>(declared, columns, separator == 0 ? usual : separator, byteOrderMark);
   }
 
   private void requireCsv(String option) {

@@ -1,2 +1,2 @@
-/** The parts of {@code DryRun}. Uses Beam core and {@code print}. */
+/** The parts of {@code DryRun}. Uses Beam core only. */
 package dev.beamlab.library.testing;

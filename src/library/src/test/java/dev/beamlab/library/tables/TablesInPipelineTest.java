@@ -15,6 +15,7 @@ import java.time.LocalTime;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
@@ -142,8 +143,8 @@ class TablesInPipelineTest {
 
   @Test
   void whatCannotBeATableIsRefused() {
-    assertThatThrownBy(() -> p.apply(Create.of("a")).apply(Tables.writeCsv(dir + "/t.csv")))
-        .hasMessageContainingAll("String", "TextIO");
+    assertThatThrownBy(() -> p.apply(Create.of(Locale.ROOT)).apply(Tables.writeCsv(dir + "/t.csv")))
+        .hasMessageContainingAll("columns of Locale", "Map it to a record");
     var endless = p.apply(GenerateSequence.from(0)).apply(WithKeys.of("k"));
     assertThatThrownBy(
             () -> endless.apply(Tables.<KV<String, Long>>writeJson(dir + "/t.json").asOneFile()))

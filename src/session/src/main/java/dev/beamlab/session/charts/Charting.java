@@ -1,6 +1,6 @@
 package dev.beamlab.session.charts;
 
-import dev.beamlab.views.Layout;
+import dev.beamlab.library.elements.Columns;
 import dev.beamlab.views.Prose;
 import dev.beamlab.views.Times;
 import dev.beamlab.views.Values;
@@ -39,9 +39,9 @@ public final class Charting<T> implements Consumer<WindowedValue<T>> {
 
     void add(Map<String, @Nullable Object> row) {
       R own = threads.computeIfAbsent(Thread.currentThread(), thread -> fresh.apply(choice));
-      double y = choice.y() == null ? 1 : Measure.of(value(row, choice.y()));
-      String series = choice.series() == null ? "" : Values.text(value(row, choice.series()));
-      boolean placed = Double.isFinite(y) && own.add(value(row, choice.x()), y, series);
+      double y = choice.y() == null ? 1 : Measure.of(row.get(choice.y().name()));
+      String series = choice.series() == null ? "" : Values.text(row.get(choice.series().name()));
+      boolean placed = Double.isFinite(y) && own.add(row.get(choice.x().name()), y, series);
       (placed ? drawn : leftOut).increment();
     }
 
@@ -59,7 +59,7 @@ public final class Charting<T> implements Consumer<WindowedValue<T>> {
     }
   }
 
-  private final Layout layout;
+  private final Coder<T> coder;
   private final List<String> words;
   private final List<Map<String, @Nullable Object>> first = new ArrayList<>();
   private volatile @Nullable Work<?> work;
@@ -67,13 +67,13 @@ public final class Charting<T> implements Consumer<WindowedValue<T>> {
 
   /** The words are a kind of chart, or column names, or both, or nothing. */
   public Charting(Coder<T> coder, List<String> words) {
-    this.layout = new Layout(coder);
+    this.coder = coder;
     this.words = words;
   }
 
   @Override
   public void accept(WindowedValue<T> element) {
-    Map<String, @Nullable Object> row = layout.columns(element.getValue());
+    Map<String, @Nullable Object> row = Columns.of(element.getValue(), coder);
     if (element.getWindows().iterator().next() instanceof IntervalWindow window) {
       row.putIfAbsent("window", window.start());
     }
@@ -123,9 +123,5 @@ public final class Charting<T> implements Consumer<WindowedValue<T>> {
         };
     first.forEach(chosen::add);
     return chosen;
-  }
-
-  private static @Nullable Object value(Map<String, @Nullable Object> row, Choice.Column column) {
-    return Values.unwrap(row.get(column.name()));
   }
 }

@@ -159,7 +159,7 @@ final class Chooser {
 
   private static Column column(String name, List<Map<String, @Nullable Object>> sample) {
     List<Object> values =
-        sample.stream().map(row -> Values.unwrap(row.get(name))).filter(Objects::nonNull).toList();
+        sample.stream().map(row -> row.get(name)).filter(Objects::nonNull).toList();
     List<Content> types = values.stream().map(Chooser::type).distinct().toList();
     return new Column(
         name,

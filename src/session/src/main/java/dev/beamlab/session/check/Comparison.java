@@ -1,5 +1,7 @@
 package dev.beamlab.session.check;
 
+import dev.beamlab.library.elements.Columns;
+import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.views.Cell;
 import dev.beamlab.views.Layout;
 import dev.beamlab.views.Preview;
@@ -8,15 +10,15 @@ import dev.beamlab.views.Verdict;
 import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
 
@@ -34,66 +36,76 @@ public final class Comparison {
     }
   }
 
-  private final Coder<?> coder;
-  private final Map<List<@Nullable Object>, Tally> tallies = new LinkedHashMap<>();
+  private final Map<List<Object>, Tally> tallies = new LinkedHashMap<>();
+  private final Map<String, Declaration> declared = new HashMap<>();
+  private final Likeness likeness = new Likeness();
   private List<String> names = List.of();
 
-  private Comparison(Coder<?> coder) {
-    this.coder = coder;
-  }
+  private Comparison() {}
 
-  /** The coder is that of the elements found. An expected one may be {@link Columns}. */
+  /** The coder is that of the elements found. An expected one may be an {@link ExpectedRow}. */
   public static Verdict of(Coder<?> coder, Collection<?> found, Collection<?> expected) {
-    Comparison comparison = new Comparison(coder);
-    Layout layout = new Layout(coder);
-    Set<Object> classes = new HashSet<>();
+    Comparison comparison = new Comparison();
+    List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     for (Object element : found) {
-      classes.add(classesOf(element));
-      comparison.count(layout.columns(element), 1);
+      rows.add(comparison.columns(element, coder));
     }
-    // The coder can take apart only what is of its own class.
-    Layout plain = new Layout(VoidCoder.of());
+    comparison.names = Layout.names(rows);
+    Set<Set<String>> shapes = new HashSet<>();
+    for (Map<String, @Nullable Object> row : rows) {
+      shapes.add(row.keySet());
+      comparison.count(comparison.byName(row), 1);
+    }
     for (Object element : expected) {
-      if (element instanceof Columns columns) {
-        comparison.count(columns.values(), -1);
-      } else {
-        comparison.count(
-            (classes.contains(classesOf(element)) ? layout : plain).columns(element), -1);
+      if (element instanceof ExpectedRow row) {
+        comparison.count(row.values(), -1);
+        continue;
       }
+      Map<String, @Nullable Object> row = Columns.of(element, coder);
+      if (comparison.names.isEmpty()) {
+        comparison.names = List.copyOf(row.keySet());
+      }
+      // Other names are matched by position, as a KV's are with a record's, but a map has none.
+      boolean named = shapes.contains(row.keySet()) || isMap(element);
+      comparison.count(named ? comparison.byName(row) : new ArrayList<>(row.values()), -1);
     }
     return comparison.verdict(found.size());
   }
 
-  private static Object classesOf(@Nullable Object element) {
+  private static boolean isMap(@Nullable Object element) {
     return element instanceof KV<?, ?> pair
-        ? List.of(classesOf(pair.getKey()), classesOf(pair.getValue()))
-        : element == null ? Void.class : element.getClass();
+        ? isMap(pair.getKey()) || isMap(pair.getValue())
+        : element instanceof Map;
   }
 
-  private void count(Map<String, @Nullable Object> columns, int sign) {
-    if (columns.size() > names.size() && (sign > 0 || names.isEmpty())) {
-      names = List.copyOf(columns.keySet());
-    }
+  private Map<String, @Nullable Object> columns(@Nullable Object element, Coder<?> coder) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    Columns.forEach(
+        element,
+        coder,
+        (name, value, type) -> {
+          row.put(name, value);
+          declared.putIfAbsent(name, type);
+        });
+    return row;
+  }
+
+  /** The values under the columns found, and then any that belong under none. */
+  private List<@Nullable Object> byName(Map<String, @Nullable Object> row) {
+    Map<String, @Nullable Object> rest = new LinkedHashMap<>(row);
     List<@Nullable Object> values = new ArrayList<>();
-    boolean sameNames = columns.keySet().equals(Set.copyOf(names));
-    (sameNames ? names : columns.keySet()).forEach(name -> values.add(columns.get(name)));
-    count(values, sign);
+    names.forEach(name -> values.add(rest.remove(name)));
+    rest.values().stream().filter(Objects::nonNull).forEach(values::add);
+    return values;
   }
 
   private void count(List<@Nullable Object> values, int sign) {
-    List<@Nullable Object> likeness = new ArrayList<>();
+    List<Object> key = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
-      likeness.add(Likeness.of(values.get(i), coderOf(i)));
+      String name = i < names.size() ? names.get(i) : "";
+      key.add(likeness.walk(values.get(i), declared.getOrDefault(name, Declaration.NONE)));
     }
-    tallies.computeIfAbsent(likeness, unused -> new Tally(values)).surplus += sign;
-  }
-
-  private @Nullable Coder<?> coderOf(int column) {
-    if (coder instanceof KvCoder<?, ?> pair) {
-      boolean isKey = column >= names.size() || names.get(column).startsWith("key");
-      return isKey ? pair.getKeyCoder() : pair.getValueCoder();
-    }
-    return coder;
+    tallies.computeIfAbsent(key, unused -> new Tally(values)).surplus += sign;
   }
 
   private Verdict verdict(long found) {

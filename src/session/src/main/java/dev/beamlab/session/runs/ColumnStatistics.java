@@ -51,8 +51,7 @@ final class ColumnStatistics {
   private @Nullable Object min;
   private @Nullable Object max;
 
-  void add(@Nullable Object wrapped) {
-    Object value = Values.unwrap(wrapped);
+  void add(@Nullable Object value) {
     if (value == null) {
       return;
     }

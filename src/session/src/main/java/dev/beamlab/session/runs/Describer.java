@@ -1,8 +1,11 @@
 package dev.beamlab.session.runs;
 
+import dev.beamlab.library.elements.Columns;
+import dev.beamlab.library.elements.Declaration;
+import dev.beamlab.library.elements.Fields;
+import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.views.Description;
 import dev.beamlab.views.Description.Fact;
-import dev.beamlab.views.Layout;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,58 +13,50 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a collection from its declaration, and from tallies kept on each worker thread. */
 final class Describer<T> {
+  /** Maps may bring new keys without end. */
+  private static final int MOST_COLUMNS = 20_000;
+
   private final PCollection<T> collection;
-  private final Layout layout;
+  private final Coder<T> coder;
   private final Map<Thread, Worker> workers = new ConcurrentHashMap<>();
 
-  private static final class Column {
-    final ColumnStatistics tally = new ColumnStatistics();
-    @Nullable Object value;
-    boolean isNoted;
-  }
-
-  private final class Worker implements Consumer<WindowedValue<T>> {
-    final Map<String, Column> columns = new LinkedHashMap<>();
-    final List<Column> noted = new ArrayList<>();
+  private final class Worker implements Fields.Visitor {
+    final Map<String, ColumnStatistics> columns = new LinkedHashMap<>();
     long elements;
 
-    @Override
-    public void accept(WindowedValue<T> element) {
+    void add(T element) {
       elements++;
-      layout.forEachColumn(element.getValue(), this::note);
-      for (Column column : noted) {
-        column.tally.add(column.value);
-        column.isNoted = false;
+      Columns.forEach(element, coder, this);
+      if (columns.size() > MOST_COLUMNS) {
+        throw new SessionError(
+            "describe found too many different columns.", "Map the elements to a record.");
       }
-      noted.clear();
     }
 
-    /** Of two values under one name, the later counts. */
-    private void note(String name, @Nullable Object value) {
-      Column column = columns.computeIfAbsent(name, unused -> new Column());
-      column.value = value;
-      if (!column.isNoted) {
-        column.isNoted = true;
-        noted.add(column);
-      }
+    @Override
+    public void visit(String name, @Nullable Object value, Declaration declared) {
+      columns.computeIfAbsent(name, unused -> new ColumnStatistics()).add(value);
     }
   }
 
   Describer(PCollection<T> collection) {
     this.collection = collection;
-    this.layout = new Layout(collection.getCoder());
+    this.coder = collection.getCoder();
   }
 
   /** Order does not matter here, so all the parts on a thread share its tallies. */
   Consumer<WindowedValue<T>> part(int unused) {
     return element ->
-        workers.computeIfAbsent(Thread.currentThread(), thread -> new Worker()).accept(element);
+        workers
+            .computeIfAbsent(Thread.currentThread(), thread -> new Worker())
+            .add(element.getValue());
   }
 
   /** {@code surveyed} is false for an endless stream, whose elements were not read. */
@@ -69,8 +64,7 @@ final class Describer<T> {
     Map<String, ColumnStatistics> columns = new LinkedHashMap<>();
     for (Worker worker : workers.values()) {
       worker.columns.forEach(
-          (name, part) ->
-              columns.computeIfAbsent(name, n -> new ColumnStatistics()).add(part.tally));
+          (name, part) -> columns.computeIfAbsent(name, n -> new ColumnStatistics()).add(part));
     }
     long elements = workers.values().stream().mapToLong(worker -> worker.elements).sum();
     List<Description.Statistics> statistics = new ArrayList<>();

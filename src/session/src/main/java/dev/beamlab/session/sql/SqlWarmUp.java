@@ -1,7 +1,7 @@
 package dev.beamlab.session.sql;
 
 import dev.beamlab.bridge.BeamInternals;
-import dev.beamlab.library.sql.Query;
+import dev.beamlab.library.elements.OptionalJar;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -40,7 +40,7 @@ public final class SqlWarmUp extends Thread {
   @Override
   public void run() {
     try {
-      if (!tooLate.await(SECONDS_TO_WAIT, TimeUnit.SECONDS) && Query.isAvailable()) {
+      if (!tooLate.await(SECONDS_TO_WAIT, TimeUnit.SECONDS) && OptionalJar.SQL.isPresent()) {
         BeamInternals.planSql(QUERY);
       }
     } catch (InterruptedException e) {

@@ -60,7 +60,7 @@ class ComparisonTest {
   @Test
   void aGroupHasNoOrderAndAListHas() {
     KV<String, List<Integer>> found = KV.of("owl", List.of(1, 2));
-    Columns reversed = row("owl", List.of(2, 1));
+    ExpectedRow reversed = row("owl", List.of(2, 1));
     assertThat(same(KvCoder.of(ANY, IterableCoder.of(VarIntCoder.of())), found, reversed)).isTrue();
     assertThat(same(KvCoder.of(ANY, ListCoder.of(VarIntCoder.of())), found, reversed)).isFalse();
   }
@@ -103,7 +103,7 @@ class ComparisonTest {
     return Comparison.of(coder, Arrays.asList(new Object[] {found}), List.of(expected)).passed();
   }
 
-  private static Columns row(Object... values) {
-    return new Columns(List.of(values));
+  private static ExpectedRow row(Object... values) {
+    return new ExpectedRow(List.of(values));
   }
 }

@@ -4,4 +4,4 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expected element, given as the values of the columns that {@code show} would draw. */
-public record Columns(List<@Nullable Object> values) {}
+public record ExpectedRow(List<@Nullable Object> values) {}

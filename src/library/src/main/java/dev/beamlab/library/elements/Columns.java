@@ -1,0 +1,190 @@
+package dev.beamlab.library.elements;
+
+import dev.beamlab.library.records.RowForm;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.MapCoder;
+import org.apache.beam.sdk.coders.NullableCoder;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of elements: one for each field, or {@code value} for an element that has none. A KV
+ * has {@code key} and {@code value}, or for their fields {@code key.id} and {@code value.name}.
+ *
+ * <p>The static methods find them in the data. An instance knows the same names, and their types,
+ * from the coder alone, as a step must when it is applied.
+ */
+public final class Columns implements Serializable {
+  public static final String KEY = "key";
+  public static final String VALUE = "value";
+
+  private static final long serialVersionUID = 1;
+
+  /** A map with more keys than this is one value, and not a row. */
+  private static final int MOST_KEYS = 500;
+
+  /**
+   * The element, or a KV's key or value.
+   *
+   * @param whole in the form that a Row holds it, which for an object with no schema is itself
+   * @param opened as a row, if it has fields that are known
+   */
+  private record Part(Coder<?> coder, RowForm form, Column whole, Column opened)
+      implements Serializable {}
+
+  private final Part[] parts;
+
+  public Columns(Coder<?> coder) {
+    parts =
+        new Declaration(coder).source() instanceof KvCoder<?, ?> pair
+            ? new Part[] {
+              part(KEY, 0, pair.getKeyCoder(), true), part(VALUE, 1, pair.getValueCoder(), true)
+            }
+            : new Part[] {part(VALUE, 0, coder, coder instanceof NullableCoder)};
+  }
+
+  private static Part part(String name, int index, Coder<?> given, boolean nullable) {
+    Coder<?> coder = given instanceof NullableCoder<?> outer ? outer.getValueCoder() : given;
+    RowForm form = new RowForm(coder);
+    Column whole = new Column(name, form.type().withNullable(nullable), index, new int[0]);
+    FieldType row =
+        form.isOpaque() ? Fields.typeOf(coder.getEncodedTypeDescriptor(), coder, List.of()) : null;
+    return new Part(
+        coder,
+        form,
+        whole,
+        row == null ? whole : new Column(name, row.withNullable(nullable), index, whole.path()));
+  }
+
+  /** Visits the columns of one element. The coder may be that of other elements. */
+  public static void forEach(@Nullable Object element, Coder<?> coder, Fields.Visitor visitor) {
+    Declaration declared = new Declaration(coder);
+    if (element instanceof KV<?, ?> pair) {
+      spread(pair.getKey(), declared.argument(0), KEY, KEY + ".", visitor);
+      spread(pair.getValue(), declared.argument(1), VALUE, VALUE + ".", visitor);
+    } else {
+      spread(element, declared, VALUE, "", visitor);
+    }
+  }
+
+  /** One element's values by column name. */
+  public static Map<String, @Nullable Object> of(@Nullable Object element, Coder<?> coder) {
+    Map<String, @Nullable Object> columns = new LinkedHashMap<>();
+    forEach(element, coder, (name, value, declared) -> columns.put(name, value));
+    return columns;
+  }
+
+  private static void spread(
+      @Nullable Object value,
+      Declaration declared,
+      String name,
+      String prefix,
+      Fields.Visitor visitor) {
+    Fields.Visitor fields =
+        (field, content, own) ->
+            visitor.visit(prefix.isEmpty() ? field : prefix + field, RowForm.unwrap(content), own);
+    if (value instanceof Map<?, ?> map && isRow(map, declared)) {
+      map.forEach((key, each) -> fields.visit(key.toString(), each, Declaration.NONE));
+    } else if (!Fields.forEach(value, declared, true, fields)) {
+      visitor.visit(
+          name, RowForm.unwrap(value), value instanceof Optional ? declared.argument(0) : declared);
+    }
+  }
+
+  /** As a TableRow is. A map whose coder gives the types of its keys and values is one value. */
+  private static boolean isRow(Map<?, ?> map, Declaration declared) {
+    return !(declared.source() instanceof MapCoder)
+        && !map.isEmpty()
+        && map.size() <= MOST_KEYS
+        && map.keySet().stream().allMatch(key -> key instanceof CharSequence);
+  }
+
+  public boolean isKv() {
+    return parts.length == 2;
+  }
+
+  /** The columns that {@link #forEach} will find, as far as the coder tells. */
+  public List<Column> all() {
+    List<Column> all = new ArrayList<>();
+    for (Part part : parts) {
+      Column opened = part.opened();
+      boolean single = opened.type().getRowSchema() == null;
+      all.addAll(single ? List.of(opened) : opened.children(isKv() ? opened.name() + "." : ""));
+    }
+    return all;
+  }
+
+  /** The element as one column, or a KV as two. */
+  public List<Column> wholes() {
+    return Stream.of(parts).map(Part::whole).toList();
+  }
+
+  /** Why {@link #all} may lack columns that the data has, and the fix; empty if it cannot. */
+  public String gap() {
+    for (Part part : parts) {
+      if (part.form().isOpaque() && part.opened().type().getRowSchema() == null) {
+        return "The columns of %s are not known before the data is seen. Map it to a record, or to a Row with a schema."
+            .formatted(part.coder().getEncodedTypeDescriptor().getRawType().getSimpleName());
+      }
+    }
+    return "";
+  }
+
+  /** One element, to read declared columns from. */
+  public Cells cells(@Nullable Object element) {
+    return new Cells(element);
+  }
+
+  /** Makes a Row of a part at most once, and of a record never. */
+  public final class Cells {
+    private final @Nullable Object element;
+    private final @Nullable Object[] rows = new Object[2];
+
+    private Cells(@Nullable Object element) {
+      this.element = element;
+    }
+
+    /** The column's value, as a Row holds it. */
+    public @Nullable Object get(Column column) {
+      Part part = parts[column.part()];
+      int[] path = column.path();
+      Object value = element;
+      if (isKv() && value instanceof KV<?, ?> pair) {
+        value = column.part() == 0 ? pair.getKey() : pair.getValue();
+      }
+      if (value == null || path.length == 0) {
+        return part.form().apply(value);
+      }
+      int level = 0;
+      value =
+          part.form().isRecord()
+              ? part.form().field(value, path[level++])
+              : row(column.part(), value);
+      for (; level < path.length && value != null; level++) {
+        value = ((Row) value).getValue(path[level]);
+      }
+      return value;
+    }
+
+    private @Nullable Object row(int index, Object value) {
+      Part part = parts[index];
+      if (rows[index] == null) {
+        rows[index] =
+            part.form().isOpaque()
+                ? RowValues.of(value, new Declaration(part.coder()), part.opened().type())
+                : part.form().apply(value);
+      }
+      return rows[index];
+    }
+  }
+}
