@@ -1,5 +1,8 @@
 package dev.beamlab.session;
 
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.EnumValue;
 import dev.beamlab.library.Coders;
@@ -18,7 +21,6 @@ import org.apache.beam.sdk.extensions.avro.coders.AvroCoder;
 import org.apache.beam.sdk.extensions.protobuf.DynamicProtoCoder;
 import org.apache.beam.sdk.extensions.protobuf.ProtoCoder;
 import org.apache.beam.sdk.schemas.JavaFieldSchema;
-import org.apache.beam.sdk.schemas.NoSuchSchemaException;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.schemas.SchemaRegistry;
@@ -65,8 +67,7 @@ final class ElementKinds {
 
   /** As Avro's compiler would make it. */
   public static final class Specific extends SpecificRecordBase {
-    public static final org.apache.avro.Schema SCHEMA$ =
-        avro(ElementKinds.class.getName() + "$Specific");
+    public static final org.apache.avro.Schema SCHEMA$ = avro(Specific.class.getCanonicalName());
 
     private Object name = "";
     private Object number = 0;
@@ -90,7 +91,14 @@ final class ElementKinds {
 
   private ElementKinds() {}
 
-  static List<Kind<?>> all() throws NoSuchSchemaException {
+  static List<Kind<?>> all() throws Exception {
+    // Beam's coder for dynamic messages cannot take Google's own files.
+    var file =
+        FileDescriptorProto.newBuilder()
+            .setName("bird.proto")
+            .addMessageType(EnumValue.getDescriptor().toProto().toBuilder().removeField(2));
+    Descriptor bird =
+        FileDescriptor.buildFrom(file.build(), new FileDescriptor[0]).getMessageTypes().get(0);
     Schema schema = Schema.builder().addStringField("name").addInt32Field("number").build();
     org.apache.avro.Schema generic = avro("Generic");
     return List.of(
@@ -119,8 +127,12 @@ final class ElementKinds {
         new Kind<>("Protobuf", ProtoCoder.of(EnumValue.class), ElementKinds::message),
         new Kind<DynamicMessage>(
             "dynamic Protobuf",
-            DynamicProtoCoder.of(EnumValue.getDescriptor()),
-            (name, n) -> DynamicMessage.newBuilder(message(name, n)).build()));
+            DynamicProtoCoder.of(bird),
+            (name, n) ->
+                DynamicMessage.newBuilder(bird)
+                    .setField(bird.findFieldByName("name"), name)
+                    .setField(bird.findFieldByName("number"), n)
+                    .build()));
   }
 
   private static org.apache.avro.Schema avro(String name) {
