@@ -62,7 +62,7 @@ public final class ExportVerbs {
       ClassPath classPath = new ClassPath(session.workspace(), session.holders().loader());
       JobCheck.Passed passed =
           new JobCheck(session, selection, classPath.forJobs()).run(project.name());
-      session.display(new Prose(new ProjectWriter(passed, classPath, project).write()));
+      session.display(new Prose(new ProjectWriter(passed.job(), classPath, project).write(passed)));
     } catch (IOException e) {
       throw new SessionError(
           "Nothing was exported: " + e, "Name a directory that you can write to.");

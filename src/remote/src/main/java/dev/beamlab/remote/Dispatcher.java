@@ -29,12 +29,14 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.options.FileStagingOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Sends slices to remote runners with what they need of the session, and remembers the jobs. */
+@Internal
 public final class Dispatcher implements RemoteRunners {
 
   /** What Beam's runner returned, and the handle, unless it is of a kind that we cannot follow. */

@@ -45,7 +45,7 @@ public final class JobList extends AbstractList<RemoteJob> {
     jobs.forEach(RemoteJob::waitUntilFinish);
   }
 
-  public View view() {
+  View view() {
     if (jobs.isEmpty()) {
       return new Prose("No jobs.");
     }

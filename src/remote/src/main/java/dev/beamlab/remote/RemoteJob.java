@@ -1,5 +1,8 @@
 package dev.beamlab.remote;
 
+import static org.apache.commons.lang3.ObjectUtils.max;
+import static org.apache.commons.lang3.ObjectUtils.min;
+
 import dev.beamlab.remote.Service.Message;
 import dev.beamlab.remote.Service.Status;
 import dev.beamlab.session.errors.Explainer;
@@ -25,6 +28,7 @@ import java.util.stream.Collectors;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResults;
 import org.apache.beam.sdk.state.State;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A job on Dataflow or Flink. It runs on whatever becomes of this handle, or of the session. */
@@ -142,7 +146,7 @@ public final class RemoteJob implements PipelineResult {
   }
 
   /** Shows the job now, and in a notebook keeps that output current until the job ends. */
-  public void follow() {
+  void follow() {
     if (!screen.redrawsLater()) {
       screen.display(report(List.of()));
       return;
@@ -190,7 +194,7 @@ public final class RemoteJob implements PipelineResult {
   }
 
   /** Runs a wait, and says how to stop the job if it is cut short. */
-  public <T> T waiting(Supplier<T> wait) {
+  <T> T waiting(Supplier<T> wait) {
     boolean ended = false;
     try {
       T result = wait.get();
@@ -205,7 +209,7 @@ public final class RemoteJob implements PipelineResult {
   }
 
   /** Waits with no word on interruption, for a caller that then cancels the job. */
-  public State awaitQuietly() {
+  State awaitQuietly() {
     return Objects.requireNonNull(poll(ChronoUnit.FOREVER.getDuration(), () -> {}));
   }
 
@@ -283,11 +287,7 @@ public final class RemoteJob implements PipelineResult {
             "Full trace: lastError(). Console: " + link()));
   }
 
-  private interface Stop {
-    void request(String id) throws IOException;
-  }
-
-  private State stop(String verb, Stop stop) {
+  private State stop(String verb, IOConsumer<String> stop) {
     if (getState().isTerminal()) {
       screen.notice("The job has already ended: " + status.word() + ".");
       return status.state();
@@ -295,7 +295,7 @@ public final class RemoteJob implements PipelineResult {
     return ask(
         verb,
         () -> {
-          stop.request(id());
+          stop.accept(id());
           return getState();
         });
   }
@@ -345,13 +345,5 @@ public final class RemoteJob implements PipelineResult {
           : explainer.wrap(
               "Could not " + verb + " the job " + name() + " on " + service.name() + ".", e, "");
     }
-  }
-
-  private static Duration min(Duration a, Duration b) {
-    return a.compareTo(b) < 0 ? a : b;
-  }
-
-  private static Duration max(Duration a, Duration b) {
-    return a.compareTo(b) > 0 ? a : b;
   }
 }

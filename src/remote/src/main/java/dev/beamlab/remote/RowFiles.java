@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderException;
 import org.apache.beam.sdk.io.FileSystems;
@@ -34,18 +35,20 @@ import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
+import org.apache.commons.io.function.IOConsumer;
 import org.joda.time.Duration;
 
 /**
  * Brings a collection back from a remote job: a line of Base64 for each element with its window,
  * and a count of them, by which a missing file shows.
  */
+@Internal
 public final class RowFiles<T> {
   private final PCollection<T> collection;
   private final Coder<WindowedValue<T>> coder;
   private final String prefix;
 
-  public RowFiles(PCollection<T> collection, String directory) {
+  RowFiles(PCollection<T> collection, String directory) {
     this.collection = collection;
     coder =
         WindowedValues.getFullCoder(
@@ -54,7 +57,7 @@ public final class RowFiles<T> {
   }
 
   /** Applies the steps that write the files, for any {@code most} elements or for all. */
-  public void attach(OptionalLong most) {
+  void attach(OptionalLong most) {
     PCollection<String> all =
         collection
             .apply("Look/Encode", ParDo.of(new Encode<>(coder)))
@@ -74,7 +77,7 @@ public final class RowFiles<T> {
   }
 
   /** Gives each element to {@code reader}, then throws unless that was all of them. */
-  public void read(Consumer<WindowedValue<T>> reader) throws IOException {
+  void read(Consumer<WindowedValue<T>> reader) throws IOException {
     List<String> promised = new ArrayList<>();
     lines("count", promised::add);
     long[] found = {0};
@@ -97,15 +100,11 @@ public final class RowFiles<T> {
     }
   }
 
-  public void delete() throws IOException {
+  void delete() throws IOException {
     FileSystems.delete(files(""), StandardMoveOptions.IGNORE_MISSING_FILES);
   }
 
-  private interface Lines {
-    void accept(String line) throws IOException;
-  }
-
-  private void lines(String kind, Lines each) throws IOException {
+  private void lines(String kind, IOConsumer<String> each) throws IOException {
     for (ResourceId file : files(kind)) {
       try (BufferedReader in =
           new BufferedReader(Channels.newReader(FileSystems.open(file), UTF_8))) {

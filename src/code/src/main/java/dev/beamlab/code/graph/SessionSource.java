@@ -137,9 +137,7 @@ public final class SessionSource {
     return named.stream();
   }
 
-  /**
-   * The statements that made a variable what it was before the entry of this number, latest first.
-   */
+  /** The statements that made a variable what it was before this entry, latest first. */
   public List<Statement> writers(Variable variable, int before) {
     List<Statement> writers = new ArrayList<>();
     for (int i = Math.min(before, end()) - 1; i >= Math.max(0, variable.since()); i--) {
@@ -198,9 +196,7 @@ public final class SessionSource {
         && configured(statement).contains(variable);
   }
 
-  /**
-   * The variables that a statement names, and those that they were taken from, as a registry is.
-   */
+  /** The variables that it names, and those that they were taken from, as a registry is. */
   private Set<Variable> configured(Statement statement) {
     Set<Variable> named = new LinkedHashSet<>();
     for (ParsedCode code : withDefinitions(statement.code())) {

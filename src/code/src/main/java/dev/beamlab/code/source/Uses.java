@@ -41,6 +41,8 @@ public final class Uses extends TreePathScanner<Void, Void> {
   }
 
   /**
+   * One mention of a name.
+   *
    * @param fills whether it is used as a container is when it is changed
    * @param mayChange whether it is used in a way that could change the object that it names
    */

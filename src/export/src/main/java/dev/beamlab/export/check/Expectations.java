@@ -87,10 +87,9 @@ public record Expectations(
       try (RebuiltJob rebuilt = new RebuiltJob(job, loader, arguments)) {
         Pipeline pipeline = rebuilt.pipeline;
         Map<JobOutput, PCollection<?>> data = new LinkedHashMap<>();
-        lines
-            .keySet()
-            .forEach(
-                each -> data.put(each, Objects.requireNonNull(rebuilt.counterpart(each).data())));
+        for (JobOutput output : lines.keySet()) {
+          data.put(output, Objects.requireNonNull(rebuilt.counterpart(output).data()));
+        }
         DryRun.skip(
             pipeline, rebuilt.writes().values().stream().map(Step::name).toArray(String[]::new));
         data.forEach(

@@ -23,21 +23,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes the project of a job that has passed its check. */
-public final class ProjectWriter {
-  private final JobCheck.Passed passed;
-  private final JobClass job;
-  private final ClassPath classPath;
-  private final Project project;
-
-  public ProjectWriter(JobCheck.Passed passed, ClassPath classPath, Project project) {
-    this.passed = passed;
-    this.job = passed.job();
-    this.classPath = classPath;
-    this.project = project;
-  }
+public record ProjectWriter(JobClass job, ClassPath classPath, Project project) {
 
   /** Returns what the user should know of the project. */
-  public String write() throws IOException {
+  public String write(JobCheck.Passed passed) throws IOException {
     TestClass test = new TestClass(job, passed.expected());
     test.addTo(project);
     project.addJava("src/main/java/" + job.path(), passed.compiled().source());
@@ -48,7 +37,7 @@ public final class ProjectWriter {
     }
     addBuild(passed.compiled(), test.about());
     project.write();
-    return report(test.about());
+    return report(passed.notes(), test.about());
   }
 
   /** Copies the files that a path or a pattern leads to. */
@@ -64,7 +53,7 @@ public final class ProjectWriter {
     }
   }
 
-  private String report(String aboutTest) {
+  private String report(List<String> notes, String aboutTest) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Exported "
@@ -88,7 +77,7 @@ public final class ProjectWriter {
     if (!options.isEmpty()) {
       lines.add("Options: " + String.join(", ", options));
     }
-    lines.addAll(passed.notes());
+    lines.addAll(notes);
     lines.add(aboutTest);
     lines.add("Its README has the commands, starting with mvn verify.");
     return String.join("\n", lines);

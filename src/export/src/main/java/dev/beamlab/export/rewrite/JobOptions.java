@@ -30,6 +30,8 @@ import org.apache.beam.sdk.transforms.display.DisplayData;
 /** The job's options: those made from its literals, and those that the session had set. */
 public final class JobOptions {
   /**
+   * An option of the job.
+   *
    * @param typed its value in the session
    * @param value its default in the job, which runs in another directory
    */

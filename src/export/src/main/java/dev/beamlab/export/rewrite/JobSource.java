@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the needs as the members of one class. What it adds has its full name, for now. */
+/** Writes the selection as the members of one class. What it adds has its full name, for now. */
 public final class JobSource {
   /** A value that the job should have at some point, if it is built as the session was. */
   public record Probe(Statement statement, Variable variable, State state) {}

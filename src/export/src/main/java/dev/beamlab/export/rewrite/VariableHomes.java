@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +39,6 @@ final class VariableHomes {
   final Set<Variable> fields = new LinkedHashSet<>();
   private final SessionSource session;
   private final Dependencies needs;
-  private final Set<Definition> instanceDefinitions = new HashSet<>();
 
   VariableHomes(SessionSource session, Dependencies needs) {
     this.session = session;
@@ -61,16 +59,12 @@ final class VariableHomes {
     needs.variables().stream()
         .filter(variable -> !statics.contains(variable) && !mayBeLocal(variable))
         .forEach(fields::add);
-    for (Definition definition : needs.definitions()) {
-      if (named(definition.code(), session.end()).anyMatch(fields::contains)) {
-        instanceDefinitions.add(definition);
-      }
-    }
+
     statics.forEach(this::requireSettledWhenRead);
   }
 
   boolean isStatic(Definition definition) {
-    return !instanceDefinitions.contains(definition);
+    return named(definition.code(), session.end()).noneMatch(fields::contains);
   }
 
   /** Whether the statement builds a constant. */
@@ -78,10 +72,7 @@ final class VariableHomes {
     return statics.stream().anyMatch(variable -> changes(statement, variable));
   }
 
-  /**
-   * The statements that give the variable another value, as opposed to changing the one that it
-   * has.
-   */
+  /** The statements that give the variable another value, and do not only change its own. */
   List<Statement> assignments(Variable variable) {
     return needs.statements().stream()
         .filter(
@@ -93,9 +84,7 @@ final class VariableHomes {
         .toList();
   }
 
-  /**
-   * Whether the statement sets a variable, once and for all, to a literal: it can then go first.
-   */
+  /** Whether it sets a variable, once and for all, to a literal: it can then go first. */
   boolean isSetting(Statement statement) {
     Variable target = statement.target();
     return target != null
