@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -24,6 +23,9 @@ import picocli.CommandLine.Parameters;
         "Times every workload beside its peers. Prints Markdown tables, and progress on the"
             + " standard error. Exits with 1 if anything failed or two answers differed.")
 public final class Bench implements Callable<Integer> {
+  /** These take so long that they run only when they are named. */
+  private static final List<String> LONG = List.of("soak", "spill");
+
   @Parameters(paramLabel = "SUITE", description = "The suites; by default all but soak and spill.")
   private List<String> names = new ArrayList<>();
 
@@ -61,12 +63,23 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Map<String, Suite> suites = new TreeMap<>();
-    ServiceLoader.load(Suite.class).forEach(suite -> suites.put(suite.name(), suite));
+    suites.put("coders", new CoderSuite());
+    suites.put("engine", new EngineSuite());
+    suites.put("hosts", new HostSuite());
+    suites.put("joins", new JoinSuite());
+    suites.put("kernel", new KernelSuite());
+    suites.put("launch", new LaunchSuite());
+    suites.put("scaling", new ScalingSuite());
+    suites.put("shipping", new ShippingSuite());
+    suites.put("soak", new SoakSuite());
+    suites.put("spill", new SpillSuite());
+    suites.put("tables", new TableSuite());
+    suites.put("verbs", new VerbsSuite());
     if (!suites.keySet().containsAll(names)) {
       System.err.println("The suites are " + String.join(", ", suites.keySet()) + ".");
       return 2;
     }
-    suites.values().removeIf(s -> names.isEmpty() ? !s.runsByDefault() : !names.contains(s.name()));
+    suites.keySet().removeIf(name -> names.isEmpty() ? LONG.contains(name) : !names.contains(name));
     System.out.printf(
         "Java %s on %s, %d cores%s.%n",
         Runtime.version(),
@@ -80,15 +93,15 @@ public final class Bench implements Callable<Integer> {
     Track track =
         new Track(
             scratch, home, new Inputs(scratch, home, scale, sources, vega), only, longer, report);
-    for (Suite suite : suites.values()) {
+    for (Map.Entry<String, Suite> suite : suites.entrySet()) {
       long start = System.nanoTime();
       try {
-        suite.run(track);
+        suite.getValue().run(track);
       } catch (Exception | LinkageError | AssertionError e) {
-        report.fail(suite.name(), e);
+        report.fail(suite.getKey(), e);
       }
-      System.err.printf("%s took %.0f s%n", suite.name(), (System.nanoTime() - start) / 1e9);
-      System.out.print(report.takeTables(suite.name()));
+      System.err.printf("%s took %.0f s%n", suite.getKey(), (System.nanoTime() - start) / 1e9);
+      System.out.print(report.takeTables(suite.getKey()));
     }
     System.out.print(report.summary());
     return report.hasFailures() ? 1 : 0;

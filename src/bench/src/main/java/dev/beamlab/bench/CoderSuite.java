@@ -18,7 +18,7 @@ import org.apache.beam.sdk.schemas.annotations.DefaultSchema;
 import org.apache.beam.sdk.util.CoderUtils;
 
 /** Round trips through the record coder, beside Beam's coders for the equivalent POJO. */
-public final class CoderSuite implements Suite {
+final class CoderSuite implements Suite {
   private static final int COUNT = 100_000;
   private static final String RECORD = "Record coder";
   private static final String SCHEMA = "Beam's schema coder";
@@ -75,11 +75,6 @@ public final class CoderSuite implements Suite {
       pojo.tags = new ArrayList<>(game.tags());
       return pojo;
     }
-  }
-
-  @Override
-  public String name() {
-    return "coders";
   }
 
   @Override

@@ -41,7 +41,7 @@ final class Completions {
     String line =
         command.stream().map(w -> "'" + w.replace("'", "'\\''") + "'").collect(joining(" "));
     ProcessBuilder builder =
-        HostSuite.inThisJdk(
+        Processes.of(
             List.of("script", "-qfec", "stty cols 200 rows 50; exec " + line, "/dev/null"));
     builder.environment().put("TERM", "xterm");
     Process process = builder.start();

@@ -1,10 +1,9 @@
 package dev.beamlab.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.beam.sdk.util.ReleaseInfo;
 
 /** What a user who had no beamlab would put on jshell's class path. */
@@ -27,7 +26,7 @@ final class DirectRunnerJars {
   private DirectRunnerJars() {}
 
   /** Asks Maven once for each run of the benchmark. */
-  static String classPath(Track track) throws IOException, InterruptedException {
+  static String classPath(Track track) throws IOException {
     Path list = track.scratch().resolve("direct.txt");
     if (!Files.exists(list)) {
       Path pom =
@@ -35,15 +34,9 @@ final class DirectRunnerJars {
               track.scratch().resolve("direct.pom"),
               POM.formatted(ReleaseInfo.getReleaseInfo().getSdkVersion()));
       String goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
-      Process maven =
-          new ProcessBuilder(
-                  "mvn", "-B", "-q", "-f", pom.toString(), goal, "-Dmdep.outputFile=" + list)
-              .redirectErrorStream(true)
-              .start();
-      String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
-      if (maven.waitFor() != 0) {
-        throw new IOException("Maven could not resolve DirectRunner: " + output);
-      }
+      Processes.output(
+          Processes.of(
+              List.of("mvn", "-B", "-q", "-f", pom.toString(), goal, "-Dmdep.outputFile=" + list)));
     }
     return Files.readString(list).strip();
   }

@@ -4,18 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Every kind of pipeline on FusedRunner, beside Beam's other local runners and plain streams. */
-public final class EngineSuite implements Suite {
+final class EngineSuite implements Suite {
   static final String FUSED = "FusedRunner";
   static final String STREAMS = "Parallel streams";
   private static final String BROADCAST = "FusedRunner with broadcast()";
   private static final int MILLION = 1_000_000;
 
   private final List<Double> speedUps = new ArrayList<>();
-
-  @Override
-  public String name() {
-    return "engine";
-  }
 
   @Override
   public void run(Track track) throws Exception {

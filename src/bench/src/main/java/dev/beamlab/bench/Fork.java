@@ -65,7 +65,7 @@ record Fork(List<String> prefix, String heap, double repeatFor, double patience)
     Path log = scratch.resolve("fork.log");
     Files.write(file, SerializableUtils.serializeToByteArray(new Order(this, job)));
     List<String> command = new ArrayList<>(prefix);
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Processes.tool("java"));
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     // The collector is the shell's.
     command.addAll(List.of("-XX:+UseParallelGC", "-Xmx" + heap, "-Djava.io.tmpdir=" + scratch));

@@ -1,12 +1,14 @@
 package dev.beamlab.bench;
 
+import static dev.beamlab.bench.Processes.output;
+import static dev.beamlab.bench.Processes.tool;
+
 import dev.beamlab.bench.Features.Feature;
 import dev.beamlab.bench.Features.Needs;
 import dev.beamlab.kernel.client.KernelClient;
 import dev.beamlab.session.Kit;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
  * Each feature's first use in a session and its later ones, in every host. The session itself notes
  * the time from the end of one snippet to the end of the next, so compiling and drawing count.
  */
-public final class HostSuite implements Suite {
+final class HostSuite implements Suite {
   private static final int USES = 3;
   private static final Pattern LAP = Pattern.compile("(?s)(.*?)<lap ([^>]+) (\\d+)>");
   private static final String STOPWATCH =
@@ -64,11 +66,6 @@ public final class HostSuite implements Suite {
 
   /** What one snippet showed, and how long it took. */
   private record Lap(String shown, double seconds) {}
-
-  @Override
-  public String name() {
-    return "hosts";
-  }
 
   @Override
   public void run(Track track) throws Exception {
@@ -176,40 +173,19 @@ public final class HostSuite implements Suite {
       Path lib = track.home().resolve("src/launcher/target/kit/lib");
       String jars = track.scratch() + File.pathSeparator + lib + File.separator + "*";
       List<String> javac = List.of(tool("javac"), "-proc:none", "-cp", jars, source.toString());
-      return output(inThisJdk(javac))
-          + output(inThisJdk(List.of(tool("java"), "-cp", jars, "Plain")));
+      return output(Processes.of(javac))
+          + output(Processes.of(List.of(tool("java"), "-cp", jars, "Plain")));
     };
   }
 
   private static KernelClient kernel(String beamlab, String extras) throws IOException {
-    return new KernelClient(
-        with(extras, List.of(beamlab, "kernel", "{connection_file}"))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+    return Processes.kernel(with(extras, List.of(beamlab, "kernel", "{connection_file}")));
   }
 
   private static ProcessBuilder with(String extras, List<String> command) {
-    ProcessBuilder builder = inThisJdk(command);
+    ProcessBuilder builder = Processes.of(command);
     builder.environment().put("BEAMLAB_WITH", extras);
     return builder;
-  }
-
-  static ProcessBuilder inThisJdk(List<String> command) {
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    return builder;
-  }
-
-  static String output(ProcessBuilder command) throws IOException {
-    Process process = command.start();
-    String shown = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(command.command().get(0) + " failed:\n" + shown);
-    }
-    return shown;
-  }
-
-  private static String tool(String name) {
-    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
   private static List<String> append(List<String> words, String last) {

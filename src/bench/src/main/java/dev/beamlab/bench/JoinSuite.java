@@ -20,7 +20,7 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
 /** Joins beside Beam's schema Join and a flattening Select, on the same Rows and runner. */
-public final class JoinSuite implements Suite {
+final class JoinSuite implements Suite {
   private static final String TENFOLD = "Joins, ten times the rows";
   private static final String OURS = "Joins";
   private static final String BEAMS = "Beam's Join and Select";
@@ -43,11 +43,6 @@ public final class JoinSuite implements Suite {
       IntStream.range(0, 5000).mapToObj(n -> "product " + n).toArray(String[]::new);
 
   private interface Joiner extends BinaryOperator<PCollection<Row>>, Serializable {}
-
-  @Override
-  public String name() {
-    return "joins";
-  }
 
   @Override
   public void run(Track track) throws Exception {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 /**
  * The wait for a first three-element result in each terminal host: from launch, and after a pause.
  */
-public final class LaunchSuite implements Suite {
+final class LaunchSuite implements Suite {
   /** How long a user sits at a new prompt before typing. */
   static final long IDLE_MILLIS = 3000;
 
@@ -32,19 +32,12 @@ public final class LaunchSuite implements Suite {
 
   private record Host(String name, String input, List<String> command) {
     Process start() throws IOException {
-      ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-      builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-      return builder.start();
+      return Processes.of(command).start();
     }
   }
 
   private interface Timing {
     double seconds(Host host) throws IOException, InterruptedException;
-  }
-
-  @Override
-  public String name() {
-    return "launch";
   }
 
   @Override
@@ -55,12 +48,13 @@ public final class LaunchSuite implements Suite {
             .lines()
             .filter(line -> !line.matches(beamlabs))
             .collect(Collectors.joining("\n"));
-    Host shell = new Host("./beamlab", LOOK, List.of(track.home().resolve("beamlab").toString()));
+    Host shell = new Host("./beamlab", LOOK, track.beamlab());
     Host direct =
         stock(
             "jshell, DirectRunner's jars", DirectRunnerJars.classPath(track), beamsImports, track);
     String script = track.home().resolve("startup.jsh").toString();
-    Host startup = new Host("startup.jsh", LOOK, List.of(jshell(), "--startup", script, "-"));
+    Host startup =
+        new Host("startup.jsh", LOOK, List.of(Processes.tool("jshell"), "--startup", script, "-"));
     // The jars as Maven gives them, without the kit's overlay.
     String kit = track.home().resolve("src/launcher/target/kit/lib") + File.separator + "*";
     Host same = stock("jshell, the same jars", kit, Kit.imports(), track);
@@ -135,10 +129,12 @@ public final class LaunchSuite implements Suite {
     return new Host(
         name,
         PRINT,
-        List.of(jshell(), "--class-path", classPath, "--startup", startup.toString(), "-"));
-  }
-
-  private static String jshell() {
-    return Path.of(System.getProperty("java.home"), "bin", "jshell").toString();
+        List.of(
+            Processes.tool("jshell"),
+            "--class-path",
+            classPath,
+            "--startup",
+            startup.toString(),
+            "-"));
   }
 }

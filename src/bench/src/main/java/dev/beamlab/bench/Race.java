@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Times several ways to do one piece of work, and checks that they give the same answer. */
-public final class Race {
+final class Race {
   /**
    * A contender's figures, each NaN if it was not measured.
    *
@@ -21,7 +21,7 @@ public final class Race {
    * @param resident the peak resident bytes of that JVM by the end of that run
    * @param heap the most bytes of heap in use after any collection
    */
-  public record Result(double seconds, double cold, double resident, double heap) {
+  record Result(double seconds, double cold, double resident, double heap) {
     static final Result NONE = new Result(Double.NaN, Double.NaN, Double.NaN, Double.NaN);
   }
 
@@ -31,9 +31,9 @@ public final class Race {
   private final Map<String, Result> results = new HashMap<>();
   private @Nullable String answer;
 
-  Race(Track track, Report report, Predicate<String> chosen) {
+  Race(Track track, Predicate<String> chosen) {
     this.track = track;
-    this.report = report;
+    this.report = track.report();
     this.chosen = chosen;
   }
 
@@ -41,7 +41,7 @@ public final class Race {
    * Runs {@code work} in this JVM, {@code warmUps} times untimed and {@code runs} times timed. It
    * returns its answer, or a digest of it, which must read the same in every run of this race.
    */
-  public Result time(String contender, int warmUps, int runs, Callable<?> work) throws Exception {
+  Result time(String contender, int warmUps, int runs, Callable<?> work) throws Exception {
     for (int i = 0; i < warmUps; i++) {
       check(work.call());
     }
@@ -84,11 +84,11 @@ public final class Race {
 
   /** Times the same work on another input, whose answer differs. */
   Result forkOther(String contender, Fork.Job job) throws InterruptedException {
-    return keep(contender, new Race(track, report, chosen).fork(contender, job));
+    return keep(contender, new Race(track, chosen).fork(contender, job));
   }
 
   /** Adds a contender that was timed elsewhere, as in another process. */
-  public Result add(String contender, double... seconds) {
+  Result add(String contender, double... seconds) {
     return add(
         contender, Arrays.stream(seconds).boxed().toList(), Double.NaN, Double.NaN, Double.NaN);
   }
@@ -130,12 +130,12 @@ public final class Race {
   }
 
   /** States that {@code contender} should be at least {@code target} times as fast as a peer. */
-  public void faster(String contender, String peer, double target) {
+  void faster(String contender, String peer, double target) {
     track.atLeast(contender + ", speed over " + peer, seconds(peer) / seconds(contender), target);
   }
 
   /** States that {@code contender} should take at most {@code target} times a peer's time. */
-  public void within(String contender, String peer, double target) {
+  void within(String contender, String peer, double target) {
     track.atMost(contender + ", time over " + peer, seconds(contender) / seconds(peer), target);
   }
 

@@ -6,14 +6,14 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
 /** Fresh options for each contending runner. */
-public final class Runners {
+final class Runners {
   /** One of the methods below. */
   interface Runner extends Supplier<PipelineOptions>, Serializable {}
 
   private Runners() {}
 
   /** FusedRunner with its defaults, checks included. */
-  public static PipelineOptions fused() {
+  static PipelineOptions fused() {
     return PipelineOptionsFactory.fromArgs("--runner=FusedRunner").create();
   }
 
@@ -22,7 +22,7 @@ public final class Runners {
   }
 
   /** DirectRunner with its defaults. */
-  public static PipelineOptions direct() {
+  static PipelineOptions direct() {
     return PipelineOptionsFactory.fromArgs("--runner=DirectRunner").create();
   }
 
@@ -34,7 +34,7 @@ public final class Runners {
   }
 
   /** Flink in this JVM on every core, with no copies between steps. */
-  public static PipelineOptions flink() {
+  static PipelineOptions flink() {
     return PipelineOptionsFactory.fromArgs(
             "--runner=FlinkRunner",
             "--parallelism=" + Runtime.getRuntime().availableProcessors(),

@@ -1,16 +1,11 @@
 package dev.beamlab.bench;
 
 /** How FusedRunner's time changes with a second core, with ten times the input, and with checks. */
-public final class ScalingSuite implements Suite {
+final class ScalingSuite implements Suite {
   private static final String ALL = "All cores";
   private static final String ONE = "One core";
   private static final String TENTH = "A tenth of the input";
   private static final String UNCHECKED = "Checks off";
-
-  @Override
-  public String name() {
-    return "scaling";
-  }
 
   @Override
   public void run(Track track) throws Exception {

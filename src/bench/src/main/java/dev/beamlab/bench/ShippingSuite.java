@@ -1,7 +1,5 @@
 package dev.beamlab.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.beamlab.cloudstandin.LocalCloud;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +10,7 @@ import java.util.List;
  * A repeat submit to the stand-in for Dataflow: with the session's code and variables, and by
  * Beam's runner alone, which is handed the same jars and sends nothing of the session.
  */
-public final class ShippingSuite implements Suite {
+final class ShippingSuite implements Suite {
   private static final int WARM_UPS = 3;
   private static final int RUNS = 15;
   private static final String SCRIPT =
@@ -49,11 +47,6 @@ public final class ShippingSuite implements Suite {
       """;
 
   @Override
-  public String name() {
-    return "shipping";
-  }
-
-  @Override
   public void run(Track track) throws Exception {
     try (LocalCloud cloud = new LocalCloud()) {
       List<String> args = new ArrayList<>(cloud.args());
@@ -66,12 +59,8 @@ public final class ShippingSuite implements Suite {
                   + String.join("\", \"", args)
                   + "\"};\n"
                   + SCRIPT.replace("RUNS", Integer.toString(WARM_UPS + RUNS)));
-      ProcessBuilder builder =
-          new ProcessBuilder(track.home().resolve("beamlab").toString(), "run", script.toString());
-      builder.environment().put("NO_GCE_CHECK", "true");
-      Process session = builder.redirectErrorStream(true).start();
-      String output = new String(session.getInputStream().readAllBytes(), UTF_8);
-      if (session.waitFor() != 0 || cloud.jobs().all().size() != 1 + 2 * (WARM_UPS + RUNS)) {
+      String output = Processes.output(Processes.of(track.beamlab("run", script.toString())));
+      if (cloud.jobs().all().size() != 1 + 2 * (WARM_UPS + RUNS)) {
         throw new IllegalStateException("Not every job was submitted: " + output);
       }
       Race race = track.race("A repeat submit to a loopback Dataflow");

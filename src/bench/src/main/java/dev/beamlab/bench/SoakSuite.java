@@ -15,19 +15,9 @@ import org.apache.beam.sdk.values.PCollection;
 import org.joda.time.Duration;
 
 /** Keeps a stream running for ten minutes, and compares its heap early and late. */
-public final class SoakSuite implements Suite {
+final class SoakSuite implements Suite {
   private static final int MINUTES = 10;
   private static final int EVENTS_PER_SECOND = 10_000;
-
-  @Override
-  public String name() {
-    return "soak";
-  }
-
-  @Override
-  public boolean runsByDefault() {
-    return false;
-  }
 
   @Override
   public void run(Track track) {

@@ -17,19 +17,9 @@ import org.apache.beam.sdk.values.TypeDescriptor;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
 /** Groups and joins 4 GB, half of it under one key, in a JVM with a 512 MB heap. */
-public final class SpillSuite implements Suite {
+final class SpillSuite implements Suite {
   private static final int VALUE_BYTES = 500;
   private static final long KEYS = 1_000_000;
-
-  @Override
-  public String name() {
-    return "spill";
-  }
-
-  @Override
-  public boolean runsByDefault() {
-    return false;
-  }
 
   @Override
   public void run(Track track) throws Exception {

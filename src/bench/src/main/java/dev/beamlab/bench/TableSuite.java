@@ -13,7 +13,7 @@ import org.apache.commons.csv.CSVFormat;
  * Tables.readCsv, inferring its schema, beside Beam's CsvIO, which is given the same one. The file
  * has no dates and no quoted line breaks, since CsvIO over TextIO could not read them.
  */
-public final class TableSuite implements Suite {
+final class TableSuite implements Suite {
   private static final String TENFOLD = "Tables.readCsv, ten times the rows";
   private static final String OURS = "Tables.readCsv";
   private static final String BEAMS = "Beam's CsvIO";
@@ -26,11 +26,6 @@ public final class TableSuite implements Suite {
           .addStringField("state")
           .addStringField("county")
           .build();
-
-  @Override
-  public String name() {
-    return "tables";
-  }
 
   @Override
   public void run(Track track) throws Exception {

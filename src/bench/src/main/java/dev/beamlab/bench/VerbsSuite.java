@@ -11,7 +11,7 @@ import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
 /** The verbs, timed from inside a real shell so that compiling each snippet is left out. */
-public final class VerbsSuite implements Suite {
+final class VerbsSuite implements Suite {
   private static final String PRELUDE =
       """
       void look(String label, PCollection<?> pc) {
@@ -40,11 +40,6 @@ public final class VerbsSuite implements Suite {
           .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
           .toArray();
     }
-  }
-
-  @Override
-  public String name() {
-    return "verbs";
   }
 
   @Override
@@ -127,8 +122,7 @@ public final class VerbsSuite implements Suite {
 
   private static Figures shell(Track track, String script) throws IOException {
     Path file = Files.writeString(track.scratch().resolve("verbs.jsh"), PRELUDE + script);
-    List<String> command =
-        List.of(track.home().resolve("beamlab").toString(), "run", file.toString());
-    return new Figures(HostSuite.output(HostSuite.inThisJdk(command)).lines().toList());
+    String shown = Processes.output(Processes.of(track.beamlab("run", file.toString())));
+    return new Figures(shown.lines().toList());
   }
 }
