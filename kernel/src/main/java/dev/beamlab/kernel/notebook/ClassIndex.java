@@ -1,6 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.evaluator.libraries.ClassPath;
+import dev.beamlab.code.ClassPath;
+import dev.beamlab.evaluator.libraries.ClassPathEditor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.module.ModuleReader;
@@ -62,7 +63,7 @@ final class ClassIndex {
       }
       for (Path entry : classPath.entries()) {
         if (read.add(entry)) {
-          ClassPath.files(entry).forEach(this::add);
+          ClassPathEditor.files(entry).forEach(this::add);
         }
       }
     } catch (IOException e) {

@@ -1,7 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.code.journal.Journal;
-import dev.beamlab.evaluator.libraries.ClassPath;
+import dev.beamlab.evaluator.libraries.ClassPathEditor;
 import dev.beamlab.evaluator.libraries.MavenResolver;
 import dev.beamlab.evaluator.libraries.PomFragments;
 import dev.beamlab.session.errors.SessionError;
@@ -20,13 +20,13 @@ import org.dflib.jjava.jupyter.kernel.util.PathsHandler;
 
 /** The magics that add to the class path. */
 public final class LibraryMagics {
-  private final ClassPath classPath;
+  private final ClassPathEditor classPath;
   private final Screen screen;
   private final Journal journal;
   private final Map<String, String> repositories = new LinkedHashMap<>();
   private final List<Path> sources = new ArrayList<>();
 
-  public LibraryMagics(ClassPath classPath, Screen screen, Journal journal) {
+  public LibraryMagics(ClassPathEditor classPath, Screen screen, Journal journal) {
     this.journal = journal;
     this.classPath = classPath;
     this.screen = screen;

@@ -1,17 +1,18 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.code.Workspace;
 import dev.beamlab.evaluator.DeadClasses;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FewerPasses;
 import dev.beamlab.evaluator.QuickStart;
-import dev.beamlab.evaluator.libraries.ClassPath;
+import dev.beamlab.evaluator.libraries.ClassPathEditor;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.session.Kit;
+import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.TerminalScreen;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.steps.Step;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ public final class Notebook implements AutoCloseable {
   private final Evaluator evaluator;
   private final JShell shell;
 
-  private final ClassPath classPath;
+  private final ClassPathEditor classPath;
   private final Assistant assistant;
   private final Problems problems;
   private final Magics magics;
@@ -61,8 +62,8 @@ public final class Notebook implements AutoCloseable {
     DeadClasses.forgetIn(shell);
     shell.addToClasspath(workspace.classes().toString());
 
-    classPath = new ClassPath(kit, workspace, shell, evaluator);
-    ClassIndex classes = new ClassIndex(classPath);
+    classPath = new ClassPathEditor(kit, Session.current().classPath(), shell, evaluator);
+    ClassIndex classes = new ClassIndex(Session.current().classPath());
     LibraryMagics libraries = new LibraryMagics(classPath, screen, evaluator.journal());
     List<Path> kitSources;
     try (Stream<Path> files =

@@ -63,7 +63,7 @@ final class Streams {
                 frames ->
                     frames
                         .map(StackWalker.StackFrame::getClassName)
-                        .filter(Holders::isSession)
+                        .filter(Holders::isSnippet)
                         .reduce((inner, outer) -> outer))
             .map(type -> byHolder.get(Holders.holderOf(type)));
     if (creator == null || Thread.currentThread() instanceof ForkJoinWorkerThread) {

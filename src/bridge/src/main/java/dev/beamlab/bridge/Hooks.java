@@ -3,6 +3,8 @@ package dev.beamlab.bridge;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
@@ -85,6 +87,10 @@ public final class Hooks {
         to.reading(List.of(args[0].toString()));
         yield beam.invokeExact(args);
       }
+      case CREATE_FILE, COPY_FILES, RENAME_FILES, DELETE_FILES -> {
+        to.writing(changedFiles(patch, args));
+        yield beam.invokeExact(args);
+      }
       case FINALIZE_FILES -> {
         Object none = beam.invokeExact(args);
         to.wrote(
@@ -110,6 +116,17 @@ public final class Hooks {
       case OPTIONS_ORDER -> OptionChecks.compare((Method) args[1], (Method) args[2]);
       default -> beam.invokeExact(args);
     };
+  }
+
+  private static List<String> changedFiles(Patch patch, Object[] args) {
+    List<Object> files = new ArrayList<>(patch == Patch.CREATE_FILE ? List.of(args[0]) : List.of());
+    if (patch == Patch.RENAME_FILES || patch == Patch.DELETE_FILES) {
+      files.addAll((Collection<?>) args[0]);
+    }
+    if (patch == Patch.RENAME_FILES || patch == Patch.COPY_FILES) {
+      files.addAll((Collection<?>) args[1]);
+    }
+    return files.stream().map(String::valueOf).toList();
   }
 
   private static POutput output(MethodHandle beam, Object[] args) {

@@ -43,6 +43,9 @@ public interface Interceptor {
   /** Hears that file patterns are about to be matched or opened. Called on any thread. */
   void reading(List<String> patterns);
 
+  /** Hears that files are about to be created, moved or deleted, and may throw. On any thread. */
+  void writing(List<String> paths);
+
   /** Hears that a sink gave files their final names. Called on a worker thread. */
   void wrote(List<ResourceId> files);
 }

@@ -18,6 +18,10 @@ public enum Patch {
   MATCH("sdk/io/FileSystems", "match", 1),
   MATCH_OR_FAIL("sdk/io/FileSystems", "match", 2),
   OPEN("sdk/io/FileSystems", "open", 1),
+  CREATE_FILE("sdk/io/FileSystems", "create", 2),
+  COPY_FILES("sdk/io/FileSystems", "copy", 3),
+  RENAME_FILES("sdk/io/FileSystems", "rename", 3),
+  DELETE_FILES("sdk/io/FileSystems", "delete", 2),
   FINALIZE_FILES("sdk/io/FileBasedSink$WriteOperation", "moveToOutputFiles", 1),
   DIRECT_PLAN("runners/direct/DirectGraphVisitor", "visitPrimitiveTransform", 1),
   DIRECT_IS_READ("runners/direct/ImmutabilityEnforcementFactory", "isReadTransform", 1),
@@ -41,11 +45,13 @@ public enum Patch {
 
   boolean matches(String name, String descriptor, int parameters) {
     // The overloads of match that take one pattern call those that take a list, and those that
-    // name a step end in the one that takes a class's name.
+    // name a step end in the one that takes a class's name. Creating a file by its MIME type calls
+    // the other.
     boolean takesText = descriptor.startsWith("(Ljava/lang/String;");
     return method.equals(name)
         && arity == parameters
         && !(name.equals("match") && takesText)
+        && !(this == CREATE_FILE && descriptor.contains("Ljava/lang/String;"))
         && (this != STEP_NAME || takesText);
   }
 }

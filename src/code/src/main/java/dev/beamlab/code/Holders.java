@@ -44,14 +44,32 @@ public final class Holders {
     return loader;
   }
 
-  /** Whether a class name, with dots or slashes, is that of session code. */
-  public static boolean isSession(String className) {
+  /** These, or those of the classes that are being tried afresh on this thread. */
+  public Holders current() {
+    return Thread.currentThread().getContextClassLoader() instanceof FreshLoader fresh
+        ? new Holders(fresh)
+        : this;
+  }
+
+  /** Whether a class name, with dots or slashes, is one that jshell made. */
+  public static boolean isSnippet(String className) {
     return className.startsWith(PREFIX) || className.startsWith("REPL/$JShell$");
   }
 
   /** Whether a session class is a holder, rather than a class that the user wrote. */
   public static boolean isHolder(String className) {
     return userNames(className).isEmpty();
+  }
+
+  /** Whether a static field is a session variable, and not a field of one of the user's classes. */
+  public static boolean isVariable(Field field) {
+    return isHolder(field.getDeclaringClass().getName());
+  }
+
+  /** A static field as the user would write it: "limit", "Rules.extra". */
+  public static String describe(Field field) {
+    String owner = userNames(field.getDeclaringClass().getName()).replace('$', '.');
+    return (owner.isEmpty() ? "" : owner + ".") + field.getName();
   }
 
   /** Rewrites text that mentions session classes in the names that the user gave them. */
@@ -80,32 +98,41 @@ public final class Holders {
                     .map(StackWalker.StackFrame::getDeclaringClass));
   }
 
-  /** Today's code of a session class, without line numbers. */
+  /** Today's code of a class, without line numbers. */
   public Optional<ClassNode> code(String className) {
     return read(className, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
   }
 
-  /** Today's code of a session class, with all that a JVM needs to load it. */
+  /** Today's code of a class, with all that a JVM needs to load it. */
   public Optional<ClassNode> wholeCode(String className) {
     return read(className, 0);
   }
 
-  private Optional<ClassNode> read(String className, int skipped) {
-    URL bytes = find(className);
-    if (bytes == null) {
-      return Optional.empty();
-    }
-    try (InputStream in = bytes.openStream()) {
-      ClassNode type = new ClassNode();
-      new ClassReader(in).accept(type, skipped);
-      return Optional.of(type);
+  /** Today's class file. */
+  public Optional<byte[]> bytes(String className) {
+    URL file = find(className);
+    try (InputStream in = file == null ? null : file.openStream()) {
+      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  private Optional<ClassNode> read(String className, int skipped) {
+    return bytes(className)
+        .map(
+            file -> {
+              ClassNode type = new ClassNode();
+              new ClassReader(file).accept(type, skipped);
+              return type;
+            });
+  }
+
   /** Whether the declaration that a class belongs to has since been given a new holder. */
   public boolean isSuperseded(String className) {
+    if (!isSnippet(className)) {
+      return false;
+    }
     Matcher name = parse(className);
     int generation = 0;
     for (char letter : name.group(2).toCharArray()) {
@@ -148,12 +175,7 @@ public final class Holders {
   }
 
   public static @Nullable Object valueOf(Field variable) {
-    try {
-      variable.setAccessible(true);
-      return variable.get(null);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError(variable.toString(), e);
-    }
+    return RawObjects.get(variable, null);
   }
 
   public Class<?> load(String className) {
@@ -183,7 +205,7 @@ public final class Holders {
   private @Nullable URL find(String className) {
     String resource = className.replace('.', '/') + ".class";
     // getResource would first search every jar of the parent.
-    return loader instanceof URLClassLoader own
+    return isSnippet(className) && loader instanceof URLClassLoader own
         ? own.findResource(resource)
         : loader.getResource(resource);
   }

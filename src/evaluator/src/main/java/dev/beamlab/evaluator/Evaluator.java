@@ -2,6 +2,7 @@ package dev.beamlab.evaluator;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.code.journal.Journal;
 import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.session.Kit;
@@ -9,7 +10,6 @@ import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.views.ValueSummaries;
 import dev.beamlab.views.text.Text;

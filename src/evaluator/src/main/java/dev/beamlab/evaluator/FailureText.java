@@ -49,6 +49,8 @@ public final class FailureText {
                 + place.apply(snippet.get(), line)
                 + ":   "
                 + Text.cut(Text.safe(source.strip()), 160));
+      } else if (line > 0 && String.valueOf(frame.getFileName()).endsWith(".java")) {
+        lines.add("at " + method(frame) + ", " + frame.getFileName() + ", line " + line);
       }
     }
     return explanation.render(lines.stream().distinct().toList());

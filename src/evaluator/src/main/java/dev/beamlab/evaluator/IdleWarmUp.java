@@ -1,7 +1,7 @@
 package dev.beamlab.evaluator;
 
+import dev.beamlab.code.Workspace;
 import dev.beamlab.session.Kit;
-import dev.beamlab.session.host.Workspace;
 import java.util.List;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;

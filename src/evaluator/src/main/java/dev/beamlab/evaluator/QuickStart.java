@@ -1,6 +1,6 @@
 package dev.beamlab.evaluator;
 
-import dev.beamlab.session.host.Workspace;
+import dev.beamlab.code.Workspace;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import jdk.jshell.JShell;

@@ -39,7 +39,7 @@ final class Shape {
         new Remapper(Opcodes.ASM9) {
           @Override
           public String map(String name) {
-            return Holders.isSession(name) ? Holders.key(name) + Holders.userNames(name) : name;
+            return Holders.isSnippet(name) ? Holders.key(name) + Holders.userNames(name) : name;
           }
         };
     ClassWriter writer = new ClassWriter(0);

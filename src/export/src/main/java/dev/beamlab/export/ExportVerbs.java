@@ -2,9 +2,9 @@ package dev.beamlab.export;
 
 import static dev.beamlab.session.Arguments.given;
 
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.export.check.JobCheck;
-import dev.beamlab.export.project.ClassPath;
 import dev.beamlab.export.project.Project;
 import dev.beamlab.export.project.ProjectWriter;
 import dev.beamlab.export.select.JobOutput;
@@ -59,9 +59,13 @@ public final class ExportVerbs {
     try {
       Project project = new Project(given("export", directory));
       Selection selection = new Selection(session, transcript, wanted);
-      ClassPath classPath = new ClassPath(session.workspace(), session.holders().loader());
-      JobCheck.Passed passed =
-          new JobCheck(session, selection, classPath.forJobs()).run(project.name());
+      ClassPath classPath = session.classPath();
+      // A job may use none of beamlab but its library.
+      List<Path> forJobs =
+          classPath.entries().stream()
+              .filter(jar -> !ClassPath.name(jar).matches("beamlab-(?!library).*"))
+              .toList();
+      JobCheck.Passed passed = new JobCheck(session, selection, forJobs).run(project.name());
       session.display(new Prose(new ProjectWriter(passed.job(), classPath, project).write(passed)));
     } catch (IOException e) {
       throw new SessionError(

@@ -8,11 +8,16 @@ import dev.beamlab.session.Arguments;
 import dev.beamlab.session.Session;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.values.POutput;
+import org.apache.commons.io.FileUtils;
 
 /** The stages of an export that need no kit, for snippets to call. */
 public final class Jobs {
@@ -29,7 +34,10 @@ public final class Jobs {
     List<Path> classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
             .map(Path::of)
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    for (URL added : ((URLClassLoader) Session.current().holders().loader()).getURLs()) {
+      classPath.add(FileUtils.toFile(added).toPath());
+    }
     return new JobCheck(Session.current(), select(output), classPath).run("job");
   }
 

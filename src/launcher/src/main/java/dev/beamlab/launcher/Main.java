@@ -1,5 +1,6 @@
 package dev.beamlab.launcher;
 
+import dev.beamlab.code.Workspace;
 import dev.beamlab.evaluator.Agent;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.launcher.dist.Archive;
@@ -12,7 +13,6 @@ import dev.beamlab.launcher.shell.Shell;
 import dev.beamlab.remote.LocalFlink;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CacheIT extends InEveryHost {
+  private static final String USED = "From the cache of kept.\n";
   private static final String DROPPED = "Dropped the cache of kept: ";
 
   /** The step prints, so a look that ran it shows. */
@@ -26,9 +27,10 @@ class CacheIT extends InEveryHost {
   @Test
   void servesLooksAndWritesUntilUncached() {
     type("int unrelated = 1;\nlines.apply(Count.globally());");
-    assertThat(sorted("kept")).isEqualTo("[owl!]");
-    assertThat(sorted("kept.apply(Count.perElement())")).isEqualTo("[KV{owl!, 1}]");
-    assertThat(type("run(kept.apply(TextIO.write().to(dir + \"out\")))")).startsWith("Wrote");
+    assertThat(sorted("kept")).isEqualTo(USED + "[owl!]");
+    assertThat(sorted("kept.apply(Count.perElement())")).isEqualTo(USED + "[KV{owl!, 1}]");
+    assertThat(type("run(kept.apply(TextIO.write().to(dir + \"out\")))"))
+        .startsWith(USED + "Wrote");
     type("uncache(kept)");
     assertThat(sorted("kept")).isEqualTo("ran\n[owl!]");
   }
@@ -75,6 +77,8 @@ class CacheIT extends InEveryHost {
         "var timed = p.apply(Create.timestamped(TimestampedValue.of(\"a\", new Instant(61_000)))).apply(Window.into(FixedWindows.of(Duration.standardMinutes(1))));");
     String fresh = type("show(timed)");
     type("cache(timed);");
-    assertThat(type("show(timed)")).isEqualTo(fresh).contains("00:01:01");
+    assertThat(type("show(timed)"))
+        .isEqualTo("From the cache of timed.\n" + fresh)
+        .contains("00:01:01");
   }
 }

@@ -78,10 +78,10 @@ class VerbsIT extends InEveryHost {
     Files.write(dir.resolve("n.txt"), IntStream.range(0, 500_000).mapToObj(i -> "" + i).toList());
     type(
         """
-        var mapped = new java.util.concurrent.atomic.AtomicLong();
-        var numbers = p.apply(TextIO.read().from(dir + "n.txt")).apply(MapElements.into(TypeDescriptors.strings()).via(s -> { mapped.incrementAndGet(); return s; }));
+        class Mapped { static final java.util.concurrent.atomic.AtomicLong COUNT = new java.util.concurrent.atomic.AtomicLong(); }
+        var numbers = p.apply(TextIO.read().from(dir + "n.txt")).apply(MapElements.into(TypeDescriptors.strings()).via(s -> { Mapped.COUNT.incrementAndGet(); return s; }));
         """);
-    assertThat(type("System.out.println(take(numbers, 3) + \" \" + (mapped.get() < 1000));"))
+    assertThat(type("System.out.println(take(numbers, 3) + \" \" + (Mapped.COUNT.get() < 1000));"))
         .isEqualTo("[0, 1, 2] true\n");
     assertThat(type("System.out.println(collect(numbers).indexOf(\"499999\"));"))
         .endsWith("499999\n");

@@ -1,5 +1,6 @@
 package dev.beamlab.remote;
 
+import dev.beamlab.remote.shipping.WorkerState;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ final class ClusterMain {
     Thread watch = new Thread(ClusterMain::haltWhenInputEnds, "beamlab-tether");
     watch.setDaemon(true);
     watch.start();
+    System.setProperty(WorkerState.OWN_JVM, "");
     Object rest = Arrays.copyOfRange(args, 1, args.length);
     Class.forName(args[0]).getMethod("main", String[].class).invoke(null, rest);
   }

@@ -133,6 +133,11 @@ final class Dataflow implements Service {
   }
 
   @Override
+  public boolean hasJvmsForEachJob() {
+    return true;
+  }
+
+  @Override
   public boolean isAlwaysUp() {
     return true;
   }

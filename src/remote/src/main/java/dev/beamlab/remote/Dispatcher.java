@@ -1,14 +1,16 @@
 package dev.beamlab.remote;
 
 import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.UserCode;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.remote.shipping.ShippedClasses;
 import dev.beamlab.remote.shipping.StagedFiles;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.runs.Graphs;
 import dev.beamlab.session.runs.Readiness;
 import dev.beamlab.session.runs.RemoteRunners;
@@ -85,7 +87,7 @@ public final class Dispatcher implements RemoteRunners {
               + ". run(output) runs it here, and p.run(options) takes any runner, or writes a template.");
     }
     Slice slice = Slice.of(history, steps, Slice.Shortcuts.NONE);
-    Readiness readiness = new Readiness(slice, holders, explainer);
+    Readiness readiness = new Readiness(slice, explainer);
     steps.forEach(readiness::requireCurrent);
     readiness.requireCoders();
     return sendAndFollow(slice, settings).job().orElseThrow();
@@ -108,8 +110,7 @@ public final class Dispatcher implements RemoteRunners {
    *
    * @param extend applies any further steps to the copy that is sent
    */
-  Started send(Slice slice, RunnerOptions settings, Runnable extend) {
-    StepGraph graph = Graphs.of(slice, 0);
+  Started send(Slice slice, StepGraph graph, RunnerOptions settings, Runnable extend) {
     Optional<Service> service = service(settings, true);
     if (RemoteRunners.isRemote(settings.options())) {
       pack(slice, settings, service);
@@ -222,7 +223,7 @@ public final class Dispatcher implements RemoteRunners {
   }
 
   private Started sendAndFollow(Slice slice, RunnerOptions settings) {
-    Started started = send(slice, settings, () -> {});
+    Started started = send(slice, Graphs.of(slice, 0), settings, () -> {});
     started.job().ifPresent(RemoteJob::follow);
     return started;
   }
@@ -241,13 +242,14 @@ public final class Dispatcher implements RemoteRunners {
     for (Object value : settings.given().values()) {
       Class<?> type =
           value instanceof Class<?> named ? named : value == null ? Void.class : value.getClass();
-      if (Holders.isSession(type.getName())) {
+      if (UserCode.is(type)) {
         values.add(type);
       }
     }
-    ShippedClasses classes = new ShippedClasses(holders, slice, values);
     try {
-      StagedFiles staged = new StagedFiles(classes, holders, workspace);
+      boolean ownJvms = service.filter(Service::hasJvmsForEachJob).isPresent();
+      ShippedClasses classes = new ShippedClasses(holders, slice, values, ownJvms);
+      StagedFiles staged = new StagedFiles(classes, new ClassPath(workspace, holders.loader()));
       List<Path> kit = staged.fromKit();
       if (service.isPresent()) {
         service.get().check(slice, staged);
@@ -257,7 +259,8 @@ public final class Dispatcher implements RemoteRunners {
       String sent =
           line("code", classes.declarations())
               + line("jars", staged.addedJars())
-              + line("variables", classes.variables());
+              + line("variables", classes.variables())
+              + line("settings", classes.settings());
       if (!sent.isEmpty()) {
         screen.notice("Sending from this session:" + sent);
       }

@@ -3,8 +3,10 @@ package dev.beamlab.remote;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.GatheredElements;
+import dev.beamlab.session.runs.Graphs;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.views.Layout;
+import dev.beamlab.views.StepGraph;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,8 +63,9 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
                         new SessionError(
                             "The rows need a way back from the workers.",
                             "Give a --tempLocation that they and this session can both reach.")));
-    Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
-    Dispatcher.Started started = dispatcher.send(slice, settings, () -> files.attach(most));
+    Slice slice = session.runs().forLook(collection, Slice.Shortcuts.NONE);
+    StepGraph graph = Graphs.of(Slice.of(collection, Slice.Shortcuts.NONE), 0);
+    Dispatcher.Started started = dispatcher.send(slice, graph, settings, () -> files.attach(most));
     try {
       try {
         State state =

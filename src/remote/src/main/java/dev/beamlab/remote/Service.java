@@ -29,6 +29,11 @@ interface Service {
   /** Whether its workers see this machine's files. */
   boolean isOnThisMachine();
 
+  /** Whether no other job runs in the JVMs of a job's workers. */
+  default boolean hasJvmsForEachJob() {
+    return false;
+  }
+
   /** Whether its jobs should be taken to go on when it does not answer. */
   boolean isAlwaysUp();
 

@@ -7,6 +7,7 @@ import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.runs.LookGuard;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.RemoteRunners;
 import dev.beamlab.session.runs.Runs;
@@ -67,7 +68,8 @@ record Interception(
             explainer.checkElementType(input, transform);
             return output;
           };
-      applied = history.apply(name, input, transform, snippets.origin(), holders, checked);
+      applied =
+          history.apply(name, input, transform, snippets.origin(), holders.current(), checked);
     } catch (RuntimeException e) {
       throw explainer.applyFailed(name == null ? transform.getName() : name, input, transform, e);
     }
@@ -125,6 +127,11 @@ record Interception(
   @Override
   public void reading(List<String> patterns) {
     runs.reading(patterns);
+  }
+
+  @Override
+  public void writing(List<String> paths) {
+    LookGuard.writing(paths);
   }
 
   @Override

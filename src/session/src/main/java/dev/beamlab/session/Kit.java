@@ -3,11 +3,11 @@ package dev.beamlab.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.JdkPackages;
 import dev.beamlab.session.host.StockSnippets;
 import dev.beamlab.session.host.TerminalScreen;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.runs.WarmUp;
 import dev.beamlab.session.sql.SqlWarmUp;
 import java.io.IOException;

@@ -1,18 +1,20 @@
 package dev.beamlab.session;
 
 import dev.beamlab.bridge.Hooks;
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.RemoteRunners;
 import dev.beamlab.session.runs.Runs;
 import dev.beamlab.session.runs.WrittenFiles;
+import dev.beamlab.session.steps.History;
 import dev.beamlab.views.Picture;
 import dev.beamlab.views.View;
 import java.nio.file.Path;
@@ -126,6 +128,10 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  public ClassPath classPath() {
+    return new ClassPath(workspace, holders.loader());
+  }
+
   public Workspace workspace() {
     return workspace;
   }
@@ -157,6 +163,7 @@ public final class Session implements AutoCloseable {
     }
     if (current == this) {
       Hooks.install(null);
+      History.forgetAll();
       current = null;
     }
   }

@@ -2,9 +2,9 @@ package dev.beamlab.session;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.MemoryUrl;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.session.host.StockKernelScreen;
 import dev.beamlab.session.host.StockSnippets;
-import dev.beamlab.session.host.Workspace;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

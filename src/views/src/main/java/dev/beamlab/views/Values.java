@@ -42,7 +42,7 @@ public final class Values extends Walker<String> {
 
   /** Whether the fields of such an object say more than its own {@code toString}. */
   public static boolean isShownByFields(Object value) {
-    return Holders.isSession(value.getClass().getName());
+    return Holders.isSnippet(value.getClass().getName());
   }
 
   /** Whether it has items, entries or fields. */

@@ -1,23 +1,20 @@
 package dev.beamlab.code.graph;
 
+import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.graph.SessionSource.Definition;
-import dev.beamlab.code.journal.State;
 import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.code.journal.Variable;
 import dev.beamlab.code.source.ParsedCode;
 import dev.beamlab.code.source.Uses.Timing;
 import dev.beamlab.code.source.Uses.Use;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The statements, definitions and variables that some statements need, and no others. It does not
@@ -31,7 +28,7 @@ public final class Dependencies {
   private final Set<Definition> definitions = new LinkedHashSet<>();
   private final Set<Variable> variables = new LinkedHashSet<>();
   private final Set<Variable> onWorkers;
-  private final Set<Variable> changedOnWorkers = new LinkedHashSet<>();
+
   private final Set<Read> done = new HashSet<>();
 
   /** {@code onWorkers} are the variables that the steps' functions are known to reach. */
@@ -74,11 +71,6 @@ public final class Dependencies {
     return onWorkers;
   }
 
-  /** Those that are assigned to or filled while a job runs. */
-  public Set<Variable> changedOnWorkers() {
-    return changedOnWorkers;
-  }
-
   /** That of the statements, then that of the definitions. */
   public Stream<ParsedCode> code() {
     return Stream.concat(
@@ -94,10 +86,7 @@ public final class Dependencies {
       Timing timing = use.timing().compareTo(least) > 0 ? use.timing() : least;
       Optional<Variable> variable = session.variable(use, scope);
       if (variable.isPresent()) {
-        if (timing == Timing.ON_WORKERS
-            && (use.assigned() || (use.fills() && isContainer(variable.get().value())))) {
-          changedOnWorkers.add(variable.get());
-        }
+
         read(variable.get(), timing, number);
         continue;
       }
@@ -137,19 +126,10 @@ public final class Dependencies {
   /** A variable may hold a function, which reads other variables as they are when it is called. */
   private void followFunctions(Statement writer, int number) {
     if (writer.entry().writes().values().stream()
-        .anyMatch(write -> write.state().sight() != State.Sight.DATA)) {
+        .anyMatch(write -> write.state().sight() != Fingerprint.Sight.DATA)) {
       session
           .named(writer.code(), writer.number(), use -> use.timing() == Timing.WHEN_CALLED)
           .forEach(variable -> read(variable, Timing.WHEN_CALLED, number));
     }
-  }
-
-  private static boolean isContainer(@Nullable Object value) {
-    return value != null
-        && (value instanceof Collection
-            || value instanceof Map
-            || value instanceof Appendable
-            || value.getClass().isArray()
-            || value.getClass().getPackageName().endsWith(".atomic"));
   }
 }

@@ -1,15 +1,16 @@
 package dev.beamlab.code.graph;
 
+import dev.beamlab.code.Fingerprint;
+import dev.beamlab.code.VariableUse;
 import dev.beamlab.code.journal.Entry;
 import dev.beamlab.code.journal.Journal;
-import dev.beamlab.code.journal.State;
 import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.code.journal.Variable;
 import dev.beamlab.code.source.ParsedCode;
 import dev.beamlab.code.source.ParsedCode.Form;
-import dev.beamlab.code.source.Uses;
 import dev.beamlab.code.source.Uses.Use;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -160,7 +161,7 @@ public final class SessionSource {
       Entry.Write write = entry.writes().get(variable);
       if (write != null && !write.inPlace()) {
         break;
-      } else if (write != null && write.state().sight() == State.Sight.DATA) {
+      } else if (write != null && write.state().sight() != Fingerprint.Sight.PARTIAL) {
         changes.add(statement(entry));
       }
     }
@@ -174,18 +175,16 @@ public final class SessionSource {
     }
     if (last == null
         || entry.failed()
-        || last.state().sight() == State.Sight.DATA
+        || last.state().sight() == Fingerprint.Sight.DATA
         || rewriter.isGiven(last.value())
         || journal.running().equals(Optional.of(entry))) {
       return false;
     }
     Statement statement = statement(entry);
     List<ParsedCode> reached = withDefinitions(statement.code());
-    if (last.state().sight() == State.Sight.PARTIAL
-        && reached.stream()
-            .flatMap(code -> code.uses().free().stream())
-            .filter(use -> use.mayChange() && use.timing() != Uses.Timing.ON_WORKERS)
-            .anyMatch(use -> variable(use, entry.number()).equals(Optional.of(variable)))) {
+    if (last.state().sight() == Fingerprint.Sight.PARTIAL
+        && named(statement.code(), entry.number(), use -> true).anyMatch(variable::equals)
+        && mayChange(entry, variable)) {
       return true;
     }
     // With steps of its own, a statement is taken to configure those.
@@ -210,6 +209,17 @@ public final class SessionSource {
       }
     }
     return named;
+  }
+
+  /**
+   * What a container's methods do is known, and any other library's object may be changed by use.
+   */
+  private boolean mayChange(Entry entry, Variable variable) {
+    VariableUse use = new VariableUse(journal.codeOf(entry));
+    boolean container = variable.value() instanceof Collection || variable.value() instanceof Map;
+    return Stream.concat(
+            use.changed().keySet().stream(), container ? Stream.of() : use.exposed().stream())
+        .anyMatch(field -> field.getName().equals(variable.name()));
   }
 
   private List<Definition> parse(String name) {

@@ -1,5 +1,6 @@
 package dev.beamlab.code.journal;
 
+import dev.beamlab.code.Fingerprint;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,10 +18,10 @@ public final class Entry {
    * @param value the new value if it is small and plain, or pipeline options; otherwise null
    * @param inPlace whether the variable holds the same object as before
    */
-  public record Write(State state, @Nullable Object value, boolean inPlace) {
+  public record Write(Fingerprint state, @Nullable Object value, boolean inPlace) {
     private static final int LONGEST_TEXT = 2000;
 
-    static Write of(@Nullable Object value, State state, boolean inPlace) {
+    static Write of(@Nullable Object value, Fingerprint state, boolean inPlace) {
       boolean kept =
           value instanceof String text
               ? text.length() <= LONGEST_TEXT
@@ -46,7 +47,12 @@ public final class Entry {
   final Map<String, List<String>> queries = new LinkedHashMap<>();
   boolean failed;
 
-  Entry(int number, String source, @Nullable Variable declared, List<String> imports) {
+  /** A later snippet may be compiled into the same class. */
+  final byte[] holder;
+
+  Entry(
+      byte[] holder, int number, String source, @Nullable Variable declared, List<String> imports) {
+    this.holder = holder;
     this.number = number;
     this.source = source;
     this.declared = declared;

@@ -1,6 +1,7 @@
 package dev.beamlab.code.journal;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.ReachableCode;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -58,7 +59,12 @@ public final class Journal {
     Variable declared = type == null || field.isEmpty() ? null : declare(field.get(), type);
     List<String> before = entries.isEmpty() ? imports : entries.get(entries.size() - 1).imports();
     Entry entry =
-        new Entry(entries.size(), source, declared, before.equals(imports) ? before : imports);
+        new Entry(
+            holders.bytes(holder.getName()).orElseThrow(),
+            entries.size(),
+            source,
+            declared,
+            before.equals(imports) ? before : imports);
     entries.add(entry);
     running.push(entry);
     return entry;
@@ -91,6 +97,11 @@ public final class Journal {
 
   public synchronized List<Addition> additions() {
     return List.copyOf(additions);
+  }
+
+  /** What an entry's snippet would run today. */
+  public ReachableCode codeOf(Entry entry) {
+    return ReachableCode.ofSnippet(holders, entry.holder);
   }
 
   public synchronized List<Entry> entries() {

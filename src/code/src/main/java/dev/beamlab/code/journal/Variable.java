@@ -1,5 +1,6 @@
 package dev.beamlab.code.journal;
 
+import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.Holders;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ public final class Variable {
   private final int since;
   private @Nullable Field field;
   private @Nullable Object seen;
-  private State state = State.of(null);
+  private Fingerprint state = Fingerprint.quick(null);
 
   /**
    * @param since the number of the entry that first declared it
@@ -44,7 +45,7 @@ public final class Variable {
     return seen;
   }
 
-  public State state() {
+  public Fingerprint state() {
     return state;
   }
 
@@ -62,11 +63,11 @@ public final class Variable {
     }
     Object now = Holders.valueOf(field);
     boolean same = now == seen;
-    if (same && !declared && state.sight() == State.Sight.PARTIAL) {
+    if (same && !declared && state.sight() == Fingerprint.Sight.PARTIAL) {
       return null;
     }
-    State before = state;
-    state = State.of(now);
+    Fingerprint before = state;
+    state = Fingerprint.quick(now);
     seen = now;
     boolean unchanged =
         !declared && (same || field.getType().isPrimitive()) && before.equals(state);

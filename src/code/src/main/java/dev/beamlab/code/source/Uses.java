@@ -1,16 +1,12 @@
 package dev.beamlab.code.source;
 
 import com.sun.source.tree.AnnotationTree;
-import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.EnhancedForLoopTree;
-import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LambdaExpressionTree;
-import com.sun.source.tree.MemberReferenceTree;
-import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
@@ -40,33 +36,15 @@ public final class Uses extends TreePathScanner<Void, Void> {
     ON_WORKERS
   }
 
-  /**
-   * One mention of a name.
-   *
-   * @param fills whether it is used as a container is when it is changed
-   * @param mayChange whether it is used in a way that could change the object that it names
-   */
-  public record Use(
-      String name,
-      Span span,
-      boolean isMethod,
-      Timing timing,
-      boolean assigned,
-      boolean fills,
-      boolean mayChange) {}
+  /** One mention of a name. */
+  public record Use(String name, Span span, boolean isMethod, Timing timing, boolean assigned) {}
 
   private static final Set<String> TAKE_FUNCTIONS = Set.of("via", "by");
   private static final Pattern RUNNER_CALLS =
       Pattern.compile(
           "(.*\\.)?(ProcessElement|Setup|Teardown|StartBundle|FinishBundle|OnTimer"
               + "|OnWindowExpiration)");
-  private static final Pattern READS =
-      Pattern.compile(
-          "get.*|is[A-Z].*|to[A-Z].*|contains.*|size|length|stream|keySet|values|entrySet|subList"
-              + "|indexOf|format|parse|equals|hashCode|forEach|print.*");
-  private static final Pattern FILLS =
-      Pattern.compile(
-          "add.*|put.*|remove.*|clear|set|merge|(in|de)crement.*|getAnd.*|append|offer|poll");
+
   private static final Set<Kind> STEPS =
       Set.of(
           Kind.PREFIX_INCREMENT,
@@ -114,15 +92,7 @@ public final class Uses extends TreePathScanner<Void, Void> {
     String key = method ? name + "()" : name;
     names.add(name);
     if (!element && code.isTyped(tree) && scopes.stream().noneMatch(each -> each.contains(key))) {
-      free.add(
-          new Use(
-              name,
-              code.span(tree),
-              method,
-              timing(path),
-              isAssigned(tree, parent),
-              fills(path),
-              mayChange(path)));
+      free.add(new Use(name, code.span(tree), method, timing(path), isAssigned(tree, parent)));
     }
     return null;
   }
@@ -215,38 +185,5 @@ public final class Uses extends TreePathScanner<Void, Void> {
     return (parent instanceof AssignmentTree plain && plain.getVariable().equals(tree))
         || (parent instanceof CompoundAssignmentTree sum && sum.getVariable().equals(tree))
         || (parent instanceof UnaryTree && STEPS.contains(parent.getKind()));
-  }
-
-  private static boolean fills(TreePath path) {
-    TreePath above = path.getParentPath();
-    return above.getLeaf() instanceof ArrayAccessTree access
-        ? access.getExpression().equals(path.getLeaf())
-            && isAssigned(access, above.getParentPath().getLeaf())
-        : above.getLeaf() instanceof MemberSelectTree select
-            && FILLS.matcher(select.getIdentifier()).matches();
-  }
-
-  /** Follows {@code a.get(k).add(x)} or {@code a[i] = x} outwards from {@code a}. */
-  private static boolean mayChange(TreePath path) {
-    Tree tree = path.getLeaf();
-    TreePath above = path.getParentPath();
-    Tree parent = above.getLeaf();
-    if (parent instanceof MemberSelectTree select
-        && above.getParentPath().getLeaf() instanceof MethodInvocationTree call
-        && call.getMethodSelect().equals(select)) {
-      String name = ParsedCode.nameOf(call);
-      return !READS.matcher(name).matches()
-          || (name.matches("get|keySet|values|entrySet|subList")
-              && mayChange(above.getParentPath()));
-    } else if (parent instanceof MemberSelectTree
-        || (parent instanceof ArrayAccessTree access && access.getExpression().equals(tree))) {
-      return isAssigned(parent, above.getParentPath().getLeaf()) || mayChange(above);
-    } else if (parent instanceof MethodInvocationTree call) {
-      // A call that is made for its effect.
-      return !READS.matcher(ParsedCode.nameOf(call)).matches()
-          && above.getParentPath().getLeaf() instanceof ExpressionStatementTree;
-    }
-    return parent instanceof MemberReferenceTree reference
-        && !READS.matcher(reference.getName()).matches();
   }
 }

@@ -63,7 +63,7 @@ public final class MavenResolver implements AutoCloseable {
   /**
    * @param extra the URLs of repositories to search first, by their ids
    */
-  public MavenResolver(Map<String, String> extra, ClassPath classPath) {
+  public MavenResolver(Map<String, String> extra, ClassPathEditor classPath) {
     List<RemoteRepository> added = new ArrayList<>();
     extra.forEach((id, url) -> added.add(new RemoteRepository.Builder(id, "default", url).build()));
     maven = context(classPath.kit());

@@ -6,12 +6,12 @@ import dev.beamlab.export.select.Refusal;
 import dev.beamlab.library.DryRun;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Step;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.testing.PAssert;
@@ -37,13 +37,25 @@ public record Expectations(
   /** Works them out by running the job. */
   record Finder(JobClass job, ClassLoader loader, OutputComparison comparison, Path scratch) {
 
+    /** The session's own results, if the job gives them on whole copies of its inputs. */
+    Optional<Expectations> asInSession(List<JobOutput> outputs, TestInputs inputs) {
+      Map<JobOutput, List<String>> lines = new LinkedHashMap<>();
+      outputs.forEach(
+          output -> comparison.sessionLines(output).ifPresent(all -> lines.put(output, all)));
+      try {
+        return lines.size() == outputs.size() && holds(lines, true, inputs.optionsUnder(scratch))
+            ? Optional.of(expect(inputs, lines, true))
+            : Optional.empty();
+      } catch (SessionError failsOnTheCopies) {
+        return Optional.empty();
+      }
+    }
+
     /**
      * @param outputs those whose data may be read
      * @param large whether the input is too large for a test to read all of it
      */
-    Expectations find(List<JobOutput> outputs, boolean large) throws IOException {
-      TestInputs inputs = TestInputs.of(job.options);
-      inputs.writeUnder(scratch);
+    Expectations find(List<JobOutput> outputs, TestInputs inputs, boolean large) {
       if (!inputs.files().isEmpty() && (inputs.cut() || !large)) {
         try {
           Expectations sampled = on(outputs, inputs);
@@ -60,11 +72,9 @@ public record Expectations(
     private Expectations on(List<JobOutput> outputs, TestInputs inputs) {
       Map<String, String> arguments = inputs.optionsUnder(scratch);
       Map<JobOutput, List<String>> lines = new LinkedHashMap<>();
-      Map<Step, String> names = new LinkedHashMap<>();
-      List<String> steps;
+
       try (RebuiltJob rebuilt = new RebuiltJob(job, loader, arguments)) {
-        steps = rebuilt.steps.stream().map(Step::name).toList();
-        rebuilt.writes().forEach((write, own) -> names.put(write, own.name()));
+
         for (JobOutput output : outputs) {
           comparison.lines(rebuilt.counterpart(output)).ifPresent(all -> lines.put(output, all));
         }
@@ -76,10 +86,20 @@ public record Expectations(
               .noneMatch(line -> line.contains(scratch.toString()));
       for (boolean exact : portable ? List.of(true, false) : List.of(false)) {
         if (!lines.isEmpty() && holds(lines, exact, arguments)) {
-          return new Expectations(inputs, lines, exact, names, steps);
+          return expect(inputs, lines, exact);
         }
       }
-      return new Expectations(TestInputs.NONE, Map.of(), false, names, steps);
+      return expect(TestInputs.NONE, Map.of(), false);
+    }
+
+    private Expectations expect(
+        TestInputs inputs, Map<JobOutput, List<String>> lines, boolean exact) {
+      try (RebuiltJob rebuilt = new RebuiltJob(job, loader, inputs.optionsUnder(scratch))) {
+        Map<Step, String> names = new LinkedHashMap<>();
+        rebuilt.writes().forEach((write, own) -> names.put(write, own.name()));
+        return new Expectations(
+            inputs, lines, exact, names, rebuilt.steps.stream().map(Step::name).toList());
+      }
     }
 
     private boolean holds(
@@ -98,6 +118,7 @@ public record Expectations(
               PAssert.that(DryRun.asText(collection))
                   .satisfies(exact ? DryRun.areExactly(wanted) : DryRun.number(wanted.size()));
             });
+        comparison.runs++;
         DirectRunner.fromOptions(pipeline.getOptions()).run(pipeline).waitUntilFinish();
         return true;
       } catch (AssertionError differs) {

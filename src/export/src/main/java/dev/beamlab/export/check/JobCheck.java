@@ -1,7 +1,7 @@
 package dev.beamlab.export.check;
 
-import dev.beamlab.code.Holders;
-import dev.beamlab.code.journal.State;
+import dev.beamlab.code.FreshLoader;
+import dev.beamlab.code.ReachableCode;
 import dev.beamlab.export.rewrite.JobClass;
 import dev.beamlab.export.rewrite.JobSource;
 import dev.beamlab.export.select.JobOutput;
@@ -10,12 +10,10 @@ import dev.beamlab.export.select.Selection;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.coders.SchemaCompiler;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,45 +50,91 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
   private Optional<Passed> attempt(JobClass job, Path classes) throws IOException {
     Set<String> generated = SchemaCompiler.sources(session.classDirectory()).keySet();
     CompiledJob compiled = CompiledJob.of(job.path(), job.draft(generated), classPath, classes);
-    OutputComparison comparison = new OutputComparison(session.looks());
-    List<String> notes = new ArrayList<>();
-    boolean readable = true;
-    long bytes = job.source.inputBytes();
     // Beam keeps options interfaces by class, and may load more of theirs later: this stays open.
-    ClassLoader loader =
-        new URLClassLoader(new URL[] {classes.toUri().toURL()}, session.holders().loader());
+    ClassLoader loader = new FreshLoader(session.holders(), List.of(classes.toUri().toURL()));
+    long bytes = job.source.inputBytes();
+    Map<JobOutput, String> obstacles = new LinkedHashMap<>();
     try (RebuiltJob rebuilt = new RebuiltJob(job, loader, Map.of())) {
       Optional<JobSource.Probe> difference = rebuilt.firstDifference();
       if (difference.isPresent()) {
         fix(difference.get());
         return Optional.empty();
       }
-      requireSameStatics(rebuilt);
       for (JobOutput output : selection.outputs) {
-        JobOutput own = rebuilt.counterpart(output);
-        OutputComparison.requireSameSteps(output, own);
-        String why = OutputComparison.obstacle(output, job.source.readsRemotely()).orElse("");
-        readable &= why.isEmpty();
-        if (why.isEmpty()) {
-          why =
-              bytes > MOST_BYTES_TO_COMPARE
-                  ? "reads too much to compare"
-                  : comparison.requireSameData(output, own);
-        }
-        if (!why.isEmpty()) {
-          String step = "Step " + output.step() + " ";
-          notes.add(step + why + ", so only its steps and variables were checked.");
-        }
+        OutputComparison.requireSameSteps(output, rebuilt.counterpart(output));
+        OutputComparison.obstacle(output, job.source.readsRemotely())
+            .ifPresent(why -> obstacles.put(output, why));
+      }
+      List<ReachableCode> building =
+          job.needs.statements().stream().flatMap(each -> selection.codeOf(each).stream()).toList();
+      NewJvmCheck.requireSameSettings(selection.reach);
+      building.forEach(NewJvmCheck::requireSameSettings);
+      NewJvmCheck.requireSameStatics(selection.reach, rebuilt, session.holders());
+      if (!obstacles.isEmpty() || bytes > MOST_BYTES_TO_COMPARE) {
+        // No result will show whether a step was built with another value.
+        building.forEach(code -> NewJvmCheck.requireSameStatics(code, rebuilt, session.holders()));
       }
     }
+    return Optional.of(compareData(job, compiled, loader, classes, obstacles));
+  }
+
+  /** Where the test reads all of the input, one run of the job serves for it and for the check. */
+  private Passed compareData(
+      JobClass job,
+      CompiledJob compiled,
+      ClassLoader loader,
+      Path classes,
+      Map<JobOutput, String> obstacles)
+      throws IOException {
+    long bytes = job.source.inputBytes();
+    boolean large = bytes > MOST_BYTES_TO_TEST;
+    // A test runs the whole pipeline or none of it.
+    List<JobOutput> tested = obstacles.isEmpty() ? selection.outputs : List.of();
+    if (bytes > MOST_BYTES_TO_COMPARE) {
+      selection.outputs.forEach(
+          output -> obstacles.putIfAbsent(output, "reads too much to compare"));
+    }
+    TestInputs inputs = TestInputs.of(job.options);
+    inputs.writeUnder(classes);
+    boolean whole = obstacles.isEmpty() && !large && !inputs.cut();
+    int forTest = tested.isEmpty() || (large && !inputs.cut()) ? 0 : tested.size() + 1;
+    int planned = forTest + (whole ? 0 : 2 * (selection.outputs.size() - obstacles.size()));
+    if (planned > 0) {
+      session
+          .screen()
+          .notice(
+              "Checking the job runs its steps "
+                  + planned
+                  + " times, and more only if results differ. No write runs.");
+    }
+    OutputComparison comparison = new OutputComparison(session.looks());
+    Expectations.Finder finder = new Expectations.Finder(job, loader, comparison, classes);
+    Expectations expected = whole ? finder.asInSession(tested, inputs).orElse(null) : null;
+    if (expected == null) {
+      try (RebuiltJob rebuilt = new RebuiltJob(job, loader, Map.of())) {
+        for (JobOutput output : selection.outputs) {
+          obstacles.computeIfAbsent(
+              output, each -> comparison.requireSameData(each, rebuilt.counterpart(each)));
+        }
+      }
+      expected = finder.find(tested, inputs, large);
+    }
+    List<String> notes = new ArrayList<>();
+    obstacles.forEach(
+        (output, why) ->
+            notes.add(
+                "Step "
+                    + output.step()
+                    + " "
+                    + why
+                    + ", so only its steps and variables were checked."));
     if (notes.isEmpty()) {
       notes.add("Compiled and run afresh, it gives the session's result.");
     }
-    // A test runs the whole pipeline or none of it.
-    Expectations expected =
-        new Expectations.Finder(job, loader, comparison, classes)
-            .find(readable ? selection.outputs : List.of(), bytes > MOST_BYTES_TO_TEST);
-    return Optional.of(new Passed(job, compiled, expected, notes));
+    if (comparison.runs != planned) {
+      notes.add("The check ran its steps " + comparison.runs + " times.");
+    }
+    return new Passed(job, compiled, expected, notes);
   }
 
   /** A value such as the time of day comes out differently in the job, so it gets the session's. */
@@ -101,25 +145,6 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
           "run again, this gives " + probe.variable() + " another value than it had:",
           "If its code or files have changed, re-run it and the steps that use it."
               + " If it is random, give it a seed.");
-    }
-  }
-
-  private void requireSameStatics(RebuiltJob rebuilt) {
-    for (Field field : selection.reached) {
-      String owner = Holders.userNames(field.getDeclaringClass().getName());
-      State state = State.of(Holders.valueOf(field));
-      try {
-        if (owner.matches("\\D[^$]*(\\$\\D[^$]*)*")
-            && state.sight() == State.Sight.DATA
-            && !state.equals(rebuilt.stateOf(field))) {
-          throw Refusal.of(
-              "the static field %s.%s has changed since its class was declared, and workers would not see that."
-                  .formatted(owner, field.getName()),
-              "Put the value in its declaration, or in a session variable.");
-        }
-      } catch (ReflectiveOperationException notInTheJob) {
-        // Only code that the job does without reaches it.
-      }
     }
   }
 }

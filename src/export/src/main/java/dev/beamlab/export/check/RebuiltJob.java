@@ -1,7 +1,7 @@
 package dev.beamlab.export.check;
 
+import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.Holders;
-import dev.beamlab.code.journal.State;
 import dev.beamlab.code.journal.Variable;
 import dev.beamlab.export.rewrite.JobClass;
 import dev.beamlab.export.rewrite.JobIdentifiers;
@@ -37,7 +37,7 @@ final class RebuiltJob implements AutoCloseable {
   private final JobClass job;
   private final Class<?> type;
   private final ClassLoader sessionLoader = Thread.currentThread().getContextClassLoader();
-  private final Map<Integer, State> probed = new TreeMap<>();
+  private final Map<Integer, Fingerprint> probed = new TreeMap<>();
 
   private final @Nullable Object results;
 
@@ -51,7 +51,8 @@ final class RebuiltJob implements AutoCloseable {
     Thread.currentThread().setContextClassLoader(loader);
     try {
       type = loader.loadClass(JobIdentifiers.PACKAGE + "." + naming.job);
-      BiConsumer<Integer, Object> probe = (number, value) -> probed.put(number, State.of(value));
+      BiConsumer<Integer, Object> probe =
+          (number, value) -> probed.put(number, Fingerprint.quick(value));
       type.getField("$probe").set(null, probe);
       Method parse = type.getDeclaredMethod(naming.parse, String[].class);
       Method build = type.getDeclaredMethod(naming.build, Pipeline.class, parse.getReturnType());
@@ -79,16 +80,19 @@ final class RebuiltJob implements AutoCloseable {
   Optional<JobSource.Probe> firstDifference() {
     List<JobSource.Probe> probes = job.source.probes();
     return probed.keySet().stream()
-        .filter(number -> !probes.get(number).state().equals(probed.get(number)))
+        .filter(
+            number ->
+                !probes.get(number).state().isLike(Objects.requireNonNull(probed.get(number))))
         .map(probes::get)
         .min(Comparator.comparingInt(probe -> probe.statement().number()));
   }
 
-  /** The state of the job's copy of a static field in one of the session's classes. */
-  State stateOf(Field field) throws ReflectiveOperationException {
-    String owner = Holders.userNames(field.getDeclaringClass().getName());
-    Class<?> copy = Class.forName(type.getName() + "$" + owner, true, type.getClassLoader());
-    return State.of(Holders.valueOf(copy.getDeclaredField(field.getName())));
+  /** The job's copy of a static field. The snippets' classes are nested in the job's. */
+  Field copyOf(Field field) throws ReflectiveOperationException {
+    String owner = field.getDeclaringClass().getName();
+    String name =
+        Holders.isSnippet(owner) ? type.getName() + "$" + Holders.userNames(owner) : owner;
+    return Class.forName(name, true, type.getClassLoader()).getDeclaredField(field.getName());
   }
 
   /** The job's own writes, by the session's. */

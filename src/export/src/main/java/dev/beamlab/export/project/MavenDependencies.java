@@ -1,6 +1,7 @@
 package dev.beamlab.export.project;
 
 import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.journal.Journal;
 import dev.beamlab.export.check.CompiledJob;
@@ -52,7 +53,7 @@ final class MavenDependencies {
           .filter(Types::hasCoder)
           .forEach(each -> classes.add(each.getCoder().getClass().getName()));
     }
-    classes.removeIf(Holders::isSession);
+    classes.removeIf(Holders::isSnippet);
     // A driver, for one, is named in a string.
     CLASS_NAME.matcher(job.source()).results().forEach(found -> classes.add(found.group(1)));
     Set<Path> used = new LinkedHashSet<>();

@@ -2,7 +2,7 @@ package dev.beamlab.export.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.code.Contents;
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.export.rewrite.Templates;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -71,7 +71,7 @@ final class ProjectRepository {
 
   private static Artifact add(
       String group, String name, String version, byte[] jar, String needs, Project project) {
-    String exact = version + "-" + Contents.digest(jar).substring(0, 10);
+    String exact = version + "-" + DigestUtils.sha256Hex(jar).substring(0, 10);
     String stem = "lib/%s/%s/%s/%2$s-%3$s".formatted(group.replace('.', '/'), name, exact);
     String pom =
         Templates.fill(

@@ -1,5 +1,6 @@
 package dev.beamlab.export.project;
 
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.code.journal.Variable;
 import dev.beamlab.export.check.CompiledJob;
 import dev.beamlab.export.check.JobCheck;

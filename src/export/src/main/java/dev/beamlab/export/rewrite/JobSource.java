@@ -6,13 +6,13 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ModifiersTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
+import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.graph.Dependencies;
 import dev.beamlab.code.graph.SessionSource;
 import dev.beamlab.code.graph.SessionSource.Definition;
 import dev.beamlab.code.graph.Statement;
 import dev.beamlab.code.journal.Entry;
-import dev.beamlab.code.journal.State;
 import dev.beamlab.code.journal.Variable;
 import dev.beamlab.code.source.Edits;
 import dev.beamlab.code.source.ParsedCode;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the selection as the members of one class. What it adds has its full name, for now. */
 public final class JobSource {
   /** A value that the job should have at some point, if it is built as the session was. */
-  public record Probe(Statement statement, Variable variable, State state) {}
+  public record Probe(Statement statement, Variable variable, Fingerprint state) {}
 
   /** Starts each line that is there only for the check. */
   public static final String PROBE = "/*$probe*/";
@@ -221,7 +221,7 @@ public final class JobSource {
 
   private String probe(Statement statement, Variable variable) {
     Entry.Write write = statement.entry().writes().get(variable);
-    if (write == null || write.state().sight() != State.Sight.DATA) {
+    if (write == null || write.state().sight() != Fingerprint.Sight.DATA) {
       return "";
     }
     probes.add(new Probe(statement, variable, write.state()));

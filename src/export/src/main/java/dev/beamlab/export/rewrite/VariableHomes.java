@@ -4,6 +4,8 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
+import dev.beamlab.code.CodeEffects;
+import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.graph.Dependencies;
 import dev.beamlab.code.graph.SessionSource;
 import dev.beamlab.code.graph.SessionSource.Definition;
@@ -13,9 +15,6 @@ import dev.beamlab.code.source.ParsedCode;
 import dev.beamlab.code.source.Uses.Timing;
 import dev.beamlab.code.source.Uses.Use;
 import dev.beamlab.export.select.Refusal;
-import java.io.IOException;
-import java.io.ObjectOutputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +23,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.apache.commons.lang3.SerializationException;
+import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,8 +163,8 @@ final class VariableHomes {
     for (Statement statement : needs.statements()) {
       if (changes(statement, variable)) {
         boolean readsFiles =
-            session.withDefinitions(statement.code()).stream()
-                .anyMatch(code -> code.text().matches("(?s).*\\b(Files\\.|File(Reader|InputS)).*"));
+            new CodeEffects(session.transcript().journal().codeOf(statement.entry()).libraryCalls())
+                .readsFiles();
         if (!statement.entry().steps().isEmpty() || readsFiles) {
           throw Refusal.at(
               statement,
@@ -213,11 +214,13 @@ final class VariableHomes {
                             && method.getModifiers().getFlags().contains(Modifier.STATIC)));
   }
 
+  /** Whether serializing it works, and loses nothing, such as a transient field. */
   private static boolean isSerializable(@Nullable Object value) {
-    try (ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream())) {
-      out.writeObject(value);
-      return true;
-    } catch (IOException e) {
+    try {
+      // It looks for classes in this thread's loader too.
+      Object copy = SerializationUtils.clone(new Object[] {value})[0];
+      return Fingerprint.of(copy).isLike(Fingerprint.of(value));
+    } catch (SerializationException e) {
       return false;
     }
   }

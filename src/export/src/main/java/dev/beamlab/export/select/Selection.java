@@ -1,9 +1,9 @@
 package dev.beamlab.export.select;
 
-import com.sun.source.tree.MethodInvocationTree;
-import com.sun.source.tree.NewClassTree;
+import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
+import dev.beamlab.code.VariableUse;
 import dev.beamlab.code.graph.Dependencies;
 import dev.beamlab.code.graph.SessionSource;
 import dev.beamlab.code.graph.Statement;
@@ -11,29 +11,18 @@ import dev.beamlab.code.journal.Entry;
 import dev.beamlab.code.journal.Journal;
 import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.code.journal.Variable;
-import dev.beamlab.code.source.ParsedCode;
-import dev.beamlab.code.source.Uses;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.steps.Step;
 import java.lang.reflect.Field;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Asks the graph what some outputs need, and refuses what a job could not do again. */
 public final class Selection {
-  /** Building the job again, as the check does at once, would do these again. */
-  private static final Pattern EFFECTS =
-      Pattern.compile(
-          "(.*\\.)?(Files\\.(write\\w*|delete\\w*|move|copy|createTemp\\w+|createFile|newOutputStream"
-              + "|newBufferedWriter)|File\\.createTempFile|File(Writer|OutputStream)|PrintWriter"
-              + "|RandomAccessFile|ProcessBuilder|FileSystems\\.(create|delete|rename|copy))");
 
   public final List<JobOutput> outputs;
   public final List<Step> steps;
@@ -41,8 +30,8 @@ public final class Selection {
   public final SessionSource source;
   public final ExportCall call;
 
-  /** The variables and static fields that the steps' functions can reach. */
-  public final Collection<Field> reached;
+  /** What the steps' functions can reach. */
+  public final ReachableCode reach;
 
   private final Journal journal;
   private final VerbRemover verbs;
@@ -63,10 +52,13 @@ public final class Selection {
     source = new SessionSource(transcript, verbs);
     call = ExportCall.of(outputs, journal, verbs, session.snippets());
     List<Piece> code = steps.stream().flatMap(step -> step.code().stream()).toList();
-    ReachableCode reach = new ReachableCode(session.holders(), code);
-    // This also follows the functions that variables hold.
-    reach.fingerprint();
-    reached = reach.variables();
+    reach = ReachableCode.inSession(session.holders(), code);
+    Field changed = new VariableUse(reach).changed().keySet().stream().findFirst().orElse(null);
+    if (changed != null) {
+      throw Refusal.of(
+          "a step changes the variable " + changed.getName() + ", and workers do not share it.",
+          "Count with Metrics.counter, or send the value to an output.");
+    }
   }
 
   /** What the job is made of, given the values that have been fixed so far. */
@@ -79,12 +71,7 @@ public final class Selection {
         return needs();
       }
     }
-    if (!needs.changedOnWorkers().isEmpty()) {
-      Variable changed = needs.changedOnWorkers().iterator().next();
-      throw Refusal.of(
-          "a step changes the variable " + changed + ", and workers do not share it.",
-          "Count with Metrics.counter, or send the value to an output.");
-    }
+
     statements.forEach(this::requireRepeatable);
     needs.definitions().forEach(each -> verbs.requirePlain(each.code(), each));
     statements.forEach(this::refuseOtherWrites);
@@ -106,7 +93,7 @@ public final class Selection {
   private Dependencies follow() {
     Set<Variable> onWorkers =
         journal.variables().values().stream()
-            .filter(variable -> reached.contains(variable.field()))
+            .filter(variable -> reach.variables().contains(variable.field()))
             .collect(Collectors.toSet());
     Dependencies needs = new Dependencies(source, onWorkers);
     for (Step step : steps) {
@@ -151,22 +138,18 @@ public final class Selection {
 
   /** The first call in a statement of the session, or in what it calls, that writes files. */
   private Optional<String> effectOf(Statement statement) {
-    return source.withDefinitions(statement.code()).stream()
-        .filter(code -> !call.arguments().contains(statement))
-        .flatMap(Selection::effects)
-        .findFirst();
+    return codeOf(statement)
+        .flatMap(code -> new CodeEffects(code.libraryCalls()).sideEffect())
+        .map(ReachableCode.LibraryCall::describe);
   }
 
-  private static Stream<String> effects(ParsedCode code) {
-    return Stream.concat(
-            code.find(MethodInvocationTree.class).stream(), code.find(NewClassTree.class).stream())
-        .filter(path -> Uses.timing(path) != Uses.Timing.ON_WORKERS)
-        .map(
-            path ->
-                path.getLeaf() instanceof NewClassTree made
-                    ? made.getIdentifier().toString()
-                    : ((MethodInvocationTree) path.getLeaf()).getMethodSelect().toString())
-        .filter(EFFECTS.asMatchPredicate());
+  /**
+   * What a statement runs when the job is built; empty if it stands for a value, or is an argument.
+   */
+  public Optional<ReachableCode> codeOf(Statement statement) {
+    return isFixed(statement) || call.arguments().contains(statement)
+        ? Optional.empty()
+        : Optional.of(journal.codeOf(statement.entry()));
   }
 
   private void refuseOtherWrites(Statement statement) {

@@ -1,7 +1,7 @@
 package dev.beamlab.launcher.kit;
 
+import dev.beamlab.code.Workspace;
 import dev.beamlab.session.Kit;
-import dev.beamlab.session.host.Workspace;
 import java.io.IOException;
 
 /** What {@code startup.jsh} has stock jshell run, once the kit is built. */

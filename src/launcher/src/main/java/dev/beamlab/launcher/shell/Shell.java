@@ -2,6 +2,7 @@ package dev.beamlab.launcher.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beamlab.code.Workspace;
 import dev.beamlab.evaluator.CompletionIndex;
 import dev.beamlab.evaluator.DeadClasses;
 import dev.beamlab.evaluator.Evaluator;
@@ -12,7 +13,6 @@ import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.TerminalScreen;
-import dev.beamlab.session.host.Workspace;
 import dev.beamlab.views.text.Text;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;

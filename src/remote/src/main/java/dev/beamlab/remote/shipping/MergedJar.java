@@ -2,7 +2,6 @@ package dev.beamlab.remote.shipping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beamlab.code.Contents;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -34,7 +34,7 @@ public final class MergedJar {
   /** Writes it in {@code directory}, unless it is there. The first of two equal names wins. */
   public static Path of(List<Path> jars, Path directory) throws IOException {
     Path bundle =
-        directory.resolve("kit-" + Contents.digest(jars.toString().getBytes(UTF_8)) + ".jar");
+        directory.resolve("kit-" + DigestUtils.sha256Hex(jars.toString().getBytes(UTF_8)) + ".jar");
     if (Files.exists(bundle)) {
       return bundle;
     }

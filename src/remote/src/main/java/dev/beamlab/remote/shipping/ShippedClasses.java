@@ -1,75 +1,111 @@
 package dev.beamlab.remote.shipping;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.Contents;
+import dev.beamlab.code.CodeEffects;
+import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
+import dev.beamlab.code.ReachableCode.LibraryCall;
+import dev.beamlab.code.UserCode;
+import dev.beamlab.code.VariableUse;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
-import dev.beamlab.views.Types;
-import java.io.NotSerializableException;
-import java.io.ObjectStreamClass;
-import java.io.Serializable;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
-import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.commons.lang3.SerializationException;
-import org.apache.commons.lang3.SerializationUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Opcodes;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.joda.time.DateTimeZone;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FieldNode;
-import org.objectweb.asm.tree.MethodNode;
-import org.slf4j.Logger;
 
-/** The session classes that a slice can run on a worker, and the variables that those read. */
+/**
+ * The user's classes that a slice can run on a worker, each with an initializer that gives it what
+ * a look saw: its static fields, and the system properties, zone and locale that the code uses.
+ */
 public final class ShippedClasses {
   private final Holders holders;
   private final ReachableCode reach;
-  private final Map<Field, Optional<byte[]>> values = new LinkedHashMap<>();
+  private final ShippedValues values;
   private final Map<String, ClassNode> classes = new TreeMap<>();
-  private final Set<String> mentioned = new TreeSet<>();
 
-  /** Throws if a worker could not do with them what the session does. */
-  public ShippedClasses(Holders holders, Slice slice, Collection<Object> optionValues) {
+  private final Set<String> settings = new TreeSet<>();
+
+  /**
+   * Throws if a worker could not do with them what the session does.
+   *
+   * @param ownJvms whether the workers run no other job, so that their defaults can be changed
+   */
+  public ShippedClasses(
+      Holders holders, Slice slice, Collection<Object> optionValues, boolean ownJvms)
+      throws IOException {
     this.holders = holders;
-    reach =
-        new ReachableCode(holders, this::onWorkers, Contents.classes(held(slice, optionValues)));
-    // A class may bring in others by its signatures alone, and a variable by its value.
-    int known;
-    do {
-      known = reach.pieces().size();
-      trim();
-      refuseAssignments();
-      List.copyOf(reach.variables()).forEach(this::capture);
-      mentioned.stream()
-          .filter(Holders::isSession)
-          .forEach(name -> reach.follow(List.of(Piece.presenceOf(name))));
-    } while (reach.pieces().size() > known);
+    reach = ReachableCode.inNewJvm(holders, HeldCode.in(held(slice, optionValues)).code());
+    VariableUse use = new VariableUse(reach);
+    use.changed().forEach(ShippedClasses::refuseChange);
+    values = new ShippedValues(holders, reach, use);
+    gather();
+    CodeEffects effects = new CodeEffects(reach.libraryCalls());
+    effects.propertyReads().forEach(this::sendProperty);
+    for (ClassNode type : classes.values()) {
+      Class<?> loaded = holders.load(type.name);
+      ClassEdits.pinVersion(type, loaded);
+      values
+          .addresses()
+          .forEach(
+              (place, address) -> {
+                if (place.variable().getDeclaringClass() == loaded) {
+                  ClassEdits.restore(type, place, address);
+                }
+              });
+      if (effects.usesZone().isPresent()) {
+        settings.add("the time zone");
+        ClassEdits.adopt(
+            type,
+            "zone",
+            TimeZone.getDefault().getID(),
+            DateTimeZone.getDefault().getID(),
+            ownJvms);
+      }
+      if (effects.usesLocale().isPresent()) {
+        settings.add("the locale");
+        String format = Locale.getDefault(Locale.Category.FORMAT).toLanguageTag();
+        ClassEdits.adopt(type, "locale", Locale.getDefault().toLanguageTag(), format, ownJvms);
+      }
+    }
   }
 
-  /** The names of the variables whose values go, in order. */
+  /** The names of the variables whose values go, in order. An enum's constants are its code. */
   public List<String> variables() {
-    return captured().map(ShippedClasses::name).distinct().sorted().toList();
+    return values.addresses().keySet().stream()
+        .filter(place -> place.part() == null || !Modifier.isFinal(place.field().getModifiers()))
+        .map(ShippedValues.Place::name)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * The names of the system properties that go, and "the locale" and "the time zone" if they do.
+   */
+  public List<String> settings() {
+    return List.copyOf(settings);
   }
 
   /** The classes and methods that go, by the names that the user gave them. */
@@ -82,28 +118,10 @@ public final class ShippedClasses {
         .toList();
   }
 
-  /** Every class that the code names, the session's or not. */
-  Set<String> mentioned() {
-    return mentioned;
-  }
-
-  /** The classes and the snapshot, as the entries of a jar. Call it once. */
-  Map<String, byte[]> entries() {
-    Map<String, byte[]> entries = new TreeMap<>();
-    classes.forEach(
-        (name, type) -> {
-          Class<?> loaded = holders.load(name);
-          pinVersion(type, loaded);
-          ClassEdits.restore(
-              type, captured().filter(f -> f.getDeclaringClass() == loaded).toList());
-          entries.put(type.name + ".class", ClassEdits.bytes(type));
-        });
-    values.forEach(
-        (field, value) ->
-            value.ifPresent(
-                bytes ->
-                    entries.put(
-                        WorkerState.entry(field.getDeclaringClass(), field.getName()), bytes)));
+  /** The classes and the values, as the entries of a jar. */
+  public Map<String, byte[]> entries() {
+    Map<String, byte[]> entries = new TreeMap<>(values.entries());
+    classes.values().forEach(type -> entries.put(type.name + ".class", ClassEdits.bytes(type)));
     return entries;
   }
 
@@ -115,7 +133,12 @@ public final class ShippedClasses {
         PTransform<?, ?> transform = Objects.requireNonNull(node.getTransform());
         if (slice.contains(node) && transform instanceof Create.Values<?> create) {
           // They are bytes by now, and may be of classes that their coder does not name.
-          create.getElements().forEach(held::add);
+          Set<Class<?>> types = new LinkedHashSet<>();
+          for (Object element : create.getElements()) {
+            held.add(element);
+            types.add(element == null ? Void.class : element.getClass());
+          }
+          held.addAll(types);
         } else if (slice.contains(node) && Hierarchy.parts(node).isEmpty()) {
           held.add(transform);
         }
@@ -125,141 +148,57 @@ public final class ShippedClasses {
     return held;
   }
 
-  /** Only the session runs a snippet, or expands a composite that goes along round a DoFn. */
-  private Optional<ClassNode> onWorkers(String className) {
-    Optional<ClassNode> code = holders.wholeCode(className);
-    if (code.isPresent()) {
-      boolean composite = PTransform.class.isAssignableFrom(holders.load(className));
-      code.get().methods.stream()
-          .filter(m -> m.name.startsWith("do_it") || (composite && m.name.equals("expand")))
-          .forEach(ClassEdits::empty);
-    }
-    return code;
-  }
-
-  private void trim() {
-    Set<Piece> pieces = reach.pieces();
-    Set<Piece> fields = new HashSet<>();
-    reach
-        .variables()
-        .forEach(f -> fields.add(new Piece(f.getDeclaringClass().getName(), f.getName())));
-    for (String name : pieces.stream().map(Piece::className).distinct().toList()) {
-      ClassNode type = onWorkers(name).orElseThrow();
-      if (Holders.isHolder(name)) {
-        ClassEdits.keepOnly(
-            type,
-            method ->
-                pieces.contains(new Piece(name, method)) || pieces.contains(new Piece(name, null)),
-            field -> fields.contains(new Piece(name, field)));
-      }
-      classes.put(name, type);
-      mentioned.addAll(ClassEdits.mentioned(type));
-    }
-  }
-
-  private void refuseAssignments() {
-    for (ClassNode type : classes.values()) {
-      for (MethodNode method : type.methods) {
-        for (FieldInsnNode field : Assignments.in(type, method)) {
-          if (Holders.isSession(field.owner) && Holders.isHolder(field.owner)) {
-            throw new SessionError(
-                "Nothing was sent: "
-                    + new Piece(type.name, Holders.isHolder(type.name) ? method.name : null)
-                        .describe()
-                    + " changes the session variable "
-                    + field.name
-                    + ", by assignment or in place. Each worker would change only its own copy.",
-                "Fix: output the values and combine them, count with Metrics.counter(...), or keep"
-                    + " scratch values in a field of the DoFn.");
-          }
-        }
+  /** Takes the classes that are reached, and those that they only name, which the JVM may load. */
+  private void gather() {
+    Set<String> mentioned = new TreeSet<>();
+    Deque<String> pending = new ArrayDeque<>();
+    reach.pieces().forEach(piece -> pending.add(piece.className()));
+    while (!pending.isEmpty()) {
+      String name = pending.remove();
+      if (mentioned.add(name) && UserCode.is(name, holders.loader())) {
+        reach
+            .code(name)
+            .ifPresent(
+                type -> {
+                  if (Holders.isSnippet(name)) {
+                    ClassEdits.trim(type, holders.load(name), reach);
+                  }
+                  classes.put(name, type);
+                  pending.addAll(ClassEdits.mentioned(type));
+                });
       }
     }
   }
 
-  private void capture(Field variable) {
-    if (values.containsKey(variable)) {
-      return;
-    }
-    Object value = Holders.valueOf(variable);
-    boolean inClass = !Holders.isHolder(variable.getDeclaringClass().getName());
-    values.put(variable, Optional.empty());
-    if (variable.isEnumConstant() || (inClass && value instanceof Logger)) {
-      return;
-    }
-    try {
-      values.put(variable, Optional.of(SerializationUtils.serialize(serializable(value))));
-      reach.follow(Contents.classes(value));
-    } catch (SerializationException e) {
-      // The worker's own initializer, or its own code, sets such a field, as in any Beam job.
-      if (!inClass || !(Modifier.isFinal(variable.getModifiers()) || isSetByJob(variable))) {
-        throw unserializable(variable, Objects.requireNonNull(value), e, inClass);
-      }
-    }
+  private static void refuseChange(Field variable, Piece changer) {
+    throw new SessionError(
+        "Nothing was sent: "
+            + changer.describe()
+            + " changes the session variable "
+            + variable.getName()
+            + ", by assignment or in place. Each worker would change only its own copy.",
+        "Fix: output the values and combine them, count with Metrics.counter(...), or keep"
+            + " scratch values in a field of the DoFn.");
   }
 
-  private static @Nullable Serializable serializable(@Nullable Object value) {
-    if (value == null || value instanceof Serializable) {
-      return (Serializable) value;
+  /** The code reads it under a name of its own, since other jobs may share the worker's JVM. */
+  private void sendProperty(LibraryCall read) {
+    String name =
+        CodeEffects.propertyName(read)
+            .orElseThrow(
+                () ->
+                    new SessionError(
+                        "Nothing was sent: the job's code calls "
+                            + read.describe()
+                            + " without a literal name, so it is not known which system properties its workers need.",
+                        "Fix: read the property into a variable, and use that."));
+
+    String value = System.getProperty(name);
+    String own = "beamlab." + DigestUtils.sha256Hex(name + (value == null ? "" : "=" + value));
+    ClassNode type = Objects.requireNonNull(reach.methods().get(read.from()));
+    ClassEdits.renameProperty(type, Objects.requireNonNull(read.from()), read.call(), own, value);
+    if (value != null) {
+      settings.add(name);
     }
-    throw new SerializationException(new NotSerializableException(value.getClass().getName()));
-  }
-
-  private boolean isSetByJob(Field variable) {
-    String owner = variable.getDeclaringClass().getName().replace('.', '/');
-    return classes.values().stream()
-        .flatMap(
-            type ->
-                type.methods.stream()
-                    .filter(method -> !method.name.equals("<clinit>"))
-                    .flatMap(method -> Assignments.in(type, method).stream()))
-        .anyMatch(field -> field.owner.equals(owner) && field.name.equals(variable.getName()));
-  }
-
-  private static SessionError unserializable(
-      Field variable, Object value, SerializationException failure, boolean inClass) {
-    String culprit = String.valueOf(ExceptionUtils.getRootCause(failure).getMessage());
-    String what = "a " + Types.shorten(culprit);
-    String fix = "Fix: create it on the worker, in a @Setup method, or make it Serializable.";
-    if (value instanceof PipelineOptions) {
-      what = "PipelineOptions";
-      fix =
-          "Fix: copy the option into a variable of its own, or take PipelineOptions as a parameter of the @ProcessElement method.";
-    } else if (culprit.contains("$$Lambda")) {
-      what = "a plain lambda";
-      fix = "Fix: declare it as a SerializableFunction, or as a method.";
-    } else if (inClass) {
-      fix = "Fix: make the field final, so that each worker creates its own.";
-    }
-    return new SessionError(
-        "Nothing was sent: the job's code reads the variable "
-            + name(variable)
-            + ", which holds "
-            + what
-            + " and so cannot be serialized.",
-        fix);
-  }
-
-  /** Adding an initializer would change the version that serialization works out for a class. */
-  private static void pinVersion(ClassNode type, Class<?> loaded) {
-    ObjectStreamClass form = ObjectStreamClass.lookup(loaded);
-    if (form != null
-        && !loaded.isEnum()
-        && !loaded.isRecord()
-        && type.fields.stream().noneMatch(field -> field.name.equals("serialVersionUID"))) {
-      int access =
-          Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
-      type.fields.add(
-          new FieldNode(access, "serialVersionUID", "J", null, form.getSerialVersionUID()));
-    }
-  }
-
-  private Stream<Field> captured() {
-    return values.entrySet().stream().filter(e -> e.getValue().isPresent()).map(Map.Entry::getKey);
-  }
-
-  private static String name(Field variable) {
-    String owner = Holders.userNames(variable.getDeclaringClass().getName());
-    return (owner.isEmpty() ? "" : owner + ".") + variable.getName();
   }
 }

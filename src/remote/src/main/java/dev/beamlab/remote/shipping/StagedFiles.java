@@ -1,34 +1,26 @@
 package dev.beamlab.remote.shipping;
 
-import dev.beamlab.code.Holders;
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.host.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.tree.ClassNode;
 
 /** The files that a job's workers get: one jar of the session's own, the kit's, and the user's. */
 public final class StagedFiles {
@@ -43,26 +35,21 @@ public final class StagedFiles {
   private static final int VERSION_OF_JAVA_0 = 44;
   private static final String CLASS = ".class";
 
-  private final Workspace workspace;
-  private final ClassLoader loader;
+  private final ClassPath classPath;
   private final Map<String, byte[]> entries;
   private final List<Path> kit;
   private final List<Path> addedJars = new ArrayList<>();
 
-  public StagedFiles(ShippedClasses classes, Holders holders, Workspace workspace)
-      throws IOException {
-    this.workspace = workspace;
-    loader = holders.loader();
-    kit = workspace.jars();
+  public StagedFiles(ShippedClasses classes, ClassPath classPath) throws IOException {
+    this.classPath = classPath;
+    kit = classPath.workspace().jars();
     entries = classes.entries();
-    pack(workspace.classes(), name -> name.endsWith(CLASS));
-    for (Path entry : added()) {
+    pack(classPath.workspace().classes(), name -> name.endsWith(CLASS));
+    for (Path entry : classPath.added()) {
       if (!Files.isDirectory(entry)) {
         addedJars.add(entry);
-      } else if (Files.isSameFile(entry, Path.of(""))) {
-        // Java puts it on the class path unasked, and it may hold anything.
-        packNamed(entry, classes.mentioned());
-      } else {
+      } else if (!Files.isSameFile(entry, Path.of(""))) {
+        // Java puts the working directory on the class path unasked, and it may hold anything.
         pack(entry, name -> true);
       }
     }
@@ -140,42 +127,15 @@ public final class StagedFiles {
         out.write(entry.getValue());
       }
     }
-    return Files.write(workspace.root().resolve("session.jar"), bytes.toByteArray());
-  }
-
-  /** The class path entries that came neither with the kit nor with the host. */
-  private List<Path> added() {
-    Set<Path> all = new LinkedHashSet<>();
-    for (ClassLoader part = loader; part != null; part = part.getParent()) {
-      if (part instanceof URLClassLoader urls) {
-        Arrays.stream(urls.getURLs())
-            .map(FileUtils::toFile)
-            .filter(Objects::nonNull)
-            .forEach(file -> all.add(file.toPath()));
-      }
-    }
-    String started = System.getProperty("java.class.path");
-    if (Workspace.on(started).isPresent()) {
-      Workspace.usersEntries(started).forEach(entry -> all.add(Path.of(entry)));
-    }
-    Path kitDirectory = kit.get(0).resolveSibling("").resolveSibling("");
-    return all.stream()
-        .map(entry -> entry.toAbsolutePath().normalize())
-        .filter(entry -> Files.exists(entry) && !kit.contains(entry))
-        .filter(entry -> !entry.startsWith(workspace.root()) && !entry.startsWith(kitDirectory))
-        .distinct()
-        .toList();
+    return Files.write(classPath.workspace().root().resolve("session.jar"), bytes.toByteArray());
   }
 
   /** Whether the session takes this jar's classes from it, even if the kit has them too. */
   private boolean leads(Path jar) throws IOException {
     try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.stream()
-          .filter(StagedFiles::isClass)
-          .findFirst()
-          .map(entry -> loader.getResource(entry.getName()))
-          .filter(found -> found.toString().contains(jar.toFile().toURI().getRawPath()))
-          .isPresent();
+      ZipEntry first = zip.stream().filter(StagedFiles::isClass).findFirst().orElse(null);
+      return first != null
+          && classPath.holding(first.getName().replace(CLASS, "")).equals(Optional.of(jar));
     }
   }
 
@@ -186,19 +146,6 @@ public final class StagedFiles {
         if (wanted.test(name) && !name.startsWith(".") && !name.contains("/.")) {
           entries.putIfAbsent(name, Files.readAllBytes(file));
         }
-      }
-    }
-  }
-
-  private void packNamed(Path directory, Set<String> classes) throws IOException {
-    for (String type : classes) {
-      String name = type.replace('.', '/') + CLASS;
-      if (!entries.containsKey(name) && Files.isRegularFile(directory.resolve(name))) {
-        byte[] bytes = Files.readAllBytes(directory.resolve(name));
-        entries.put(name, bytes);
-        ClassNode code = new ClassNode();
-        new ClassReader(bytes).accept(code, 0);
-        packNamed(directory, ClassEdits.mentioned(code));
       }
     }
   }

@@ -1,30 +1,33 @@
 package dev.beamlab.session.cache;
 
-import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.Contents;
+import dev.beamlab.code.CodeEffects;
+import dev.beamlab.code.Fingerprint;
+import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Holders;
-import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.steps.StepEffects;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PCollection;
+import org.jspecify.annotations.Nullable;
 
 /** A session's kept collections. Each is checked against all it came from whenever it is used. */
 public final class Caches implements Slice.Shortcuts, AutoCloseable {
   private record Kept(
-      String name, Store store, Slice source, Map<String, String> inputs, FileStamps files) {}
+      String name,
+      Store store,
+      Slice source,
+      Map<String, List<Fingerprint>> inputs,
+      FileStamps files) {}
 
   private final Holders holders;
   private final Screen screen;
@@ -44,7 +47,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
     boolean whole = false;
     try {
       Slice source = Slice.of(collection, Slice.Shortcuts.NONE);
-      Map<String, String> inputs = fingerprint(source);
+      Map<String, List<Fingerprint>> inputs = fingerprint(source);
       FileStamps files = new FileStamps();
       fill.accept(files);
       store.seal();
@@ -88,6 +91,37 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
     return change.isPresent() ? Optional.empty() : Optional.of(entry.store().replay());
   }
 
+  /**
+   * Why a kept collection may differ from what its steps would give now, though nothing is seen to
+   * have changed. A recording has no such doubt, since it claims only to be what was recorded.
+   */
+  public synchronized Optional<String> doubt(PCollection<?> collection) {
+    Kept entry = kept.get(collection);
+    if (entry == null || collection.isBounded() == PCollection.IsBounded.UNBOUNDED) {
+      return Optional.empty();
+    }
+    for (Step step : entry.source().steps()) {
+      StepEffects effects = step.effects(entry.source()::contains, ReachableCode::inSession);
+      Optional<String> why =
+          effects
+              .write()
+              .or(
+                  () ->
+                      effects
+                          .outsideRead()
+                          .map(call -> "uses " + call + ", which may give something else by now"));
+      if (why.isPresent()) {
+        return Optional.of("step " + step + " " + why.get());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** What the user calls a kept collection. */
+  public synchronized String nameOf(PCollection<?> collection) {
+    return Objects.requireNonNull(kept.get(collection)).name();
+  }
+
   /** Drops at once each collection that a replaced step led to. */
   public synchronized void stepsReplaced() {
     new LinkedHashMap<>(kept)
@@ -114,35 +148,36 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
   }
 
   private Optional<String> changedInput(Kept entry) {
-    Map<String, String> now = fingerprint(entry.source());
+    Map<String, List<Fingerprint>> now = fingerprint(entry.source());
     return Stream.concat(entry.inputs().keySet().stream(), now.keySet().stream())
-        .filter(input -> !Objects.equals(now.get(input), entry.inputs().get(input)))
-        .findFirst()
-        .map(input -> input + " changed");
+        .flatMap(input -> change(input, entry.inputs().get(input), now.get(input)).stream())
+        .findFirst();
+  }
+
+  private static Optional<String> change(
+      String input, @Nullable List<Fingerprint> before, @Nullable List<Fingerprint> now) {
+    if (now != null && now.stream().anyMatch(each -> !each.isSameAs(each))) {
+      return Optional.of(
+          input
+              + " holds something whose changes cannot be seen, such as an open file or a connection");
+    }
+    return Objects.equals(before, now) ? Optional.empty() : Optional.of(input + " changed");
   }
 
   /** The code and variables that the steps reach, and the state of the functions they hold. */
-  private Map<String, String> fingerprint(Slice source) {
-    Set<Piece> code = new LinkedHashSet<>();
-    Map<String, String> held = new LinkedHashMap<>();
+  private Map<String, List<Fingerprint>> fingerprint(Slice source) {
+    ReachableCode reach = ReachableCode.inSession(holders, source.code());
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (Step step : source.steps()) {
-      code.addAll(step.code());
-      step.oldDefinitions(holders).forEach(name -> held.put(name, "declared again"));
-      for (Node node : Hierarchy.flatten(step.node())) {
-        if (source.contains(node) && Hierarchy.parts(node).isEmpty()) {
-          Set<Piece> own = new LinkedHashSet<>();
-          String state = Contents.digest(node.getTransform(), own);
-          // Beam's own objects fill in fields as they are used; only the session's can be edited.
-          if (!own.isEmpty()) {
-            held.merge("a value held by step " + step, state, String::concat);
-          }
-        }
-      }
+      step.oldDefinitions().forEach(name -> values.put(name + "'s declaration", true));
+      values.put(
+          "a value held by step " + step,
+          step.held(source::contains).stream().map(HeldCode::objects).toList());
     }
-    Map<String, String> inputs =
-        new LinkedHashMap<>(new ReachableCode(holders, code).fingerprint());
-    inputs.putAll(held);
-    inputs.put("a pipeline option", Integer.toString(source.pipeline().getOptions().revision()));
+    values.putAll(new CodeEffects(reach.libraryCalls()).settings());
+    values.put("a pipeline option", source.pipeline().getOptions().revision());
+    Map<String, List<Fingerprint>> inputs = new LinkedHashMap<>(reach.fingerprints());
+    values.forEach((name, value) -> inputs.put(name, List.of(Fingerprint.of(value))));
     return inputs;
   }
 }

@@ -1,8 +1,8 @@
 package dev.beamlab.session.errors;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.Contents;
-import dev.beamlab.code.Holders;
+import dev.beamlab.code.RawObjects;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Types;
 import java.io.Serializable;
@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,16 +68,17 @@ final class Captures {
       }
       return;
     }
-    boolean session = Holders.isSession(value.getClass().getName());
+    boolean session = UserCode.is(value.getClass());
     String path = held.path().isEmpty() && session ? name(value.getClass()) : held.path();
-    Contents.fields(value)
-        .forEach(
-            (field, content) -> {
-              if (content != null && !Modifier.isTransient(field.getModifiers())) {
-                pending.add(
-                    new Held(content, path.isEmpty() ? "" : path + "." + name(field), field));
-              }
-            });
+    for (Field field : RawObjects.of(value.getClass()).orElse(List.of())) {
+      Object content = RawObjects.get(field, value);
+      // What the JDK's own classes hold, they know how to write.
+      if (content != null
+          && !Modifier.isTransient(field.getModifiers())
+          && !field.getDeclaringClass().getModule().isNamed()) {
+        pending.add(new Held(content, path.isEmpty() ? "" : path + "." + name(field), field));
+      }
+    }
   }
 
   private static Explanation explain(Step step, Held held, boolean options) {

@@ -1,6 +1,6 @@
 package dev.beamlab.session.errors;
 
-import dev.beamlab.code.Holders;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,10 +51,10 @@ record Causes(List<Throwable> chain) {
         .collect(Collectors.joining("\n" + indent + "caused by ", indent, ""));
   }
 
-  /** The session's frames in the deepest cause that has any. */
-  List<StackTraceElement> userFrames() {
+  /** The user's frames in the deepest cause that has any. */
+  List<StackTraceElement> userFrames(ClassLoader loader) {
     for (int i = chain.size() - 1; i >= 0; i--) {
-      List<StackTraceElement> frames = userFrames(chain.get(i));
+      List<StackTraceElement> frames = userFrames(chain.get(i), loader);
       if (!frames.isEmpty()) {
         return frames;
       }
@@ -63,14 +63,14 @@ record Causes(List<Throwable> chain) {
   }
 
   /** For exceptions that reach stock jshell, which prints each cause with its whole stack. */
-  void keepOnlyUserFrames() {
+  void keepOnlyUserFrames(ClassLoader loader) {
     chain.forEach(
-        cause -> cause.setStackTrace(userFrames(cause).toArray(StackTraceElement[]::new)));
+        cause -> cause.setStackTrace(userFrames(cause, loader).toArray(StackTraceElement[]::new)));
   }
 
-  private static List<StackTraceElement> userFrames(Throwable thrown) {
+  private static List<StackTraceElement> userFrames(Throwable thrown, ClassLoader loader) {
     return Arrays.stream(thrown.getStackTrace())
-        .filter(frame -> Holders.isSession(frame.getClassName()) && frame.getLineNumber() > 0)
+        .filter(frame -> frame.getLineNumber() > 0 && UserCode.is(frame.getClassName(), loader))
         .filter(frame -> !frame.getClassName().contains("$DoFnInvoker"))
         .distinct()
         .limit(MOST_FRAMES)

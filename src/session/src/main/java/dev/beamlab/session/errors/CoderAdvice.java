@@ -1,6 +1,7 @@
 package dev.beamlab.session.errors;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.library.Coders;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Types;
@@ -212,7 +213,7 @@ final class CoderAdvice {
           .findFirst();
     }
     Class<?> raw = type.getRawType();
-    if (!Holders.isSession(raw.getName()) || raw.isRecord() || raw.isInterface()) {
+    if (!UserCode.is(raw) || raw.isRecord() || raw.isInterface()) {
       return Optional.empty();
     }
     List<String> fields =

@@ -2,6 +2,7 @@ package dev.beamlab.session.errors;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.ReachableCode;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Types;
 import dev.beamlab.views.Values;
@@ -66,7 +67,7 @@ public final class Explainer {
       return explained.explanation();
     }
     Causes causes = remember(thrown);
-    return new Explanation(causes.summary(""), causes.userFrames(), FULL_TRACE);
+    return new Explanation(causes.summary(""), causes.userFrames(holders.loader()), FULL_TRACE);
   }
 
   public Explanation noCoder(PCollection<?> collection) {
@@ -124,7 +125,7 @@ public final class Explainer {
               "Step " + step + " reads the side input " + tag + ", which was not passed to it.",
               PASS_SIDE_INPUT + ".withSideInput(" + tag + ", " + view + ")");
     } else {
-      remember(thrown).keepOnlyUserFrames();
+      remember(thrown).keepOnlyUserFrames(holders.loader());
       return thrown;
     }
     remember(thrown);
@@ -135,7 +136,7 @@ public final class Explainer {
   public RuntimeException rejected(Object subject, RuntimeException thrown) {
     Causes causes = Causes.of(thrown);
     Matcher option = UNKNOWN_OPTION.matcher(Causes.message(causes.first()));
-    if (subject instanceof DoFn<?, ?> fn && Holders.isSession(fn.getClass().getName())) {
+    if (subject instanceof DoFn<?, ?> fn && UserCode.is(fn.getClass())) {
       return new SessionError(signature(fn, remember(thrown)));
 
     } else if (option.find()) {
@@ -170,13 +171,13 @@ public final class Explainer {
                 () ->
                     new Explanation(
                         subject + " failed" + onElement(site) + "\n" + causes.summary("  "),
-                        causes.userFrames(),
+                        causes.userFrames(holders.loader()),
                         FULL_TRACE));
     if (!keepCause) {
       return new SessionError(explanation)
           .outOfMemory(causes.find(OutOfMemoryError.class).isPresent());
     }
-    causes.keepOnlyUserFrames();
+    causes.keepOnlyUserFrames(holders.loader());
     return new SessionError(explanation, causes.first());
   }
 
@@ -235,11 +236,11 @@ public final class Explainer {
       return Optional.empty();
     }
     Collection<PCollection<?>> passed = step.node().getInputs().values();
-    String view = viewName(new ReachableCode(holders, step.code()).variables(), passed);
+    String view = viewName(ReachableCode.quickly(holders, step.code()).variables(), passed);
     return Optional.of(
         new Explanation(
             "Step " + step + " reads the side input " + view + ", which was not passed to it.",
-            causes.userFrames(),
+            causes.userFrames(holders.loader()),
             PASS_SIDE_INPUT + ".withSideInputs(" + view + ")"));
   }
 
@@ -262,14 +263,14 @@ public final class Explainer {
   }
 
   /** A PAssert's step and element are Beam's own, and say nothing to whoever wrote the test. */
-  private static Optional<Explanation> assertion(Step failed, Causes causes) {
+  private Optional<Explanation> assertion(Step failed, Causes causes) {
     Throwable deepest = causes.chain().get(causes.chain().size() - 1);
     return failed.name().startsWith("PAssert$") && deepest instanceof AssertionError
         ? Optional.of(
             new Explanation(
                 "A PAssert failed.\n"
                     + Text.cut(Causes.message(deepest), 2000).indent(2).stripTrailing(),
-                causes.userFrames(),
+                causes.userFrames(holders.loader()),
                 FULL_TRACE))
         : Optional.empty();
   }

@@ -1,6 +1,5 @@
 package dev.beamlab.session.host;
 
-import dev.beamlab.code.Contents;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
 import java.lang.reflect.Field;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -64,7 +64,7 @@ public final class StockSnippets implements Snippets {
         new Remapper(Opcodes.ASM9) {
           @Override
           public String map(String name) {
-            if (!Holders.isSession(name)) {
+            if (!Holders.isSnippet(name)) {
               return name;
             }
             int key = Holders.key(name);
@@ -93,7 +93,7 @@ public final class StockSnippets implements Snippets {
     type.innerClasses.clear();
     ClassWriter writer = new ClassWriter(0);
     type.accept(new ClassRemapper(writer, names));
-    return Contents.digest(writer.toByteArray());
+    return DigestUtils.sha256Hex(writer.toByteArray());
   }
 
   private static boolean isLambda(String method) {

@@ -140,8 +140,7 @@ public final class PipelineRuns {
   /** Refuses if a write cannot run; says which other steps are left out, and why. */
   private List<Step> runnable(History history) {
     List<Step> steps = history.steps();
-    Readiness readiness =
-        new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), holders, explainer);
+    Readiness readiness = new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), explainer);
     List<Step> runnable = new ArrayList<>();
     List<Step> outOfDate = new ArrayList<>();
     List<String> notices = new ArrayList<>();

@@ -1,7 +1,6 @@
 package dev.beamlab.session.runs;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.Holders;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.errors.SessionError;
@@ -29,7 +28,7 @@ public final class Readiness {
 
   private final Map<Step, PCollection<?>> uncoded = new HashMap<>();
 
-  public Readiness(Slice slice, Holders holders, Explainer explainer) {
+  public Readiness(Slice slice, Explainer explainer) {
     this.slice = slice;
     this.explainer = explainer;
     Hierarchy hierarchy = new Hierarchy(slice.pipeline());
@@ -55,7 +54,7 @@ public final class Readiness {
       if (step.isReplaced()) {
         why.add("the replaced step " + step);
       } else {
-        step.oldDefinitions(holders).forEach(name -> why.add("an old definition of " + name));
+        step.oldDefinitions().forEach(name -> why.add("an old definition of " + name));
       }
       reasons.put(step, why);
     }

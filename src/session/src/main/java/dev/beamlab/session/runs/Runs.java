@@ -14,6 +14,7 @@ import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
+import dev.beamlab.session.steps.StepEffects;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class Runs {
   /** Longer than any session lasts. */
   static final Duration NO_LIMIT = Duration.ofDays(36_500);
+
+  static final String USE_RUN =
+      "run(output) writes. To see what would be written, look at the input of the write.";
 
   private static final Duration QUIET_TIME = Duration.ofSeconds(1);
   private static final org.joda.time.Duration POLL = org.joda.time.Duration.millis(100);
@@ -63,13 +67,12 @@ public final class Runs {
 
   /** Runs these steps whole, with what they need, unless any is out of date. */
   public void write(History history, List<Step> steps) {
-    Readiness readiness =
-        new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), holders, explainer);
+    Readiness readiness = new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), explainer);
     steps.forEach(readiness::requireCurrent);
     readiness.requireCoders();
-    Outcome outcome =
-        execute(
-            Slice.of(history, steps, this::kept), () -> {}, FusedRunner.create(), after(NO_LIMIT));
+    Slice slice = Slice.of(history, steps, this::keptForSure);
+    sayWhatIsReplayed(slice);
+    Outcome outcome = execute(slice, () -> {}, FusedRunner.create(), after(NO_LIMIT));
     if (outcome.steps().stream().noneMatch(Step::writesFiles)) {
       screen.notice("Done.");
     }
@@ -77,8 +80,7 @@ public final class Runs {
 
   /** Throws unless these steps, and all that they need, are as their source would make them now. */
   public void requireExportable(History history, List<Step> steps) {
-    Readiness readiness =
-        new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), holders, explainer);
+    Readiness readiness = new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), explainer);
     readiness.requireCoders();
     List<Step> stale = steps.stream().filter(readiness::isOutOfDate).toList();
     if (!stale.isEmpty()) {
@@ -106,7 +108,7 @@ public final class Runs {
   /** Throws if a collection cannot be computed, and says so if its answer is not today's. */
   public void check(PCollection<?> collection) {
     Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
-    Readiness readiness = new Readiness(slice, holders, explainer);
+    Readiness readiness = new Readiness(slice, explainer);
     readiness.requireCoders();
     List<Step> last = List.of(stepOf(collection));
     if (readiness.isOutOfDate(last.get(0))) {
@@ -117,26 +119,65 @@ public final class Runs {
 
   /** Feeds a checked collection to a tap, for at most {@code limit}. */
   <T> Outcome look(PCollection<T> collection, Tap<T> tap, FusedRunner runner, Duration limit) {
-    return execute(
-        Slice.of(collection, this::kept),
-        () -> collection.apply("Look", tap),
-        runner,
-        after(limit));
+    return look(collection, () -> collection.apply("Look", tap), runner, after(limit));
   }
 
   /** Runs a checked collection with the taps that {@code attach} applies, until it is enough. */
   Outcome watch(PCollection<?> collection, Runnable attach, Enough enough) {
-    return execute(Slice.of(collection, this::kept), attach, looking(), enough);
+    return look(collection, attach, looking(), enough);
   }
 
-  /** What stands in for a collection. A recording must never pass for the live stream. */
-  private Optional<PTransform<?, ?>> kept(PCollection<?> collection) {
-    Optional<PTransform<?, ?>> source = caches.apply(collection);
-    if (source.isPresent() && collection.isBounded() == PCollection.IsBounded.UNBOUNDED) {
-      String name = holders.nameOf(collection).orElse("step " + stepOf(collection));
-      screen.notice("Replaying the recording of " + name + ".");
+  /** The slice that a look runs. Throws if that would write. */
+  public Slice forLook(PCollection<?> collection, Slice.Shortcuts shortcuts) {
+    Slice slice = Slice.forLook(collection, shortcuts);
+    StepEffects effects = slice.writes().stream().findFirst().orElse(null);
+    if (effects != null) {
+      throw new SessionError(
+          "Nothing was run: a look never writes, and this one needs what comes out of step "
+              + effects.step()
+              + ", which "
+              + effects.write().orElseThrow()
+              + ".",
+          USE_RUN);
     }
-    return source;
+    if (!slice.skippedWrites().isEmpty()) {
+      screen.notice(
+          "Skipped the write in "
+              + Step.names(slice.skippedWrites())
+              + ", which is only waited on.");
+    }
+    return slice;
+  }
+
+  private Outcome look(
+      PCollection<?> collection, Runnable attach, FusedRunner runner, Enough enough) {
+    Slice slice = forLook(collection, caches);
+    sayWhatIsReplayed(slice);
+    return LookGuard.around(slice, holders, screen, () -> execute(slice, attach, runner, enough));
+  }
+
+  /** What is written must be today's answer, so a cache in doubt is passed over. */
+  private Optional<PTransform<?, ?>> keptForSure(PCollection<?> collection) {
+    Optional<PTransform<?, ?>> source = caches.apply(collection);
+    Optional<String> doubt = caches.doubt(collection);
+    doubt.ifPresent(
+        why ->
+            screen.notice(
+                "Not writing from the cache of " + caches.nameOf(collection) + ": " + why + "."));
+    return doubt.isPresent() ? Optional.empty() : source;
+  }
+
+  /** Neither a cache nor a recording may pass for a fresh result. */
+  private void sayWhatIsReplayed(Slice slice) {
+    for (PCollection<?> kept : slice.replayed()) {
+      screen.notice(
+          kept.isBounded() == PCollection.IsBounded.UNBOUNDED
+              ? "Replaying the recording of " + caches.nameOf(kept) + "."
+              : "From the cache of "
+                  + caches.nameOf(kept)
+                  + caches.doubt(kept).map(why -> "; " + why).orElse("")
+                  + ".");
+    }
   }
 
   private static Enough after(Duration limit) {

@@ -1,7 +1,7 @@
 package dev.beamlab.session.runs;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.Contents;
+import dev.beamlab.code.HeldCode;
 import dev.beamlab.engine.Tap;
 import dev.beamlab.session.host.RichScreen.Drawing;
 import dev.beamlab.views.Layout;
@@ -62,7 +62,7 @@ public final class WarmUp extends Thread {
     // What the session does round a look: it reads each step's code, and draws the rows.
     for (Node node : Hierarchy.flatten(new Hierarchy(pipeline).current())) {
       if (Hierarchy.parts(node).isEmpty()) {
-        Contents.code(node.getTransform());
+        HeldCode.in(node.getTransform());
       }
     }
     Drawing.of(new Layout(lengths.getCoder()).preview(found, false));

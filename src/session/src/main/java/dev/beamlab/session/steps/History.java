@@ -78,6 +78,11 @@ public final class History {
     }
   }
 
+  /** Keeps the pipelines of a session that has ended from the next. */
+  public static void forgetAll() {
+    ALL.clear();
+  }
+
   /** The steps of all those pipelines. */
   public static List<Step> allSteps() {
     return all().stream().flatMap(history -> history.steps().stream()).toList();

@@ -1,13 +1,16 @@
 package dev.beamlab.session.steps;
 
 import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.code.HeldCode;
+import dev.beamlab.code.Piece;
+import dev.beamlab.code.ReachableCode;
 import dev.beamlab.session.steps.Step.Producer;
+import dev.beamlab.views.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,8 +25,10 @@ import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.runners.TransformHierarchy;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.View;
+import org.apache.beam.sdk.transforms.Wait;
 import org.apache.beam.sdk.transforms.resourcehints.ResourceHints;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PInput;
@@ -42,10 +47,14 @@ public final class Slice {
   private final Set<Step> steps = new TreeSet<>(Comparator.comparingLong(Step::sequence));
   private final Set<Node> nodes = new HashSet<>();
   private final Set<PCollection<?>> collections = new LinkedHashSet<>();
-  private final Map<PCollection<?>, PTransform<?, ?>> replayed = new HashMap<>();
+  private final Map<PCollection<?>, PTransform<?, ?>> replayed = new LinkedHashMap<>();
+
+  /** The waits that a look passes by, and the writes that only they would have needed. */
+  private final Map<Node, List<Step>> passed = new LinkedHashMap<>();
 
   private Slice(
       History history,
+      boolean look,
       Collection<Step> whole,
       Collection<? extends PCollection<?>> wanted,
       Shortcuts shortcuts) {
@@ -65,7 +74,8 @@ public final class Slice {
           replayed.put(collection, shortcut.get());
         } else {
           steps.add(producer.step());
-          need(producer.node(), pending);
+          need(look ? passingWait(producer.node()) : producer.node(), pending);
+          collections.add(collection);
         }
       }
     }
@@ -78,15 +88,21 @@ public final class Slice {
     }
   }
 
-  /** What a look at one collection needs. */
+  /** All that one collection is made from. */
   public static Slice of(PCollection<?> collection, Shortcuts shortcuts) {
     return new Slice(
-        History.of(collection.getPipeline()), List.of(), List.of(collection), shortcuts);
+        History.of(collection.getPipeline()), false, List.of(), List.of(collection), shortcuts);
+  }
+
+  /** The same, less any write that is only waited on. */
+  public static Slice forLook(PCollection<?> collection, Shortcuts shortcuts) {
+    return new Slice(
+        History.of(collection.getPipeline()), true, List.of(), List.of(collection), shortcuts);
   }
 
   /** These steps whole, and what they need. */
   public static Slice of(History history, Collection<Step> steps, Shortcuts shortcuts) {
-    return new Slice(history, steps, List.of(), shortcuts);
+    return new Slice(history, false, steps, List.of(), shortcuts);
   }
 
   public Pipeline pipeline() {
@@ -101,6 +117,39 @@ public final class Slice {
   /** Every collection that the slice makes. */
   public Set<PCollection<?>> collections() {
     return collections;
+  }
+
+  /** The collections that come from a shortcut. */
+  public Set<PCollection<?>> replayed() {
+    return replayed.keySet();
+  }
+
+  /** The writes that a look leaves out. */
+  public List<Step> skippedWrites() {
+    return passed.values().stream().flatMap(List::stream).distinct().toList();
+  }
+
+  /** The user's classes and functions that its parts and its coders hold. */
+  public Set<Piece> code() {
+    Set<Piece> code = new LinkedHashSet<>();
+    steps.forEach(step -> step.held(this::contains).forEach(held -> code.addAll(held.code())));
+    code.addAll(
+        HeldCode.in(
+                collections.stream().filter(Types::hasCoder).map(PCollection::getCoder).toArray())
+            .code());
+    return code;
+  }
+
+  /** What each step's parts in the slice do outside the pipeline. */
+  public List<StepEffects> effects() {
+    return steps.stream()
+        .map(step -> step.effects(this::contains, ReachableCode::quickly))
+        .toList();
+  }
+
+  /** The same, of those that write. */
+  public List<StepEffects> writes() {
+    return effects().stream().filter(each -> each.write().isPresent()).toList();
   }
 
   public boolean contains(Node node) {
@@ -131,6 +180,32 @@ public final class Slice {
                 new IllegalArgumentException(
                     collection.getName()
                         + " was made inside an apply that failed or has not returned."));
+  }
+
+  /**
+   * The {@code Wait.on} that this primitive ends, if that waits on a write; otherwise the
+   * primitive.
+   */
+  private Node passingWait(Node primitive) {
+    Node wait = primitive;
+    while (!wait.isRootNode() && !(wait.getTransform() instanceof Wait.OnSignal)) {
+      wait = wait.getEnclosingNode();
+    }
+    if (wait.isRootNode()
+        || !wait.getOutputs().values().containsAll(primitive.getOutputs().values())) {
+      return primitive;
+    }
+    // Its other inputs are the views of its signals.
+    List<PCollection<?>> signals = new ArrayList<>(primitive.getInputs().values());
+    signals.removeAll(wait.getInputs().values());
+    List<Step> writes =
+        new Slice(history, false, List.of(), signals, Shortcuts.NONE)
+            .writes().stream().map(StepEffects::step).toList();
+    if (writes.isEmpty()) {
+      return primitive;
+    }
+    passed.put(wait, writes);
+    return wait;
   }
 
   private void need(Node node, Deque<PCollection<?>> pending) {
@@ -171,6 +246,7 @@ public final class Slice {
         outputs.size() == node.getOutputs().size() && inputs.size() == node.getInputs().size();
     // A runner that knows a composite would expect all of its inputs and outputs.
     PTransform<?, ?> transform = whole ? Objects.requireNonNull(node.getTransform()) : new Part();
+    transform = passed.containsKey(node) ? Flatten.pCollections() : transform;
     transform.getAdditionalInputs().keySet().forEach(inputs::remove);
     graph.pushNode(node.getFullName(), new Ends(pipeline(), inputs), transform);
     Hierarchy.parts(node).stream().filter(nodes::contains).forEach(part -> copy(part, graph));

@@ -1,11 +1,13 @@
 package dev.beamlab.session.steps;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.Contents;
+import dev.beamlab.code.CodeEffects;
+import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.code.journal.AppliedStep;
 import dev.beamlab.views.Types;
 import java.util.Collection;
@@ -16,6 +18,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
@@ -52,6 +56,8 @@ public final class Step implements AppliedStep {
   /** Code that has already run to build this step, so that editing it changes nothing here. */
   private final Map<Piece, String> builders = new LinkedHashMap<>();
 
+  private final Map<Node, HeldCode> held = new LinkedHashMap<>();
+  private final Holders holders;
   private final Optional<String> destination;
   private boolean replaced;
   private String profile = "";
@@ -69,6 +75,7 @@ public final class Step implements AppliedStep {
       Holders holders) {
     this.sequence = sequence;
     this.node = node;
+    this.holders = holders;
     this.application = application;
     this.lineage = successorOf == null ? new Object() : successorOf.lineage;
     this.destination = Destinations.of(node);
@@ -79,15 +86,16 @@ public final class Step implements AppliedStep {
           .forEach(in -> Producer.of(in).ifPresent(p -> parents.add(p.step())));
       PTransform<?, ?> transform = Objects.requireNonNull(part.getTransform());
       if (Hierarchy.parts(part).isEmpty()) {
-        code.addAll(Contents.code(transform));
-      } else if (Holders.isSession(transform.getClass().getName())) {
+        held.put(part, HeldCode.in(transform));
+      } else if (UserCode.is(transform.getClass())) {
         built.add(new Piece(transform.getClass().getName(), "expand"));
         built.add(new Piece(transform.getClass().getName(), "<init>"));
       }
     }
+    held.values().forEach(each -> code.addAll(each.code()));
     outputs().stream()
         .filter(Types::hasCoder)
-        .forEach(output -> code.addAll(Contents.code(output.getCoder())));
+        .forEach(output -> code.addAll(HeldCode.in(output.getCoder()).code()));
     code.stream()
         .filter(piece -> piece.method() == null)
         .forEach(type -> built.add(new Piece(type.className(), "<init>")));
@@ -100,7 +108,7 @@ public final class Step implements AppliedStep {
         .walk(
             frames ->
                 frames
-                    .filter(frame -> Holders.isSession(frame.getClassName()))
+                    .filter(frame -> Holders.isSnippet(frame.getClassName()))
                     .map(frame -> new Piece(frame.getClassName(), frame.getMethodName()))
                     .toList());
   }
@@ -134,14 +142,14 @@ public final class Step implements AppliedStep {
     return sequence;
   }
 
-  /** The session classes and lambdas that this step holds. */
+  /** The user's classes and functions that this step and its outputs' coders hold. */
   public Set<Piece> code() {
     return code;
   }
 
   /** Names the declarations that have changed in a way that this step cannot follow. */
-  public Set<String> oldDefinitions(Holders holders) {
-    Set<String> names = new ReachableCode(holders, code).superseded();
+  public Set<String> oldDefinitions() {
+    Set<String> names = ReachableCode.quickly(holders, code).superseded();
     builders.forEach(
         (piece, digest) -> {
           if (holders.isSuperseded(piece.className()) || !piece.digest(holders).equals(digest)) {
@@ -154,9 +162,21 @@ public final class Step implements AppliedStep {
   /** Whether the step is there for its effect, so that leaving it out would lose something. */
   @Override
   public boolean isWrite() {
-    return writesFiles()
-        || Objects.requireNonNull(node.getTransform()).getClass().getName().contains("Write")
+    return effects(part -> true, ReachableCode::quickly).write().isPresent()
         || outputs().stream().allMatch(o -> Types.hasCoder(o) && o.getCoder() instanceof VoidCoder);
+  }
+
+  /** What these parts of it do outside the pipeline, as its code now stands. */
+  public StepEffects effects(
+      Predicate<Node> parts, BiFunction<Holders, Collection<Piece>, ReachableCode> search) {
+    List<Piece> roots = held(parts).stream().flatMap(each -> each.code().stream()).toList();
+    return StepEffects.of(
+        this, parts, new CodeEffects(search.apply(holders, roots).libraryCalls()));
+  }
+
+  /** What the primitives among these parts hold. */
+  public List<HeldCode> held(Predicate<Node> parts) {
+    return held.keySet().stream().filter(parts).map(held::get).toList();
   }
 
   public boolean writesFiles() {

@@ -1,17 +1,15 @@
 package dev.beamlab.evaluator.libraries;
 
+import dev.beamlab.code.ClassPath;
 import dev.beamlab.evaluator.CompilerSetup;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.host.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -19,8 +17,8 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import jdk.jshell.JShell;
 
-/** What a session compiles against and loads: the kit, and what the user has added. */
-public final class ClassPath {
+/** Adds to the session's {@link ClassPath}, for the compiler and the loader alike. */
+public final class ClassPathEditor {
   /** Beam takes and returns these types, so a cell must use the same classes that Beam does. */
   private static final List<String> SHARED =
       List.of(
@@ -38,15 +36,15 @@ public final class ClassPath {
           "io/grpc/");
 
   private final Path kit;
-  private final Workspace workspace;
+  private final ClassPath classPath;
   private final JShell shell;
   private final Evaluator evaluator;
-  private final Set<Path> added = new LinkedHashSet<>();
+
   private boolean revealed;
 
-  public ClassPath(Path kit, Workspace workspace, JShell shell, Evaluator evaluator) {
+  public ClassPathEditor(Path kit, ClassPath classPath, JShell shell, Evaluator evaluator) {
     this.kit = kit;
-    this.workspace = workspace;
+    this.classPath = classPath;
     this.shell = shell;
     this.evaluator = evaluator;
   }
@@ -69,10 +67,6 @@ public final class ClassPath {
     }
   }
 
-  public List<Path> entries() {
-    return Stream.concat(kitJars().stream(), added.stream()).toList();
-  }
-
   /**
    * For a quick start the compiler sees only the kit's usual jars. This shows it the rest, and says
    * whether that is news.
@@ -91,7 +85,7 @@ public final class ClassPath {
   }
 
   List<Path> kitJars() {
-    return workspace.jars();
+    return classPath.workspace().jars();
   }
 
   /**
@@ -100,6 +94,7 @@ public final class ClassPath {
    * @param mayLead whether those that hold none of Beam's types come before the kit
    */
   public List<Path> add(List<Path> entries, boolean mayLead) throws IOException {
+    List<Path> added = classPath.added();
     List<Path> fresh = entries.stream().distinct().filter(entry -> !added.contains(entry)).toList();
     List<Path> leading = new ArrayList<>();
     List<Path> hidden = new ArrayList<>();
@@ -110,7 +105,7 @@ public final class ClassPath {
       boolean leads = mayLead && shared.isEmpty();
       if (leads && CompilerSetup.canPrepend()) {
         leading.add(entry);
-      } else if ((leads ? classes : shared).stream().limit(20).anyMatch(ClassPath::isInKit)) {
+      } else if ((leads ? classes : shared).stream().limit(20).anyMatch(ClassPathEditor::isInKit)) {
         hidden.add(entry);
       }
     }
@@ -120,7 +115,7 @@ public final class ClassPath {
       CompilerSetup.prepend(shell, join(leading));
     }
     if (!fresh.isEmpty()) {
-      added.addAll(fresh);
+
       shell.addToClasspath(join(fresh));
     }
     return hidden;

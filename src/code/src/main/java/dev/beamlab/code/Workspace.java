@@ -1,4 +1,4 @@
-package dev.beamlab.session.host;
+package dev.beamlab.code;
 
 import java.io.File;
 import java.io.IOException;
@@ -42,14 +42,14 @@ public record Workspace(Path root) {
   /** The one on a class path. */
   public static Optional<Workspace> on(String classPath) {
     return entries(classPath).stream()
-        .filter(Workspace::isInOne)
+        .filter(entry -> holds(new File(entry)))
         .findFirst()
         .map(entry -> new Workspace(Path.of(entry).resolveSibling("")));
   }
 
   /** The entries of a class path that are the user's own. */
   public static List<String> usersEntries(String classPath) {
-    return entries(classPath).stream().filter(entry -> !isInOne(entry)).toList();
+    return entries(classPath).stream().filter(entry -> !holds(new File(entry))).toList();
   }
 
   /** The kit and {@link #classes}, then the user's own entries of {@code existing}. */
@@ -72,11 +72,6 @@ public record Workspace(Path root) {
     List<Path> jars = new ArrayList<>();
     follow(kit(), jars);
     return jars;
-  }
-
-  /** The kit's Maven repository, which holds the library, the engine and their parent POM. */
-  public Path repository() {
-    return jars().get(0).resolveSibling("..").resolve("repository").normalize();
   }
 
   /** The kit's jars by their Maven coordinates, each {@code group:artifact:jar:version}. */
@@ -110,8 +105,13 @@ public record Workspace(Path root) {
     return root.resolve("kit.jar");
   }
 
-  private static boolean isInOne(String entry) {
-    File parent = new File(entry).getParentFile();
+  /** Whether a directory is the {@link #classes} of a session. */
+  static boolean isClasses(File entry) {
+    return holds(entry) && entry.getName().equals("classes");
+  }
+
+  private static boolean holds(File entry) {
+    File parent = entry.getParentFile();
     return parent != null && parent.getName().startsWith(PREFIX);
   }
 

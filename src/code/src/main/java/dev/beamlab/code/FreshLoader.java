@@ -1,0 +1,39 @@
+package dev.beamlab.code;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Loads the user's classes again, so that their static fields are as a new JVM would have them.
+ * Libraries and the session's variables are shared with the session.
+ */
+public final class FreshLoader extends URLClassLoader {
+  /**
+   * @param entries further classes, which the session does not have
+   */
+  public FreshLoader(Holders holders, List<URL> entries) {
+    super(entries.toArray(URL[]::new), holders.loader());
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> type = super.loadClass(name, resolve);
+      if (type.getClassLoader() == this
+          || !UserCode.is(type)
+          || (Holders.isHolder(name) && Holders.variable(type).isPresent())) {
+        return type;
+      }
+      try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
+        byte[] bytes = Objects.requireNonNull(in).readAllBytes();
+        return defineClass(name, bytes, 0, bytes.length, type.getProtectionDomain());
+      } catch (IOException e) {
+        throw new ClassNotFoundException(name, e);
+      }
+    }
+  }
+}
