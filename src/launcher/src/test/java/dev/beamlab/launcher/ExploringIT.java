@@ -271,7 +271,7 @@ class ExploringIT extends InEveryHost {
         var mutated = lists.apply("Mutate", MapElements.into(TypeDescriptors.integers()).via(list -> { list.add("x"); return list.size(); }));
         """);
     assertThat(type("show(mutated)")).contains("Step \"Mutate\"", "IllegalMutationException");
-    assertThat(sorted("lists")).isEqualTo("[[finch], [owl]]");
+    assertThat(sorted("lists")).isEqualTo("From the cache of lists.\n[[finch], [owl]]");
   }
 
   @Test

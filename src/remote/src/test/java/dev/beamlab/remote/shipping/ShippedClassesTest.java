@@ -152,11 +152,11 @@ class ShippedClassesTest {
         """
         class Db { static String password; static String first = "secret1"; static final String FIXED = "secret2";
           static String host() { return "db1"; } static String login() { return password + first + "secret3"; } }
-        class Account implements Serializable { String user = "ann", key = "secret4"; transient String token; String getKey() { return key + token; } }
+        class Account implements Serializable { String user = "ann", key; transient String token; String getKey() { return key + token; } }
         record Server(String host, String password, Account account) implements Serializable {}
         enum Stage { LIVE; String region, key; }
         var server = new Server("db2", "secret5", new Account());
-        { Db.password = "secret6"; server.account().token = "secret7"; Stage.LIVE.region = "eu"; Stage.LIVE.key = "secret8"; }
+        { Db.password = "secret6"; server.account().key = "secret4"; server.account().token = "secret7"; Stage.LIVE.region = "eu"; Stage.LIVE.key = "secret8"; }
         { System.setProperty("shipped.mode", "live"); System.setProperty("shipped.password", "secret9"); }
         """);
     Worker worker =
