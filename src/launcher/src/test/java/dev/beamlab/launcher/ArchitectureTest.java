@@ -2,6 +2,7 @@ package dev.beamlab.launcher;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
@@ -13,11 +14,16 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaStaticInitializer;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.beamlab.bridge.PrivateNames;
+import dev.beamlab.evaluator.CompilerSetup;
 import java.io.File;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.tools.StandardJavaFileManager;
+import org.apache.beam.sdk.annotations.Internal;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.junit.jupiter.api.Test;
 
 /** The rules that hold across the modules, checked on their classes. */
@@ -39,6 +45,35 @@ class ArchitectureTest {
   /** They look up members of the user's own classes, by names that they found there. */
   private static final List<String> READERS_OF_USER_CODE =
       List.of("code.", "export.", "library.records.", "remote.shipping.");
+
+  /** Users may rely on each public type of these that is not marked. */
+  private static final List<String> API_PACKAGES =
+      List.of(
+          "engine",
+          "examples",
+          "examples.avro",
+          "examples.proto",
+          "kernel.api",
+          "library",
+          "library.comparison",
+          "library.sources",
+          "library.tables");
+
+  /** The rest of the API: the verbs, and what they take and give. */
+  private static final List<String> API_TYPES =
+      List.of(
+          "export.ExportVerbs",
+          "pubsub.LocalPubsub",
+          "remote.JobList",
+          "remote.LocalFlink",
+          "remote.RemoteJob",
+          "remote.RemoteVerbs",
+          "session.CoderVerbs",
+          "session.PracticeVerbs",
+          "session.SourceVerbs",
+          "session.SqlVerbs",
+          "session.Verbs",
+          "session.ViewVerbs");
 
   private static final Set<String> LOOK_UPS =
       Set.of("getDeclaredField", "getDeclaredMethod", "getDeclaredConstructor", "privateLookupIn");
@@ -109,6 +144,42 @@ class ArchitectureTest {
         .hasSameSizeAs(listing.stream().filter(made -> made.getName().equals("<init>")).toList());
   }
 
+  @Test
+  void whatIsLinkedInsideJavacIsListedToo() throws Exception {
+    Object list = FieldUtils.readStaticField(CompilerSetup.class, "JAVAC", true);
+    String listed = FieldUtils.readField(list, "members", true).toString();
+    Set<String> standard =
+        Stream.of(StandardJavaFileManager.class.getMethods()).map(Method::getName).collect(toSet());
+    assertThat(
+            accesses()
+                .filter(access -> access.getTargetOwner().getName().startsWith("com.sun.tools.")))
+        .filteredOn(access -> !standard.contains(access.getName()))
+        .isNotEmpty()
+        .allSatisfy(
+            access ->
+                assertThat(listed)
+                    .containsPattern(
+                        access.getName().replace("<init>", "new")
+                            + "(\\([^)]*\\))? in "
+                            + access.getTargetOwner().getName()));
+  }
+
+  @Test
+  void everyPublicTypeIsApiOrMarkedInternal() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(
+                    type ->
+                        type.isTopLevelClass()
+                            && type.getModifiers().contains(JavaModifier.PUBLIC)))
+        .filteredOn(type -> !type.isAnnotatedWith(Internal.class))
+        .filteredOn(type -> !type.getPackage().isAnnotatedWith(Internal.class))
+        .filteredOn(type -> !API_PACKAGES.contains(shortName(type.getPackageName())))
+        .map(type -> shortName(type.getName()))
+        .isNotEmpty()
+        .isSubsetOf(API_TYPES);
+  }
+
   static List<JavaField> lists() {
     return PRODUCT.stream()
         .flatMap(type -> type.getFields().stream())
@@ -129,7 +200,11 @@ class ArchitectureTest {
 
   /** Takes packages, which end in a dot, and classes. */
   private static boolean isIn(JavaClass type, List<String> places) {
-    String name = type.getName().substring("dev.beamlab.".length()).replaceFirst("\\$.*", "");
+    String name = shortName(type.getName()).replaceFirst("\\$.*", "");
     return places.stream().anyMatch(p -> p.endsWith(".") ? name.startsWith(p) : name.equals(p));
+  }
+
+  private static String shortName(String name) {
+    return name.substring("dev.beamlab.".length());
   }
 }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
@@ -105,6 +106,9 @@ class PrivateNamesIT {
       assertThat(client.run(LOOK).text()).containsPattern("owl +1");
       assertThat(client.run("show(absent);").text()).contains("cannot find symbol", "line 1");
       assertThat(client.run("io.grpc.Status.OK.isOk()").text()).isEqualTo("true");
+      Path lang =
+          Path.of(StringUtils.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      assertThat(client.run("%jars " + lang).text()).contains("cells get Beam's copies");
       Map<String, ?> cursor = Map.of("code", "Count.perElement(", "cursor_pos", 11);
       assertThat(client.ask("shell", "complete_request", cursor).reply().toString())
           .contains("perElement");

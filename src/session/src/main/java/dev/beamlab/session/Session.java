@@ -19,9 +19,11 @@ import dev.beamlab.views.Picture;
 import dev.beamlab.views.View;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** One session's parts, wired together. Verbs are static, so one session at a time is current. */
+@Internal
 public final class Session implements AutoCloseable {
   private static volatile @Nullable Session current;
 

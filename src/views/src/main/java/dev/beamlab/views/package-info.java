@@ -1,5 +1,7 @@
 /** What the verbs found, as values that every renderer draws. Uses code and the library. */
+@Internal
 @NullMarked
 package dev.beamlab.views;
 
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.NullMarked;

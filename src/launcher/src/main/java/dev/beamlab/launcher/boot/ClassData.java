@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The class-data archive of a kit on this JDK, which saves nearly a third of the start-up. It is made by rehearsing
- * a session, and kept in the kit of a checkout that the user can write, and otherwise in their
- * cache.
+ * The class-data archive of a kit on this JDK, which saves nearly a third of the start-up. It is
+ * made by rehearsing a session, and kept in the kit of a checkout that the user can write, and
+ * otherwise in their cache.
  *
  * @param options those of the JVM that will use it
  */

@@ -125,7 +125,9 @@ final class Codecs {
     }
     List<Codec> codecs = new ArrayList<>();
     for (Field field : fields) {
-      codecs.add(find(resolve(type, field.getGenericType()), path + "." + field.getName()));
+      Type declared =
+          raw == KV.class ? raw.getTypeParameters()[codecs.size()] : field.getGenericType();
+      codecs.add(find(resolve(type, declared), path + "." + field.getName()));
     }
     return new RecordCodec(raw, fields, codecs);
   }

@@ -36,6 +36,9 @@ final class RecordCodec implements Codec {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Layout(Schema schema, int[] positions) {}
 
+  /** Describes a KV, whose own fields are private to Beam. */
+  private record Pair(Object key, Object value) {}
+
   RecordCodec(Class<?> type, List<Field> fields, List<Codec> codecs)
       throws ReflectiveOperationException {
     this.type = type;
@@ -48,20 +51,24 @@ final class RecordCodec implements Codec {
     for (int i = 0; i < parameters.length; i++) {
       Field field = fields.get(i);
       field.setAccessible(true);
-      getters[i] = MethodHandles.lookup().unreflectGetter(field).asType(genericMethodType(1));
+      MethodHandle getter =
+          type == KV.class
+              ? MethodHandles.lookup().unreflect(KV.class.getMethod(i == 0 ? "getKey" : "getValue"))
+              : MethodHandles.lookup().unreflectGetter(field);
+      getters[i] = getter.asType(genericMethodType(1));
       parameters[i] = field.getType();
       primitive[i] = field.getType().isPrimitive();
       columns.addField(
           RowForm.nameOf(field), codecs.get(i).fieldType().withNullable(!primitive[i]));
     }
-    this.constructor = type.getDeclaredConstructor(parameters);
+    this.constructor = (type == KV.class ? Pair.class : type).getDeclaredConstructor(parameters);
     constructor.setAccessible(true);
     this.schema = columns.build();
     this.layout = layoutOf(schema, schema);
   }
 
   static List<Field> fieldsOfKv() throws NoSuchFieldException {
-    return List.of(KV.class.getDeclaredField("key"), KV.class.getDeclaredField("value"));
+    return List.of(Pair.class.getDeclaredField("key"), Pair.class.getDeclaredField("value"));
   }
 
   Schema schema() {
@@ -163,7 +170,7 @@ final class RecordCodec implements Codec {
 
   private Object construct(@Nullable Object[] values) {
     try {
-      return constructor.newInstance(values);
+      return type == KV.class ? KV.of(values[0], values[1]) : constructor.newInstance(values);
     } catch (InvocationTargetException e) {
       // The user's own validation, which should read as it does anywhere else.
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);

@@ -5,12 +5,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.io.fs.ResourceId;
 
 /** Matches file patterns, with errors that say what to do. */
+@Internal
 public final class Patterns {
   /** How to get the classes for Cloud Storage and Pub/Sub. */
   static final String ADD_GOOGLE_CLOUD =

@@ -3,6 +3,7 @@ package dev.beamlab.library.sources;
 import dev.beamlab.library.elements.OptionalJar;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.io.gcp.pubsub.PubsubMessage;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.KV;
@@ -12,6 +13,7 @@ import org.apache.beam.sdk.values.PCollection;
 /**
  * Checks Pub/Sub paths, and that the optional jar is there, before {@link PubsubRead} is loaded.
  */
+@Internal
 public final class PubsubPaths {
   private static final Pattern PATH =
       Pattern.compile("projects/([^/]+)/(topics|subscriptions)/([^/]+)");

@@ -2,7 +2,9 @@
  * Turns failures into a few lines that say where, on what, and what to type next. May use steps,
  * overlay, code, text and view.
  */
+@Internal
 @NullMarked
 package dev.beamlab.session.errors;
 
+import org.apache.beam.sdk.annotations.Internal;
 import org.jspecify.annotations.NullMarked;
