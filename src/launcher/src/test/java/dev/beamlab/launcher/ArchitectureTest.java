@@ -193,8 +193,8 @@ class ArchitectureTest {
 
   private static boolean looksUpByName(JavaAccess<?> access) {
     String owner = access.getTargetOwner().getPackageName();
-    return owner.equals("org.apache.commons.lang3.reflect")
-            && access.getTargetOwner().getSimpleName().matches("(Field|Method|Constructor)Utils")
+    return (owner.equals("org.apache.commons.lang3.reflect")
+            && access.getTargetOwner().getSimpleName().matches("(Field|Method|Constructor)Utils"))
         || (owner.startsWith("java.lang") && LOOK_UPS.contains(access.getName()));
   }
 

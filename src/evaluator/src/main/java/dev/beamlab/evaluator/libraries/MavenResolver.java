@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** Fetches what the kit lacks, as Maven would: with the user's settings and local repository. */
 public final class MavenResolver implements AutoCloseable {
   /**
+   * What a request resolved to.
+   *
    * @param named those of the jars that the user asked for by name
    * @param coordinates of those, each {@code group:artifact:type:classifier:version}
    * @param hasBeam whether any of the jars is a part of Beam
