@@ -2,7 +2,6 @@ package dev.beamlab.library;
 
 import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.library.elements.ElementText;
-import dev.beamlab.library.testing.Skipping;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -14,8 +14,8 @@ import org.apache.beam.sdk.values.TupleTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SQL's joins over Rows, records, schema POJOs and KVs. The collection that a join is applied to is
- * its left side.
+ * SQL's joins over Rows, records, POJOs, Avro records, Protobuf messages and KVs. The collection
+ * that a join is applied to is its left side.
  *
  * <pre>{@code
  * PCollection<Row> rows = orders.apply(Joins.left(customers).on("customerId"));
@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Duplicate keys multiply, a null key matches nothing, and a missing side is null. A result has
  * the left side's columns and then the right side's, with each key once, under its left name. A
  * right column whose name is taken gets the suffix {@code _right}. A KV has the column {@code key},
- * and either {@code value} or its value's fields; two collections of KVs need no {@code on}.
+ * and either {@code value} or its value's fields, which {@code on} also takes as {@code
+ * value.name}. Two collections of KVs need no {@code on}.
  *
  * <p>Rows match within a window, and with a trigger within a pane, as for CoGroupByKey. Both sides
  * need the same windowing unless the right one is broadcast.
@@ -69,7 +70,6 @@ public final class Joins {
 
   /** An inner, left, right or outer join. */
   public static final class Pairing<T> extends PTransform<PCollection<?>, PCollection<T>> {
-    private static final long serialVersionUID = 1;
 
     private final JoinSpec spec;
     private final transient PCollection<?> right;
@@ -150,7 +150,6 @@ public final class Joins {
    */
   public static final class Filtering<T>
       extends PTransform<PCollection<? extends T>, PCollection<T>> {
-    private static final long serialVersionUID = 1;
 
     private final JoinSpec spec;
     private final transient PCollection<?> right;

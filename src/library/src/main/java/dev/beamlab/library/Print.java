@@ -1,7 +1,6 @@
 package dev.beamlab.library;
 
 import dev.beamlab.library.elements.ElementText;
-import dev.beamlab.library.print.SharedLimit;
 import java.io.Serializable;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -44,7 +43,6 @@ public final class Print {
    */
   public static final class Elements<T>
       extends PTransform<PCollection<? extends T>, PCollection<T>> {
-    private static final long serialVersionUID = 1;
 
     private final Settings settings;
 
@@ -95,7 +93,6 @@ public final class Print {
 
   /** Prints each element and outputs it again. */
   public static final class PrintFn<T> extends DoFn<T, T> {
-    private static final long serialVersionUID = 1;
 
     private final Settings settings;
     private final @Nullable SharedLimit limit;

@@ -7,7 +7,7 @@ import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.Row;
 
 /**
- * Beam SQL over any collections: Rows, records, classes with a schema, KVs and plain values.
+ * Beam SQL over any collections: Rows, records, POJOs, Avro, Protobuf, KVs and plain values.
  *
  * <pre>{@code
  * PCollectionTuple.of("counts", counts).apply(Sql.query("SELECT key FROM counts WHERE value > 1"));

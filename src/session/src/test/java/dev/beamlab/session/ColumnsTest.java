@@ -6,6 +6,7 @@ import static dev.beamlab.session.Verbs.collect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beamlab.library.Coders;
 import dev.beamlab.library.DryRun;
 import dev.beamlab.library.Joins;
 import dev.beamlab.library.Sql;
@@ -29,6 +30,8 @@ import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.Reify;
@@ -93,6 +96,38 @@ class ColumnsTest {
   }
 
   @Test
+  void sqlGroupsAndJoinsByTheNamesShownAndKeepsThem() {
+    var records =
+        create(
+            List.of(KV.of("a", new ElementKinds.Bird("owl", 3))),
+            KvCoder.of(StringUtf8Coder.of(), Coders.of(ElementKinds.Bird.class)));
+    var objects =
+        create(
+            List.of(KV.of("b", new ElementKinds.Pojo("owl", 1))),
+            KvCoder.of(StringUtf8Coder.of(), SerializableCoder.of(ElementKinds.Pojo.class)));
+    String query =
+        "SELECT r.value.name, SUM(o.value.number) AS value FROM r JOIN o ON r.value.name = o.value.name GROUP BY r.value.name";
+    var sums = PCollectionTuple.of("r", records).and("o", objects).apply(Sql.query(query));
+    assertThat(shown(sums)).containsExactly("value.name", "value");
+    assertThat(query(sums, "SELECT value.name, MAX(value) FROM t GROUP BY value.name"))
+        .containsExactly(List.of("owl", 1));
+    assertThat(query(records, "SELECT * FROM t WHERE value.number = 3"))
+        .containsExactly(List.of("a", "owl", 3));
+    assertThat(query(records, "SELECT * FROM t WHERE t.value.number = 3").get(0)).hasSize(2);
+  }
+
+  @Test
+  void sqlAggregatesAColumnWithAnySignInItsName() {
+    Schema schema = Schema.builder().addStringField("Größe €").addInt32Field("a_u0020_ b").build();
+    var rows =
+        create(List.of(Row.withSchema(schema).addValues("S", 2).build()), SchemaCoder.of(schema));
+    String query = "SELECT `größe €`, SUM(`a_u0020_ b`) AS `a_u0020_ b` FROM t GROUP BY `Größe €`";
+    var sums = PCollectionTuple.of("t", rows).apply(Sql.query(query));
+    assertThat(shown(sums)).isEqualTo(schema.getFieldNames());
+    assertThat(check(sums, row("S", 2)).passed()).isTrue();
+  }
+
+  @Test
   void aPlainValueIsTheColumnValue() throws IOException {
     assertThat(shown(owls())).containsExactly("value");
     assertThat(query(owls(), "SELECT value FROM t")).containsExactly(List.of("owl"));
@@ -149,9 +184,7 @@ class ColumnsTest {
   void aGroupHasNoOrderEvenInARecordOrAfterAJoin() {
     record Flock(Iterable<Integer> group, List<Integer> list) {}
     var flocks =
-        create(
-            List.of(new Flock(List.of(3, 1, 2), List.of(3, 1, 2))),
-            dev.beamlab.library.Coders.of(Flock.class));
+        create(List.of(new Flock(List.of(3, 1, 2), List.of(3, 1, 2))), Coders.of(Flock.class));
     assertThat(check(flocks, row(List.of(1, 2, 3), List.of(3, 1, 2))).passed()).isTrue();
     assertThat(check(flocks, row(List.of(3, 1, 2), List.of(1, 2, 3))).passed()).isFalse();
 

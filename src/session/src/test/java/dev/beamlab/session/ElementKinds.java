@@ -50,6 +50,7 @@ final class ElementKinds {
   }
 
   static final class Pojo extends Named {
+    @SuppressWarnings("unused") // Read by reflection.
     private int number;
 
     Pojo() {}

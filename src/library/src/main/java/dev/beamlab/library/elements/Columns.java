@@ -28,8 +28,6 @@ public final class Columns implements Serializable {
   public static final String KEY = "key";
   public static final String VALUE = "value";
 
-  private static final long serialVersionUID = 1;
-
   /** A map with more keys than this is one value, and not a row. */
   private static final int MOST_KEYS = 500;
 

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one output element from the columns that each side carried to the match. */
 final class Assembler<T> implements Result<T> {
-  private static final long serialVersionUID = 1;
 
   private record Source(int position, Cast cast) implements Serializable {}
 

@@ -16,28 +16,27 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.util.CoderUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from each element of one side its key, and its cargo: what the result needs of it. */
+/** Takes from each element of one side its key, and its payload: what the result needs of it. */
 final class Extractor<T> implements Serializable {
-  private static final long serialVersionUID = 1;
 
-  /** Gives one field of the cargo, from the element or its columns. */
+  /** Gives one field of the payload, from the element or its columns. */
   private interface Loader<T> extends Serializable {
     @Nullable Object load(T element, Columns.Cells row, int field) throws IOException;
   }
 
   /** What a side carries to the match. */
-  record Cargo<T>(TupleCoder coder, Loader<T> loader) implements Serializable {
-    static <T> Cargo<T> columns(Side side, List<Column> carried) {
+  record Payload<T>(TupleCoder coder, Loader<T> loader) implements Serializable {
+    static <T> Payload<T> columns(Side side, List<Column> carried) {
 
       Column[] columns = carried.toArray(new Column[0]);
-      return new Cargo<>(
+      return new Payload<>(
           new TupleCoder(carried.stream().map(c -> Field.of(c.name(), c.type())).toList()),
           (element, row, field) -> row.get(columns[field]));
     }
 
     /** The whole element, as one column of bytes. */
-    static <T> Cargo<T> encoded(Coder<T> coder) {
-      return new Cargo<>(
+    static <T> Payload<T> encoded(Coder<T> coder) {
+      return new Payload<>(
           new TupleCoder(List.of(Field.of("element", FieldType.BYTES))),
           (element, row, field) -> CoderUtils.encodeToByteArray(coder, element));
     }
@@ -48,14 +47,14 @@ final class Extractor<T> implements Serializable {
   private final Cast[] casts;
   private final FieldType[] types;
   final boolean keepsUnmatched;
-  private final Cargo<T> cargo;
+  private final Payload<T> payload;
 
   Extractor(
       Side side,
       List<JoinKey> keys,
       Function<JoinKey, Column> ownColumn,
       boolean keepsUnmatched,
-      Cargo<T> cargo) {
+      Payload<T> payload) {
     this.columns = side.declared();
     this.keyColumns = keys.stream().map(ownColumn).toArray(Column[]::new);
     this.casts =
@@ -64,11 +63,11 @@ final class Extractor<T> implements Serializable {
             .toArray(Cast[]::new);
     this.types = keys.stream().map(JoinKey::type).toArray(FieldType[]::new);
     this.keepsUnmatched = keepsUnmatched;
-    this.cargo = cargo;
+    this.payload = payload;
   }
 
-  TupleCoder cargoCoder() {
-    return cargo.coder();
+  TupleCoder payloadCoder() {
+    return payload.coder();
   }
 
   /** The element in the form that the other methods take. */
@@ -102,17 +101,17 @@ final class Extractor<T> implements Serializable {
     return Casts.canonical(casts[field].apply(row.get(keyColumns[field])), types[field]);
   }
 
-  Tuple cargo(T element, Columns.Cells row) throws IOException {
-    @Nullable Object[] values = new Object[cargo.coder().size()];
+  Tuple payload(T element, Columns.Cells row) throws IOException {
+    @Nullable Object[] values = new Object[payload.coder().size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = cargo.loader().load(element, row, i);
+      values[i] = payload.loader().load(element, row, i);
     }
     return new Tuple(values);
   }
 
-  void writeCargo(T element, Columns.Cells row, ByteWriter out) throws IOException {
-    for (int i = 0; i < cargo.coder().size(); i++) {
-      cargo.coder().writeField(i, cargo.loader().load(element, row, i), out);
+  void writePayload(T element, Columns.Cells row, ByteWriter out) throws IOException {
+    for (int i = 0; i < payload.coder().size(); i++) {
+      payload.coder().writeField(i, payload.loader().load(element, row, i), out);
     }
   }
 }

@@ -73,11 +73,11 @@ record HashJoin<T>(
           if (match != null) {
             match.matched = true;
             if (pairs) {
-              pair(row.cargo(streamed.coder), match, held, out);
+              pair(row.payload(streamed.coder), match, held, out);
             }
           }
           if (settlesStreamed && kind.keepsAlone(streamed.isLeft, match != null)) {
-            out.accept(make(streamed, row.cargo(streamed.coder), null));
+            out.accept(make(streamed, row.payload(streamed.coder), null));
           }
         }
       }
@@ -89,11 +89,11 @@ record HashJoin<T>(
     } while (blocks.hasNext());
   }
 
-  /** Outputs each held row of one key, beside the other side's cargo. */
+  /** Outputs each held row of one key, beside the other side's payload. */
   private void pair(@Nullable Tuple other, PackedRow first, Input held, Consumer<T> out)
       throws IOException {
     for (PackedRow row = first; row != null; row = row.sibling) {
-      out.accept(make(held, row.cargo(held.coder), other));
+      out.accept(make(held, row.payload(held.coder), other));
     }
   }
 

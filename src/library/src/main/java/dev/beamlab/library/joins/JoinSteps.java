@@ -2,7 +2,7 @@ package dev.beamlab.library.joins;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beamlab.library.joins.Extractor.Cargo;
+import dev.beamlab.library.joins.Extractor.Payload;
 import dev.beamlab.library.joins.JoinSpec.Route;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
@@ -96,22 +96,25 @@ public final class JoinSteps<L, R> {
         (own, none) ->
             CoderUtils.decodeFromByteArray(
                 coder, (byte[]) requireNonNull(requireNonNull(own).get(0)));
-    return apply(Cargo.encoded(coder), Cargo.columns(right, List.of()), element).setCoder(coder);
+    return apply(Payload.encoded(coder), Payload.columns(right, List.of()), element)
+        .setCoder(coder);
   }
 
   private <T> PCollection<T> pair(List<Output> outputs, SchemaCoder<T> coder) {
     Assembler<T> assembler = new Assembler<>(outputs, coder);
     return apply(
-            Cargo.columns(left, assembler.leftColumns()),
-            Cargo.columns(right, assembler.rightColumns()),
+            Payload.columns(left, assembler.leftColumns()),
+            Payload.columns(right, assembler.rightColumns()),
             assembler)
         .setCoder(coder);
   }
 
-  private <T> PCollection<T> apply(Cargo<L> leftCargo, Cargo<R> rightCargo, Result<T> result) {
+  private <T> PCollection<T> apply(
+      Payload<L> leftPayload, Payload<R> rightPayload, Result<T> result) {
     Kind kind = spec.kind();
-    Extractor<L> lefts = new Extractor<>(left, keys, JoinKey::left, kind.keepsLeft, leftCargo);
-    Extractor<R> rights = new Extractor<>(right, keys, JoinKey::right, kind.keepsRight, rightCargo);
+    Extractor<L> lefts = new Extractor<>(left, keys, JoinKey::left, kind.keepsLeft, leftPayload);
+    Extractor<R> rights =
+        new Extractor<>(right, keys, JoinKey::right, kind.keepsRight, rightPayload);
     return spec.route() == Route.BROADCAST
         ? lookUp(lefts, rights, result)
         : shuffle(lefts, rights, result);
@@ -124,7 +127,7 @@ public final class JoinSteps<L, R> {
     Prepare<R> prepareRight = new Prepare<>(rights, keyCoder, bucketed);
     HashJoin<T> join =
         new HashJoin<>(
-            spec.kind(), lefts.cargoCoder(), rights.cargoCoder(), result, HashJoin.HELD_BYTES);
+            spec.kind(), lefts.payloadCoder(), rights.payloadCoder(), result, HashJoin.HELD_BYTES);
     return KeyedPCollectionTuple.of(
             Unnest.LEFT,
             leftInput
@@ -154,7 +157,7 @@ public final class JoinSteps<L, R> {
     PCollectionView<Map<Tuple, Iterable<Tuple>>> table =
         rightInput
             .apply("PrepareRight", ParDo.of(new LookUp.Entries<>(rights)))
-            .setCoder(KvCoder.of(keyCoder, rights.cargoCoder()))
+            .setCoder(KvCoder.of(keyCoder, rights.payloadCoder()))
             .apply("Broadcast", View.<Tuple, Tuple>asMultimap().inMemory(inMemory));
     return leftInput.apply(
         "LookUp", ParDo.of(new LookUp<>(spec.kind(), lefts, table, result)).withSideInputs(table));

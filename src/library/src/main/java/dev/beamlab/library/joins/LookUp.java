@@ -12,11 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches each left element against a broadcast right side. */
 final class LookUp<L, T> extends DoFn<L, T> {
-  private static final long serialVersionUID = 1;
 
   /** Makes the entries of the broadcast table. */
   static final class Entries<R> extends DoFn<R, KV<Tuple, Tuple>> {
-    private static final long serialVersionUID = 1;
 
     private final Extractor<R> extractor;
 
@@ -30,7 +28,7 @@ final class LookUp<L, T> extends DoFn<L, T> {
       Columns.Cells row = extractor.rowOf(element);
       Tuple key = extractor.key(row);
       if (!key.hasNull()) {
-        out.output(KV.of(key, extractor.cargo(element, row)));
+        out.output(KV.of(key, extractor.payload(element, row)));
       }
     }
   }
@@ -71,12 +69,12 @@ final class LookUp<L, T> extends DoFn<L, T> {
     Columns.Cells row = extractor.rowOf(context.element());
     Iterable<Tuple> matches = table.get(extractor.key(row));
     if (matches != null && kind.givesPairs) {
-      Tuple cargo = extractor.cargo(context.element(), row);
+      Tuple payload = extractor.payload(context.element(), row);
       for (Tuple match : matches) {
-        context.output(result.of(cargo, match));
+        context.output(result.of(payload, match));
       }
     } else if (kind.keepsAlone(true, matches != null)) {
-      context.output(result.of(extractor.cargo(context.element(), row), null));
+      context.output(result.of(extractor.payload(context.element(), row), null));
     }
   }
 }

@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One row in a block of them: the bytes of its key, which are empty if the key has a null, and then
- * those of its cargo. Rows are equal when their keys are.
+ * those of its payload. Rows are equal when their keys are.
  */
 final class PackedRow {
   private final byte[] block;
   private final int keyStart;
   private final int keyEnd;
-  private final int cargoStart;
+  private final int payloadStart;
   private final int end;
 
-  private @Nullable Tuple cargo;
+  private @Nullable Tuple payload;
 
   /** In a table, the next row with the same key. */
   @Nullable PackedRow sibling;
@@ -32,7 +32,7 @@ final class PackedRow {
     this.block = block;
     this.keyStart = in.skipBytes();
     this.keyEnd = in.position();
-    this.cargoStart = in.skipBytes();
+    this.payloadStart = in.skipBytes();
     this.end = in.position();
   }
 
@@ -45,11 +45,11 @@ final class PackedRow {
     return keyEnd > keyStart;
   }
 
-  Tuple cargo(TupleCoder coder) throws IOException {
-    if (cargo == null) {
-      cargo = coder.read(new ByteReader(block, cargoStart));
+  Tuple payload(TupleCoder coder) throws IOException {
+    if (payload == null) {
+      payload = coder.read(new ByteReader(block, payloadStart));
     }
-    return cargo;
+    return payload;
   }
 
   @Override

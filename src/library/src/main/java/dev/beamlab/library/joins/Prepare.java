@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * else, windows and triggers act on each key, and a block is one row under its own key.
  */
 final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
-  private static final long serialVersionUID = 1;
 
   private final Extractor<T> extractor;
   private final TupleCoder keyCoder;
@@ -68,15 +67,16 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
     }
     int keyHash = bytes.hashFrom(key);
     bytes.endBytes(key);
-    int cargo = bytes.startBytes();
-    extractor.writeCargo(element, row, bytes);
-    bytes.endBytes(cargo);
+    int payload = bytes.startBytes();
+    extractor.writePayload(element, row, bytes);
+    bytes.endBytes(payload);
     if (buckets == null) {
       out.output(KV.of(extractor.key(row), bytes.toByteArray()));
       return;
     }
-    // Null keys match nothing, so they are spread by their cargo instead of making one hot bucket.
-    int bucket = Buckets.bucketOf(hasKey ? keyHash : bytes.hashFrom(cargo));
+    // Null keys match nothing, so they are spread by their payload instead of making one hot
+    // bucket.
+    int bucket = Buckets.bucketOf(hasKey ? keyHash : bytes.hashFrom(payload));
     byte[] full = buckets.add(bucket, bytes);
     if (full != null) {
       out.output(keyed(full, bucket));

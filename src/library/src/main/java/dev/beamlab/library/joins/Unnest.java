@@ -9,7 +9,6 @@ import org.apache.beam.sdk.values.TupleTag;
 
 /** Matches the rows that CoGroupByKey brought together. */
 final class Unnest<T> extends DoFn<KV<Tuple, CoGbkResult>, T> {
-  private static final long serialVersionUID = 1;
 
   static final TupleTag<byte[]> LEFT = new TupleTag<>("left");
   static final TupleTag<byte[]> RIGHT = new TupleTag<>("right");

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.util.List;
+import org.apache.beam.sdk.coders.Coder.NonDeterministicException;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.Row;
@@ -55,10 +55,7 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
 
   @Override
   public void verifyDeterministic() throws NonDeterministicException {
-    List<String> reasons = values.nondeterminism();
-    if (!reasons.isEmpty()) {
-      throw new NonDeterministicException(this, reasons);
-    }
+    values.verifyDeterministic(this);
   }
 
   @Override

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * {@link RecordCoderProvider}.
  */
 public final class RecordSchemaProvider implements SchemaProvider {
-  private static final long serialVersionUID = 1;
 
   private static final Set<Class<?>> CODER_INFERENCE =
       Set.of(Create.class, ParDo.class, PCollection.class);

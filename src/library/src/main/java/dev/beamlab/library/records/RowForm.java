@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How values look in a Row, going by their coder. */
 public final class RowForm implements Serializable {
-  private static final long serialVersionUID = 1;
 
   private final Coder<?> coder;
   private final transient Codec codec;

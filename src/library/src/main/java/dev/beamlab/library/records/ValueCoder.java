@@ -6,6 +6,8 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.Coder.NonDeterministicException;
 import org.apache.beam.sdk.coders.CoderException;
 import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.values.TypeDescriptor;
@@ -67,16 +69,15 @@ final class ValueCoder<T> extends CustomCoder<T> {
 
   @Override
   public void verifyDeterministic() throws NonDeterministicException {
-    List<String> reasons = nondeterminism();
-    if (!reasons.isEmpty()) {
-      throw new NonDeterministicException(this, reasons);
-    }
+    verifyDeterministic(this);
   }
 
-  List<String> nondeterminism() {
+  void verifyDeterministic(Coder<?> blamed) throws NonDeterministicException {
     List<String> reasons = new ArrayList<>();
     codec.explainNondeterminism(typeName(), reasons);
-    return reasons;
+    if (!reasons.isEmpty()) {
+      throw new NonDeterministicException(blamed, reasons);
+    }
   }
 
   @Override

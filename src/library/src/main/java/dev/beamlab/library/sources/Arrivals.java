@@ -36,7 +36,6 @@ import org.joda.time.Instant;
  * Beam and other writers keep unfinished files under such names.
  */
 public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
-  private static final long serialVersionUID = 1;
 
   private Arrivals(String name) {
     super(name);
@@ -72,7 +71,6 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
   }
 
   private static final class Notified extends Arrivals {
-    private static final long serialVersionUID = 1;
 
     private final List<String> subscriptions;
 
@@ -95,7 +93,6 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
 
   /** Arrivals found by listing directories, at any depth. */
   public static final class Watching extends Arrivals {
-    private static final long serialVersionUID = 1;
 
     private final List<String> directories;
     private final Polling polling;
@@ -137,7 +134,6 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
   }
 
   private static final class Listing extends Watch.Growth.PollFn<String, KV<String, String>> {
-    private static final long serialVersionUID = 1;
 
     private final List<String> roots;
     private final Duration settling;
@@ -172,7 +168,6 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
     "EffectivelyPrivate"
   }) // Beam finds the state and the timer by reflection.
   private static final class DropRepeats extends DoFn<KV<String, String>, String> {
-    private static final long serialVersionUID = 1;
 
     /** Pub/Sub keeps a message for seven days by default. */
     private static final Duration MEMORY = Duration.standardDays(7);

@@ -24,7 +24,6 @@ import org.apache.beam.sdk.values.TypeDescriptors;
  * and one that matches nothing is an error.
  */
 public final class FileLines extends PTransform<PBegin, PCollection<String>> {
-  private static final long serialVersionUID = 1;
   private static final long PART_BYTES = 64 << 20;
 
   private final List<String> patterns;
@@ -77,7 +76,6 @@ public final class FileLines extends PTransform<PBegin, PCollection<String>> {
 
   private static final class WithFileNames
       extends PTransform<PBegin, PCollection<KV<String, String>>> {
-    private static final long serialVersionUID = 1;
 
     private final FileLines lines;
 

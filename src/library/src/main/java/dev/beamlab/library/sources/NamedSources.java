@@ -17,7 +17,6 @@ import org.apache.beam.sdk.values.PCollection;
 
 /** Reads each of several places into a collection of its own, by a step with the same name. */
 public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
-  private static final long serialVersionUID = 1;
 
   /** Beyond this a graph is too large for Dataflow, and too slow to build for anything else. */
   private static final int MAX_SOURCES = 1000;

@@ -16,7 +16,6 @@ import org.apache.beam.sdk.values.PCollection;
  * Reads Cloud Storage's Pub/Sub notifications, and gives the path and generation of new objects.
  */
 final class Notifications extends PTransform<PBegin, PCollection<KV<String, String>>> {
-  private static final long serialVersionUID = 1;
 
   private final String subscription;
 
@@ -36,7 +35,6 @@ final class Notifications extends PTransform<PBegin, PCollection<KV<String, Stri
   }
 
   private static final class KeepNewFiles extends DoFn<PubsubMessage, KV<String, String>> {
-    private static final long serialVersionUID = 1;
     private static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9._-]*");
 
     private final Counter ignored = Metrics.counter(Arrivals.class, "ignoredNotifications");

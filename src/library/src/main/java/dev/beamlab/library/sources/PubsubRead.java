@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** PubsubIO's read of one topic or subscription, sent to an emulator if one is named. */
 final class PubsubRead<T> extends PTransform<PBegin, PCollection<T>> {
-  private static final long serialVersionUID = 1;
   private static final String EMULATOR_HOST = "PUBSUB_EMULATOR_HOST";
 
   private final PubsubIO.Read<T> read;

@@ -15,7 +15,6 @@ import org.slf4j.LoggerFactory;
 
 /** A source whose steps depend on a list. It adds the experiment that Dataflow needs for that. */
 abstract class VariableShape<OutputT extends POutput> extends PTransform<PBegin, OutputT> {
-  private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(VariableShape.class);
   private static final String EXPERIMENT = "allow_non_updatable_job";
 

@@ -1,8 +1,5 @@
 package dev.beamlab.library.sql;
 
-import dev.beamlab.library.elements.Column;
-import dev.beamlab.library.elements.Columns;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The transform that {@code Sql.query} gives. */
 public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> {
-  private static final long serialVersionUID = 1;
   private static final String BEAMS = "org.apache.beam.sdk.extensions.sql.SqlTransform";
 
   private final String query;
@@ -31,15 +27,7 @@ public final class Query extends PTransform<PCollectionTuple, PCollection<Row>> 
   @Override
   public PCollection<Row> expand(PCollectionTuple input) {
     QueryText text = new QueryText(query);
-    Map<String, Columns> declared = new LinkedHashMap<>();
-    input
-        .getAll()
-        .forEach((tag, table) -> declared.put(tag.getId(), new Columns(table.getCoder())));
-    boolean valueIsTaken =
-        declared.values().stream()
-            .anyMatch(table -> table.isKv() || Column.names(table.all()).contains(Columns.VALUE));
-    Map<String, TableRows> forms = new LinkedHashMap<>();
-    declared.forEach((name, table) -> forms.put(name, new TableRows(table, text, valueIsTaken)));
+    Map<String, TableRows> forms = TableRows.of(input, text);
     Set<String> names = new LinkedHashSet<>(forms.keySet());
     forms.values().forEach(form -> addNames(form.schema, names));
     Repairs repairs = new Repairs(text.quoting(names));

@@ -1,5 +1,6 @@
 package dev.beamlab.library.sql;
 
+import dev.beamlab.library.elements.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a query, in a line, and what to do. Beam SQL's own runs to pages. */
 public final class QueryException extends IllegalArgumentException {
-  private static final long serialVersionUID = 1;
 
   private static final Pattern PLACE = Pattern.compile("at line (\\d+), column (\\d+)");
   private static final int MOST_COLUMNS = 40;
@@ -37,7 +37,7 @@ public final class QueryException extends IllegalArgumentException {
     while (root.getCause() != null && root.getCause().getMessage() != null) {
       root = root.getCause();
     }
-    String whole = Objects.requireNonNullElse(root.getMessage(), root.toString());
+    String whole = Token.unescaped(Objects.requireNonNullElse(root.getMessage(), root.toString()));
     String said = whole.lines().findFirst().orElse("").replaceFirst("^From line .*?: ", "").strip();
     said = said.replaceFirst("\\. Supported form.*", "").replaceFirst("[.!]$", "");
     Matcher place = PLACE.matcher(said);
@@ -93,12 +93,12 @@ public final class QueryException extends IllegalArgumentException {
     return tables.entrySet().stream()
         .map(
             table -> {
-              List<String> names = table.getValue().schema.getFieldNames();
+              List<String> names = Column.names(table.getValue().declared.all());
               return table.getKey()
                   + " has "
                   + String.join(", ", names.subList(0, Math.min(MOST_COLUMNS, names.size())))
                   + (names.size() > MOST_COLUMNS ? " and more." : ".")
-                  + (" " + table.getValue().gap()).stripTrailing();
+                  + (" " + table.getValue().declared.gap()).stripTrailing();
             })
         .collect(Collectors.joining("\n"));
   }

@@ -1,11 +1,15 @@
 package dev.beamlab.library.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The names in a query. Beam SQL itself parses it; this only tells names from keywords. */
@@ -96,7 +100,7 @@ public final class QueryText {
     for (Token token : names) {
       boolean counts =
           qualified || token.isQuoted() || !at(tokens.indexOf(token) - 1).text().equals(".");
-      if (counts && column.equalsIgnoreCase(widened(token, List.of(column)).name())) {
+      if (counts && column.equalsIgnoreCase(widened(token).name())) {
         return aliases.stream().noneMatch(column::equalsIgnoreCase);
       }
     }
@@ -105,15 +109,17 @@ public final class QueryText {
 
   /** The query with each of these names, and each alias, quoted and in its true letter case. */
   String quoting(Collection<String> known) {
-    Set<String> all = new LinkedHashSet<>(known);
-    all.addAll(aliases);
+    Map<String, String> all = new LinkedHashMap<>();
+    aliases.forEach(alias -> all.put(alias, alias));
+    known.forEach(name -> all.put(Token.unescaped(name), name));
     StringBuilder quoted = new StringBuilder();
     int done = 0;
     for (Token first : names) {
-      Token token = widened(first, known);
-      List<String> meant = meanings(token.name(), all);
+      Token wide = widened(first);
+      Token token = meanings(wide.name(), all.keySet()).isEmpty() ? first : wide;
+      List<String> meant = meanings(token.name(), all.keySet());
       if (token.start() >= done && (meant.size() == 1 || token.isQuoted())) {
-        String name = meant.size() == 1 ? meant.get(0) : token.name();
+        String name = meant.size() == 1 ? requireNonNull(all.get(meant.get(0))) : token.name();
         quoted.append(query, done, token.start()).append(Token.quote(name));
         done = token.end();
       }
@@ -121,18 +127,17 @@ public final class QueryText {
     return quoted.append(query, done, query.length()).toString();
   }
 
-  /** The three tokens of {@code value.id} as one name, if a column has it. */
-  private Token widened(Token token, Collection<String> columns) {
+  /** The three tokens of a KV's {@code value.id} as one name; any other token as it is. */
+  private Token widened(Token token) {
     int i = tokens.indexOf(token);
-    if (!token.word().matches("key|value")
-        || !at(i + 1).text().equals(".")
-        || !at(i + 2).isName()) {
-      return token;
-    }
-    String name = token.name() + "." + at(i + 2).name();
-    return meanings(name, columns).isEmpty()
-        ? token
-        : new Token(Token.quote(name), token.start(), at(i + 2).end(), token.depth());
+    Token field = at(i + 2);
+    return token.word().matches("key|value") && at(i + 1).text().equals(".") && field.isName()
+        ? new Token(
+            Token.quote(token.name() + "." + field.name()),
+            token.start(),
+            field.end(),
+            token.depth())
+        : token;
   }
 
   /** The name itself if it is there, and otherwise those that differ from it only in case. */

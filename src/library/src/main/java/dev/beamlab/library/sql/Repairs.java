@@ -57,7 +57,7 @@ final class Repairs {
 
   /** A line, or the start of one, as the user typed it but for quotes. */
   static String asTyped(String text) {
-    return ADDED.matcher(text).replaceAll("").replace("`", "");
+    return Token.unescaped(ADDED.matcher(text).replaceAll("").replace("`", ""));
   }
 
   /** Whether the query has a column of this name in it. */

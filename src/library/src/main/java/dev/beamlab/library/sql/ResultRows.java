@@ -10,9 +10,8 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from a result the columns that were not asked for, and the zeros that pad its decimals. */
+/** Undoes what a query needed: added columns, escapes in names, and zeros that pad decimals. */
 final class ResultRows extends DoFn<Row, Row> {
-  private static final long serialVersionUID = 1;
 
   private final Schema schema;
 
@@ -22,10 +21,14 @@ final class ResultRows extends DoFn<Row, Row> {
 
   static PCollection<Row> of(PCollection<Row> rows, int columns) {
     List<Schema.Field> fields = rows.getSchema().getFields();
-    if (columns == fields.size() && fields.stream().noneMatch(Repairs::isDecimal)) {
+    Schema schema =
+        fields.stream()
+            .limit(columns)
+            .map(field -> field.withName(Token.unescaped(field.getName())))
+            .collect(Schema.toSchema());
+    if (schema.getFields().equals(fields) && fields.stream().noneMatch(Repairs::isDecimal)) {
       return rows;
     }
-    Schema schema = fields.stream().limit(columns).collect(Schema.toSchema());
     return rows.apply("Result", ParDo.of(new ResultRows(schema))).setRowSchema(schema);
   }
 

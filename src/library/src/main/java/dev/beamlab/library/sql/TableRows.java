@@ -8,7 +8,9 @@ import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.library.elements.RowValues;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.beam.sdk.schemas.Schema;
@@ -18,54 +20,64 @@ import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Makes rows of any elements, with only the types that Beam SQL can work on. */
 final class TableRows extends DoFn<Object, Row> {
-  private static final long serialVersionUID = 1;
 
-  private final Columns declared;
+  final Columns declared;
   private final List<Column> columns;
   final Schema schema;
   private final List<Integer> keys = new ArrayList<>();
   private final List<Integer> decimals = new ArrayList<>();
 
-  /**
-   * A KV has {@code key} and {@code value}, unless the query names their fields as shown. An object
-   * with no schema also answers to {@code value}, if no table has a column of that name.
-   */
-  TableRows(Columns declared, QueryText query, boolean valueIsTaken) {
+  private TableRows(Columns declared, List<Column> columns) {
     this.declared = declared;
-    List<Column> wholes = declared.wholes();
-    boolean flat =
-        !declared.isKv()
-            || declared.all().stream()
-                .filter(column -> column.path().length > 0)
-                .anyMatch(column -> query.uses(column.name(), !isRow(wholes.get(column.part()))));
-    columns = new ArrayList<>(flat ? declared.all() : wholes);
-    for (Column whole : wholes) {
-      boolean reachable =
-          declared.isKv() || (!valueIsTaken && (!isRow(whole) || whole.type().getNullable()));
-      if (reachable
-          && query.uses(whole.name(), true)
-          && !Column.names(columns).contains(whole.name())) {
-        columns.add(whole);
+    this.columns = columns;
+    this.schema =
+        columns.stream()
+            .map(c -> Schema.Field.of(Token.escaped(c.name()), forSql(c.type())))
+            .collect(Schema.toSchema());
+  }
+
+  /**
+   * A KV has {@code key} and {@code value}, unless the query names a field of one as it is shown.
+   * An object with no schema also answers to {@code value}, if no table has a column of that name.
+   */
+  static Map<String, TableRows> of(PCollectionTuple input, QueryText query) {
+    Map<String, Columns> tables = new LinkedHashMap<>();
+    input.getAll().forEach((tag, table) -> tables.put(tag.getId(), new Columns(table.getCoder())));
+    boolean flat = false;
+    boolean valueIsTaken = false;
+    for (Columns table : tables.values()) {
+      for (Column column : table.all()) {
+        boolean inPair = table.isKv() && column.path().length > 0;
+        flat |= inPair && query.uses(column.name(), !isRow(table.wholes().get(column.part())));
+        valueIsTaken |= table.isKv() || column.name().equals(Columns.VALUE);
       }
     }
-    schema =
-        columns.stream()
-            .map(c -> Schema.Field.of(c.name(), forSql(c.type())))
-            .collect(Schema.toSchema());
+    Map<String, TableRows> forms = new LinkedHashMap<>();
+    for (var named : tables.entrySet()) {
+      Columns table = named.getValue();
+      List<Column> columns = new ArrayList<>(table.isKv() && !flat ? table.wholes() : table.all());
+      for (Column whole : table.wholes()) {
+        boolean offered =
+            table.isKv() || (!valueIsTaken && (!isRow(whole) || whole.type().getNullable()));
+        if (offered
+            && query.uses(whole.name(), true)
+            && columns.stream().noneMatch(whole::isSameAs)) {
+          columns.add(whole);
+        }
+      }
+      forms.put(named.getKey(), new TableRows(table, columns));
+    }
+    return forms;
   }
 
   private static boolean isRow(Column column) {
     return column.type().getRowSchema() != null;
-  }
-
-  /** What to say when a column is not found. */
-  String gap() {
-    return declared.gap();
   }
 
   /**
@@ -104,7 +116,7 @@ final class TableRows extends DoFn<Object, Row> {
       if (row.getValue(key) == null) {
         throw new IllegalArgumentException(
             "%s is null, and with USING or NATURAL Beam SQL would join it to other nulls. Write ON a.%1$s = b.%1$s."
-                .formatted(schema.nameOf(key)));
+                .formatted(columns.get(key).name()));
       }
     }
     for (int column : decimals) {
@@ -114,7 +126,7 @@ final class TableRows extends DoFn<Object, Row> {
           && number.stripTrailingZeros().scale() > Repairs.DECIMAL_PLACES) {
         throw new IllegalArgumentException(
             "%s has more than the %d decimal places that SQL keeps. Round it first."
-                .formatted(schema.nameOf(column), Repairs.DECIMAL_PLACES));
+                .formatted(columns.get(column).name(), Repairs.DECIMAL_PLACES));
       }
     }
   }

@@ -19,6 +19,9 @@ record Token(String text, int start, int end, int depth) {
               + "|\"[^\"]*+(?:\"\"[^\"]*+)*+\"|\\d[\\w.]*+|[\\p{L}_$][\\p{L}\\p{N}_$]*+|[<>!]=|\\S",
           Pattern.DOTALL);
 
+  private static final Pattern SIGN = Pattern.compile("\\W|_(?=u[0-9A-F]{4})");
+  private static final Pattern ESCAPE = Pattern.compile("_u([0-9A-F]{4,5})_");
+
   /** Without the comments. */
   static List<Token> all(String query) {
     List<Token> tokens = new ArrayList<>();
@@ -40,6 +43,20 @@ record Token(String text, int start, int end, int depth) {
 
   static String quote(String name) {
     return "`" + name.replace("`", "``") + "`";
+  }
+
+  /** When it groups, Beam parses a column's name as a path, which has only plain characters. */
+  static String escaped(String column) {
+    return SIGN.matcher(column)
+        .replaceAll(sign -> "_u%04X_".formatted(sign.group().codePointAt(0)));
+  }
+
+  static String unescaped(String text) {
+    return ESCAPE
+        .matcher(text)
+        .replaceAll(
+            code ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
   }
 
   String word() {

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A header and rows, in a form from which {@link CsvRecords} gets the same values back. */
 final class CsvFormat<T> extends Format<T> {
-  private static final long serialVersionUID = 1;
 
   /** Where semicolons separate, spreadsheets and our reader expect a decimal comma. */
   private static final char DECIMAL_COMMA_SEPARATOR = ';';

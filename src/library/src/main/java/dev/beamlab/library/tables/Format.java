@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * file's rows, so it runs on every worker, and text is cheaper to shuffle than Rows.
  */
 abstract class Format<T> extends DoFn<T, String> {
-  private static final long serialVersionUID = 1;
 
   private final Columns declared;
   final List<Column> columns;

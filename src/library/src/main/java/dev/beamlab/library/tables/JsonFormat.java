@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One object a line, as JSON Lines or inside one array. */
 final class JsonFormat<T> extends Format<T> {
-  private static final long serialVersionUID = 1;
 
   private final boolean array;
   private transient @Nullable JsonGenerator json;

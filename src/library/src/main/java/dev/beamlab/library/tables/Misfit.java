@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Why one value or row does not fit. Whoever knows the file and the line adds them. */
 final class Misfit extends RuntimeException {
-  private static final long serialVersionUID = 1;
   private static final int SHOWN_CHARS = 60;
 
   /** The remedy when a value does not fit a schema that the user did not choose. */

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** A read that gives the rows which do not fit as a second output. */
 final class RowsAndFailures<T>
     extends PTransform<PBegin, WithFailures.Result<PCollection<T>, BadRow>> {
-  private static final long serialVersionUID = 1;
   private static final Coder<BadRow> BAD_ROWS = RecordCoder.of(TypeDescriptor.of(BadRow.class));
 
   private final TableRead<T> read;
@@ -73,7 +72,6 @@ final class RowsAndFailures<T>
   }
 
   private static final class Separate<T> extends DoFn<KV<@Nullable T, @Nullable BadRow>, T> {
-    private static final long serialVersionUID = 1;
 
     final TupleTag<T> rows = new TupleTag<>("rows");
     final TupleTag<BadRow> failures = new TupleTag<>("failures");

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * and reads each file as it is then.
  */
 public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
-  private static final long serialVersionUID = 1;
 
   final String pattern;
   private final @Nullable SchemaCoder<T> declared;

@@ -27,7 +27,6 @@ import org.apache.beam.sdk.values.PCollection;
  * written for each window and pane, and are the only form for an unbounded input.
  */
 public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesResult<Void>> {
-  private static final long serialVersionUID = 1;
   private static final Pattern FILE_NAME =
       Pattern.compile("(?is)(.*?)(\\.(?:csv|tsv|tab|txt|json|jsonl|ndjson))?(\\.gz|\\.bz2)?");
 

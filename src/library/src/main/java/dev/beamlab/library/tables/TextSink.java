@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins texts into a file. Beam's own sink would end each with a line break, and nothing else. */
 final class TextSink implements FileIO.Sink<String> {
-  private static final long serialVersionUID = 1;
 
   private final String head;
   private final String between;

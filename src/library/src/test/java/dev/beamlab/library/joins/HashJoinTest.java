@@ -33,9 +33,9 @@ class HashJoinTest {
         NUMBER.writeField(0, keys.get(i), row);
       }
       row.endBytes(key);
-      int cargo = row.startBytes();
+      int payload = row.startBytes();
       NUMBER.writeField(0, i, row);
-      row.endBytes(cargo);
+      row.endBytes(payload);
       block.write(row.toByteArray());
       if (i % 3 == 2 || i == keys.size() - 1) {
         blocks.add(block.toByteArray());

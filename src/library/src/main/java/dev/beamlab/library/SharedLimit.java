@@ -1,4 +1,4 @@
-package dev.beamlab.library.print;
+package dev.beamlab.library;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A count shared by all the copies that a runner makes of one DoFn in this JVM. It starts again
  * once every copy is torn down, so each run of a pipeline has the whole limit.
  */
-public final class SharedLimit implements Serializable {
-  private static final long serialVersionUID = 1;
+final class SharedLimit implements Serializable {
 
   private static final class Tally {
     final AtomicLong taken = new AtomicLong();
@@ -27,23 +26,23 @@ public final class SharedLimit implements Serializable {
   private final long limit;
   private transient @Nullable Tally tally;
 
-  public SharedLimit(long limit) {
+  SharedLimit(long limit) {
     this.limit = limit;
   }
 
-  public void open() {
+  void open() {
     synchronized (OPEN) {
       tally = OPEN.computeIfAbsent(id, unused -> new Tally());
       tally.copies++;
     }
   }
 
-  public boolean tryTake() {
+  boolean tryTake() {
     AtomicLong taken = requireNonNull(tally).taken;
     return taken.get() < limit && taken.getAndIncrement() < limit;
   }
 
-  public void close() {
+  void close() {
     synchronized (OPEN) {
       if (tally != null && --tally.copies == 0) {
         OPEN.remove(id);

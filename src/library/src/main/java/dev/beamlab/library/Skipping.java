@@ -1,4 +1,4 @@
-package dev.beamlab.library.testing;
+package dev.beamlab.library;
 
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +18,11 @@ import org.apache.beam.sdk.values.TaggedPValue;
 import org.apache.beam.sdk.values.TupleTag;
 
 /** Replaces a step with one that reads nothing and gives empty collections. */
-public final class Skipping
+final class Skipping
     implements PTransformOverrideFactory<PInput, POutput, PTransform<PInput, POutput>> {
   private Skipping() {}
 
-  public static PTransformOverride of(String step) {
+  static PTransformOverride of(String step) {
     return PTransformOverride.of(
         applied ->
             applied.getFullName().equals(step) && !(applied.getTransform() instanceof Nothing),
@@ -30,7 +30,7 @@ public final class Skipping
   }
 
   /** Those of a step's inputs that are not side inputs. */
-  public static List<PCollection<?>> mainInputs(
+  static List<PCollection<?>> mainInputs(
       Map<TupleTag<?>, PCollection<?>> inputs, PTransform<?, ?> transform) {
     Map<TupleTag<?>, PCollection<?>> main = new HashMap<>(inputs);
     main.keySet().removeAll(transform.getAdditionalInputs().keySet());
