@@ -140,49 +140,50 @@ public final class Columns implements Serializable {
 
   /** One element, to read declared columns from. */
   public Cells cells(@Nullable Object element) {
-    return new Cells(element);
+    return isKv() && element instanceof KV<?, ?> pair
+        ? new Cells(parts[0], pair.getKey(), new Cells(parts[1], pair.getValue(), null))
+        : new Cells(parts[0], element, null);
   }
 
   /** Makes a Row of a part at most once, and of a record never. */
-  public final class Cells {
-    private final @Nullable Object element;
-    private final @Nullable Object[] rows = new Object[2];
+  public static final class Cells {
+    private final Part part;
+    private final @Nullable Object content;
+    private final @Nullable Cells second;
+    private @Nullable Object row;
 
-    private Cells(@Nullable Object element) {
-      this.element = element;
+    private Cells(Part part, @Nullable Object content, @Nullable Cells second) {
+      this.part = part;
+      this.content = content;
+      this.second = second;
     }
 
     /** The column's value, as a Row holds it. */
     public @Nullable Object get(Column column) {
-      Part part = parts[column.part()];
-      int[] path = column.path();
-      Object value = element;
-      if (isKv() && value instanceof KV<?, ?> pair) {
-        value = column.part() == 0 ? pair.getKey() : pair.getValue();
-      }
-      if (value == null || path.length == 0) {
-        return part.form().apply(value);
+      return (second != null && column.part() == 1 ? second : this).at(column.path());
+    }
+
+    private @Nullable Object at(int[] path) {
+      RowForm form = part.form();
+      if (content == null || path.length == 0) {
+        return form.apply(content);
       }
       int level = 0;
-      value =
-          part.form().isRecord()
-              ? part.form().field(value, path[level++])
-              : row(column.part(), value);
+      Object value = form.isRecord() ? form.field(content, path[level++]) : row();
       for (; level < path.length && value != null; level++) {
         value = ((Row) value).getValue(path[level]);
       }
       return value;
     }
 
-    private @Nullable Object row(int index, Object value) {
-      Part part = parts[index];
-      if (rows[index] == null) {
-        rows[index] =
+    private @Nullable Object row() {
+      if (row == null) {
+        row =
             part.form().isOpaque()
-                ? RowValues.of(value, new Declaration(part.coder()), part.opened().type())
-                : part.form().apply(value);
+                ? RowValues.of(content, new Declaration(part.coder()), part.opened().type())
+                : part.form().apply(content);
       }
-      return rows[index];
+      return row;
     }
   }
 }

@@ -90,7 +90,8 @@ public final class RowValues {
         : value;
   }
 
-  private static Object number(Number value, Schema.TypeName type) {
+  /** The number in another type, if it fits. */
+  public static Object number(Number value, Schema.TypeName type) {
     try {
       return switch (type) {
         case INT64 ->

@@ -94,8 +94,13 @@ final class Casts {
 
   /** For types that {@link #fits} accepts. */
   static Cast between(FieldType from, FieldType to) {
-    return plain(from).equals(plain(to))
-        ? value -> value
+    TypeName name = plain(to).getTypeName();
+    if (plain(from).equals(plain(to))) {
+      return value -> value;
+    }
+    // An int joins a long so often that it is worth the direct way.
+    return isNumber(plain(to))
+        ? value -> value == null ? null : RowValues.number((Number) value, name)
         : value -> RowValues.of(value, new Declaration(from), to);
   }
 
