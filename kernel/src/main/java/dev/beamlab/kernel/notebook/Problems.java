@@ -57,7 +57,7 @@ final class Problems {
           places.keySet().stream().map(each -> "#" + each.id()).collect(Collectors.toSet());
       StackTraceElement[] frames =
           Stream.of(thrown.getStackTrace())
-              .filter(frame -> placed.contains(frame.getFileName()))
+              .filter(frame -> placed.contains(frame.getFileName()) || FailureText.isInFile(frame))
               .toArray(StackTraceElement[]::new);
       String text =
           FailureText.of(failure.explanation(), frames, shell, this::place, Problems::typed);

@@ -75,7 +75,7 @@ public final class Hooks {
       case PARDO_OF -> explained(to, args[0], beam, args);
       case OPTIONS_AS -> explained(to, args[1], beam, args);
       case OPTIONS_REGISTRY, OPTIONS_CHECK, OPTIONS_ORDER -> plain(patch, beam, args);
-      case OPTIONS_CALL -> withCurrentDefault(beam, args);
+      case OPTIONS_CALL -> withCurrentDefault(to, beam, args);
       case STEP_NAME -> original(beam, new Object[] {to.asTyped((String) args[0]), args[1]});
       case DECODE -> decode(to, (SerializableCoder<?>) args[0], (InputStream) args[1]);
       case FILE_SYSTEM -> fileSystem(beam, args);
@@ -188,12 +188,10 @@ public final class Hooks {
    * A proxy keeps the annotations that its interface had when it was made, and an options object
    * keeps the first default it read. Both are out of date once the interface is edited in place.
    */
-  private static Object withCurrentDefault(MethodHandle beam, Object[] args)
+  private static Object withCurrentDefault(Interceptor to, MethodHandle beam, Object[] args)
       throws ReflectiveOperationException {
     Method called = (Method) args[2];
-    // In a stock kernel one loader holds both Beam and the session's classes.
-    if (!called.getDeclaringClass().getName().startsWith("REPL.")
-        || called.getParameterCount() > 0) {
+    if (!to.isUsers(called.getDeclaringClass()) || called.getParameterCount() > 0) {
       return original(beam, args);
     }
     Method current = called.getDeclaringClass().getMethod(called.getName());

@@ -17,6 +17,9 @@ public interface Interceptor {
   /** The loader of the classes typed into the session. */
   ClassLoader loader();
 
+  /** Whether a class is the user's own, and so may have been edited. */
+  boolean isUsers(Class<?> type);
+
   /** Surrounds every {@code apply}; {@code name} is null unless the caller gave one. */
   POutput apply(
       @Nullable String name, PInput input, PTransform<?, ?> transform, Supplier<POutput> beam);

@@ -94,7 +94,10 @@ public record CodeEffects(List<LibraryCall> calls) {
 
   /** A call that takes the JVM's own locale. */
   public Optional<LibraryCall> usesLocale() {
-    return that(Fact.LOCALE).filter(each -> !takes(each, "Locale;", "Symbols;")).findFirst();
+    boolean ownCase = Set.of("tr", "az", "lt").contains(Locale.getDefault().getLanguage());
+    return Stream.concat(that(Fact.LOCALE), that(Fact.LETTER_CASE).filter(call -> ownCase))
+        .filter(each -> !takes(each, "Locale;", "Symbols;"))
+        .findFirst();
   }
 
   /** The calls that read system properties, but for the machine's and those that the code sets. */

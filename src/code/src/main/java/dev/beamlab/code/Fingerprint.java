@@ -1,6 +1,5 @@
 package dev.beamlab.code;
 
-import java.util.HashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +25,12 @@ public record Fingerprint(long content, long identity, Sight sight) {
   static final int QUICK = 20_000;
 
   public static Fingerprint of(@Nullable Object value) {
-    return new StateWalk(Long.MAX_VALUE, new HashSet<>()).fingerprint(value);
+    return new StateWalk(Long.MAX_VALUE).fingerprint(value);
   }
 
   /** The same, but {@link Sight#PARTIAL} for a large value. */
   public static Fingerprint quick(@Nullable Object value) {
-    return new StateWalk(QUICK, new HashSet<>()).fingerprint(value);
+    return new StateWalk(QUICK).fingerprint(value);
   }
 
   /** Whether this is surely the value that {@code before} was taken of. */

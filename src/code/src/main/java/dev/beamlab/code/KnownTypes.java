@@ -31,6 +31,8 @@ public final class KnownTypes {
     PROPERTY,
     ZONE,
     LOCALE,
+    /** It uses the locale, but only three languages have rules of their own for it. */
+    LETTER_CASE,
     KEEPS,
     CHANGES,
     /** It changes the object if its result is not used. */
@@ -115,7 +117,7 @@ public final class KnownTypes {
 
   /** Whether a class is the JDK's, Beam's, ours, or of a library that Beam's own API shows. */
   public static boolean isKit(Class<?> type) {
-    return is(type, "", Fact.KIT);
+    return is(type, "", Fact.KIT) && !UserCode.is(type);
   }
 
   private static void addSupertypes(@Nullable Class<?> type, Set<String> names) {

@@ -14,14 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.commons.lang3.ClassUtils;
-import org.apache.commons.lang3.stream.Streams;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
@@ -30,7 +27,6 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -65,26 +61,14 @@ public final class ReachableCode {
     SNIPPET
   }
 
-  /** What libraries find by its name: the hooks of serialization, of enums and of coders. */
-  private static final Set<String> CALLED_BY_NAME =
-      Set.of(
-          "readObject",
-          "writeObject",
-          "readResolve",
-          "writeReplace",
-          "values",
-          "valueOf",
-          "fromString",
-          "getCoderProvider");
-
-  private static final Pattern TYPE_NAME = Pattern.compile("L([^;<]+)[;<]");
-
   private final Holders holders;
   private final Search search;
   private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
   private final Map<Piece, ClassNode> pieces = new LinkedHashMap<>();
   private final Map<MethodNode, ClassNode> methods = new LinkedHashMap<>();
   private final Map<Field, Set<Piece>> variables = new LinkedHashMap<>();
+  private final Map<Field, Fingerprint> values = new LinkedHashMap<>();
+  private final StateWalk walk;
   private final Set<Field> fieldsRead = new LinkedHashSet<>();
   private final List<LibraryCall> libraryCalls = new ArrayList<>();
   private final Set<Piece> called = new HashSet<>();
@@ -95,6 +79,8 @@ public final class ReachableCode {
   private ReachableCode(Holders holders, Search search) {
     this.holders = holders;
     this.search = search;
+    boolean quick = search == Search.QUICK || search == Search.SNIPPET;
+    walk = new StateWalk(quick ? Fingerprint.QUICK : Long.MAX_VALUE);
   }
 
   /** Quick enough for every look: it may miss a function deep inside a very large variable. */
@@ -174,11 +160,10 @@ public final class ReachableCode {
   /** The fingerprints of each piece's code and each variable, under the user's names for them. */
   public Map<String, List<Fingerprint>> fingerprints() {
     Map<String, List<Fingerprint>> all = new TreeMap<>();
-    StateWalk walk = new StateWalk(Long.MAX_VALUE, new HashSet<>());
-    for (Field variable : variables()) {
-      all.computeIfAbsent("variable " + Holders.describe(variable), name -> new ArrayList<>())
-          .add(walk.fingerprint(Holders.valueOf(variable)));
-    }
+    values.forEach(
+        (variable, value) ->
+            all.computeIfAbsent("variable " + Holders.describe(variable), name -> new ArrayList<>())
+                .add(value));
     pieces.forEach(
         (piece, type) ->
             all.computeIfAbsent(piece.describe(), name -> new ArrayList<>())
@@ -317,9 +302,8 @@ public final class ReachableCode {
     Set<Piece> held = new LinkedHashSet<>();
     if (variables.putIfAbsent(variable, held) == null
         && !isYetToStart(variable.getDeclaringClass())) {
-      boolean quick = search == Search.QUICK || search == Search.SNIPPET;
-      new StateWalk(quick ? Fingerprint.QUICK : Long.MAX_VALUE, held)
-          .fingerprint(Holders.valueOf(variable));
+      values.put(variable, walk.fingerprint(Holders.valueOf(variable)));
+      held.addAll(walk.code());
       held.removeIf(piece -> search == Search.SNIPPET && !piece.descriptor().isEmpty());
       held.forEach(this::add);
     }
@@ -359,19 +343,7 @@ public final class ReachableCode {
         || Holders.isHolder(type.name)) {
       return;
     }
-    reachClass(type.superName);
-    type.interfaces.forEach(parent -> reachClass(parent));
-    // A coder makes what an element's fields hold.
-    for (FieldNode field : type.fields) {
-      if ((field.access & Opcodes.ACC_STATIC) == 0) {
-        TYPE_NAME
-            .matcher(Objects.requireNonNullElse(field.signature, field.desc))
-            .results()
-            .forEach(each -> reachClass(each.group(1)));
-      }
-    }
-    Objects.requireNonNullElse(type.permittedSubclasses, List.<String>of())
-        .forEach(this::reachClass);
+    UnseenUses.classes(type).forEach(this::reachClass);
     Class<?> loaded = holders.load(type.name);
     for (MethodNode method : type.methods) {
       if (isCalledUnseen(method, loaded)
@@ -401,53 +373,19 @@ public final class ReachableCode {
     Class<?> named = UserCode.find(call.className(), holders.loader()).orElse(void.class);
     return method.name.equals("<init>") || (method.access & Opcodes.ACC_PRIVATE) != 0
         ? declaring == named
-        : declaring.isAssignableFrom(named) || named.isAssignableFrom(declaring);
+        : named.isInterface()
+            || declaring.isAssignableFrom(named)
+            || named.isAssignableFrom(declaring);
   }
 
-  /** Whether the JVM or a library may call a method, though no code of the user's does. */
   private boolean isCalledUnseen(MethodNode method, Class<?> type) {
-    int parameters = Type.getArgumentCount(method.desc);
     if (method.name.equals("<clinit>")) {
       return search == Search.NEW_JVM || isYetToStart(type);
-    } else if (method.name.equals("<init>")) {
-      // A coder makes an element so. What extends a library's class, as a DoFn does, is made once.
-      Class<?> parent = type.getSuperclass();
-      return type.isRecord()
-          || (parameters == 0 && (parent == Object.class || UserCode.is(parent)));
     } else if (method.name.equals("expand") && PTransform.class.isAssignableFrom(type)) {
       return search == Search.SNIPPET;
-    } else if (search == Search.SNIPPET && isBeams(type)) {
-      return false;
-    } else if (method.visibleAnnotations != null || CALLED_BY_NAME.contains(method.name)) {
-      return true;
-    } else if ((method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) != 0) {
-      return false;
     }
-    return isAccessor(method, type) || overridesLibrary(method, type);
-  }
-
-  private static boolean isBeams(Class<?> type) {
-    return Streams.of(ClassUtils.hierarchy(type, ClassUtils.Interfaces.INCLUDE))
-        .anyMatch(parent -> parent.getName().startsWith("org.apache.beam."));
-  }
-
-  /** Schemas and JSON mappers go by the conventions of records and JavaBeans. */
-  private static boolean isAccessor(MethodNode method, Class<?> type) {
-    int parameters = Type.getArgumentCount(method.desc);
-    return parameters == 0
-        ? type.isRecord() || method.name.startsWith("get") || method.name.startsWith("is")
-        : parameters == 1 && method.name.startsWith("set");
-  }
-
-  private static boolean overridesLibrary(MethodNode method, Class<?> type) {
-    for (Class<?> parent : ClassUtils.hierarchy(type, ClassUtils.Interfaces.INCLUDE)) {
-      for (Method declared : UserCode.is(parent) ? new Method[0] : parent.getDeclaredMethods()) {
-        if (declared.getName().equals(method.name)) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return !(search == Search.SNIPPET && UnseenUses.isForRunners(type))
+        && UnseenUses.isCalled(method, type);
   }
 
   /** One of the user's classes; with line numbers and frames only for a new JVM. */

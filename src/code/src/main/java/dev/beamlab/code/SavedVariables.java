@@ -27,22 +27,28 @@ public final class SavedVariables {
 
   private final VariableUse use;
   private final List<Saved> saved = new ArrayList<>();
+  private final List<String> unsaved = new ArrayList<>();
 
   public SavedVariables(ReachableCode reach) {
     use = new VariableUse(reach);
     Set<Field> suspects = new LinkedHashSet<>(use.changed().keySet());
     suspects.addAll(use.exposed());
-    suspects.removeIf(variable -> !Holders.isVariable(variable));
+
     for (Field variable : suspects) {
       Object value = RawObjects.get(variable, null);
       boolean sure = use.changed().containsKey(variable);
       Fingerprint before = sure ? Fingerprint.of(value) : Fingerprint.quick(value);
-      // Half of a file's or a connection's state is not here, so none of it can be put back.
-      boolean seen = before.sight() != Fingerprint.Sight.PARTIAL;
-      if (sure || seen) {
-        saved.add(new Saved(variable, value, before, seen ? copy(value) : List.of()));
+      if (before.sight() != Fingerprint.Sight.PARTIAL) {
+        saved.add(new Saved(variable, value, before, copy(value)));
+      } else if (sure) {
+        unsaved.add(variable.getName());
       }
     }
+  }
+
+  /** Those that it changes and that cannot be put back, as an open file cannot. */
+  public List<String> unsaved() {
+    return unsaved;
   }
 
   /** Puts back those that have changed, and names them. The code must have stopped. */

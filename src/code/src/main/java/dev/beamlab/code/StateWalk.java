@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,23 +66,25 @@ final class StateWalk {
       };
 
   private final long limit;
-  private final Set<Piece> code;
+  private final Set<Piece> code = new LinkedHashSet<>();
   private final Map<Object, Met> met = new IdentityHashMap<>();
   private final Set<Class<?>> types = new HashSet<>();
   private long steps;
   private long identity;
   private Sight sight = Sight.DATA;
 
-  /**
-   * @param code takes the user's classes and functions that are met
-   */
-  StateWalk(long limit, Set<Piece> code) {
+  /** Gives up on a value after {@code limit} objects. */
+  StateWalk(long limit) {
     this.limit = limit;
-    this.code = code;
   }
 
   static Form form(Class<?> type) {
     return FORMS.get(type);
+  }
+
+  /** The user's classes and functions in the last value. */
+  Set<Piece> code() {
+    return new LinkedHashSet<>(code);
   }
 
   /** The classes of the objects met so far. */
@@ -90,6 +93,7 @@ final class StateWalk {
   }
 
   Fingerprint fingerprint(@Nullable Object value) {
+    code.clear();
     steps = 0;
     identity = 0;
     sight = Sight.DATA;

@@ -17,7 +17,7 @@ public final class UserCode {
         protected Boolean computeValue(Class<?> type) {
           if (Holders.isSnippet(type.getName())) {
             return true;
-          } else if (KnownTypes.isKit(type) || isGenerated(type)) {
+          } else if (type.getName().startsWith("dev.beamlab.") || isGenerated(type)) {
             return false;
           }
           CodeSource source = type.getProtectionDomain().getCodeSource();

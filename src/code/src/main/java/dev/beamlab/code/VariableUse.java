@@ -52,7 +52,7 @@ public final class VariableUse {
   /** By instruction, parameter, field, a method for its result, or a function for its arguments. */
   private final Map<Object, Set<Part>> flows = new HashMap<>();
 
-  private final Map<Field, Set<Class<?>>> contents = new HashMap<>();
+  private final Map<List<?>, Set<Class<?>>> contents = new HashMap<>();
   private final Map<Field, Piece> changed = new LinkedHashMap<>();
   private final Set<Field> assigned = new HashSet<>();
   private final Set<Field> exposed = new LinkedHashSet<>();
@@ -87,7 +87,9 @@ public final class VariableUse {
     return assigned.contains(variable);
   }
 
-  /** The static fields that it hands to methods of a library which are not known to keep them. */
+  /**
+   * The session variables that it hands to methods of a library which are not known to keep them.
+   */
   public Set<Field> exposed() {
     return exposed;
   }
@@ -233,7 +235,15 @@ public final class VariableUse {
     } else if (!isStatic && (fact == Fact.CHANGES || (fact == Fact.SETS && forEffect))) {
       change(arguments.get(0), type -> isMutable(type) && mayGive(type, owner));
     } else if (fact != Fact.KEEPS) {
-      all.forEach(part -> exposed.add(part.variable));
+      Set<Part> handed = KnownTypes.isKit(owner) ? isStatic ? Set.of() : arguments.get(0) : all;
+      handed.stream()
+          .filter(
+              part ->
+                  has(
+                      part,
+                      Fingerprint.QUICK,
+                      type -> !KnownTypes.isKit(owner) || owner.isAssignableFrom(type)))
+          .forEach(part -> exposed.add(part.variable));
     }
     Fact result = KnownTypes.which(owner, member, Fact.COPIES, Fact.WRAPS);
     if (result == Fact.COPIES) {
@@ -245,22 +255,28 @@ public final class VariableUse {
     return union(List.of(as(false, all), isStatic && result == null ? Set.of() : arguments.get(0)));
   }
 
-  /** What a variable holds now rules out a change to an object of any other class. */
   private void change(Set<Part> parts, Predicate<Class<?>> target) {
-    for (Part part : parts) {
-      if (part.inside
-          && Holders.isVariable(part.variable)
-          && contents.computeIfAbsent(part.variable, VariableUse::classesIn).stream()
-              .anyMatch(target)) {
-        changed.putIfAbsent(part.variable, current);
-      }
-    }
+    parts.stream()
+        .filter(
+            part ->
+                part.inside
+                    && (has(part, Fingerprint.QUICK, target) || has(part, Long.MAX_VALUE, target)))
+        .forEach(part -> changed.putIfAbsent(part.variable, current));
   }
 
-  private static Set<Class<?>> classesIn(Field variable) {
-    StateWalk walk = new StateWalk(Long.MAX_VALUE, new HashSet<>());
-    walk.fingerprint(Holders.valueOf(variable));
-    return walk.types();
+  /** What a variable holds now rules out a change to an object of any other class. */
+  private boolean has(Part part, long mostObjects, Predicate<Class<?>> type) {
+    return Holders.isVariable(part.variable)
+        && contents
+            .computeIfAbsent(
+                List.of(part.variable, mostObjects),
+                unused -> {
+                  StateWalk walk = new StateWalk(mostObjects);
+                  walk.fingerprint(Holders.valueOf(part.variable));
+                  return walk.types();
+                })
+            .stream()
+            .anyMatch(type);
   }
 
   private static boolean isMutable(Class<?> type) {

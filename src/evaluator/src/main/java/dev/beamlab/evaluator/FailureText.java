@@ -1,5 +1,6 @@
 package dev.beamlab.evaluator;
 
+import dev.beamlab.code.Holders;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
@@ -49,11 +50,17 @@ public final class FailureText {
                 + place.apply(snippet.get(), line)
                 + ":   "
                 + Text.cut(Text.safe(source.strip()), 160));
-      } else if (line > 0 && String.valueOf(frame.getFileName()).endsWith(".java")) {
+      } else if (line > 0 && isInFile(frame)) {
         lines.add("at " + method(frame) + ", " + frame.getFileName() + ", line " + line);
       }
     }
     return explanation.render(lines.stream().distinct().toList());
+  }
+
+  /** Whether a frame is of a class that the user compiled, and not of a snippet. */
+  public static boolean isInFile(StackTraceElement frame) {
+    return String.valueOf(frame.getFileName()).endsWith(".java")
+        && !Holders.isSnippet(frame.getClassName());
   }
 
   private static String method(StackTraceElement frame) {

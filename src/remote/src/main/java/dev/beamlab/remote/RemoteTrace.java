@@ -1,6 +1,8 @@
 package dev.beamlab.remote;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.UserCode;
+import dev.beamlab.session.Session;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -8,9 +10,8 @@ import java.util.regex.Pattern;
 record RemoteTrace(String text) {
   private static final String CAUSED_BY = "Caused by: ";
   private static final int MOST_FRAMES = 6;
-  private static final Pattern SESSION_FRAME =
-      Pattern.compile(
-          "at (?:\\S*/)?(REPL\\.\\$JShell\\$[\\w$]+)\\.([^.(]+)\\(([^:)]*):(\\d{1,9})\\)");
+  private static final Pattern FRAME =
+      Pattern.compile("at (?:\\S*/)?([\\w$.]+)\\.([^.(]+)\\(([^:)]*):(\\d{1,9})\\)");
 
   /** The line that says what went wrong: the deepest cause, without its package. */
   String cause() {
@@ -21,9 +22,10 @@ record RemoteTrace(String text) {
 
   /** The user's own frames in the deepest cause. */
   List<StackTraceElement> frames() {
-    return SESSION_FRAME
+    return FRAME
         .matcher(deepest())
         .results()
+        .filter(at -> UserCode.is(at.group(1), Session.current().holders().loader()))
         .map(
             at ->
                 new StackTraceElement(

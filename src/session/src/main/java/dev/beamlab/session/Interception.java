@@ -2,6 +2,7 @@ package dev.beamlab.session;
 
 import dev.beamlab.bridge.Interceptor;
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
@@ -46,6 +47,11 @@ record Interception(
   @Override
   public ClassLoader loader() {
     return holders.loader();
+  }
+
+  @Override
+  public boolean isUsers(Class<?> type) {
+    return UserCode.is(type);
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.beamlab.code.source.ParsedCode;
 import dev.beamlab.code.source.ParsedCode.Form;
 import dev.beamlab.code.source.Uses.Use;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -211,14 +210,11 @@ public final class SessionSource {
     return named;
   }
 
-  /**
-   * What a container's methods do is known, and any other library's object may be changed by use.
-   */
+  /** An object that is handed to a library may be changed by it. */
   private boolean mayChange(Entry entry, Variable variable) {
     VariableUse use = new VariableUse(journal.codeOf(entry));
-    boolean container = variable.value() instanceof Collection || variable.value() instanceof Map;
-    return Stream.concat(
-            use.changed().keySet().stream(), container ? Stream.of() : use.exposed().stream())
+
+    return Stream.concat(use.changed().keySet().stream(), use.exposed().stream())
         .anyMatch(field -> field.getName().equals(variable.name()));
   }
 

@@ -43,14 +43,15 @@ final class ClassEdits {
         name ->
             reach.variables().stream()
                 .noneMatch(f -> f.getDeclaringClass() == loaded && f.getName().equals(name));
-    type.fields.removeIf(field -> holder && unread.test(field.name));
+    type.fields.removeIf(
+        field -> holder && (field.access & Opcodes.ACC_SYNTHETIC) == 0 && unread.test(field.name));
     // The compiler has copied each constant to where it is used.
     type.fields.stream()
         .filter(field -> field.value instanceof String)
         .forEach(field -> field.value = "");
     for (MethodNode method : List.copyOf(type.methods)) {
       boolean runs = reach.methods().containsKey(method);
-      if (!holder && method.name.startsWith("<")) {
+      if (method.name.startsWith("<")) {
         if (!runs || method.name.equals(INITIALIZER)) {
           blankLiterals(type, method, name -> !isRead(name, reach));
         }
@@ -58,8 +59,7 @@ final class ClassEdits {
           && !method.name.equals("$deserializeLambda$")
           && (holder || !reach.reflects())) {
         empty(method);
-        if (holder
-            && ((method.access & Opcodes.ACC_SYNTHETIC) != 0 || method.name.equals(INITIALIZER))) {
+        if (holder && (method.access & Opcodes.ACC_SYNTHETIC) != 0) {
           type.methods.remove(method);
         }
       }

@@ -74,6 +74,9 @@ class ShippedClassesTest {
           class Fixed { static final java.time.format.DateTimeFormatter F = java.time.format.DateTimeFormatter.ISO_DATE; static final ThreadLocal<String> T = ThreadLocal.withInitial(() -> "t"); } | Fixed.F.format(java.time.LocalDate.EPOCH) + Fixed.T.get() | 1970-01-01t
           class Lazy { static Object lock; static boolean get() { if (lock == null) lock = new Object(); return true; } } Lazy.get(); | Lazy.get() | true
           record Leg(int km) implements Serializable { int miles() { return km * perKm; } } int perKm = 2; record Trip(List<Leg> legs) implements Serializable {} var trip = new Trip(List.of(new Leg(4))); | trip.legs().get(0).miles() | 8
+          int checked(int n) { assert n > 0; return n; } | checked(1) | 1
+          interface Named { String name(); } class Plain { public String name() { return "p"; } } class Both extends Plain implements Named {} | ((Named) new Both()).name() | p
+          class Shout extends com.fasterxml.jackson.databind.util.StdConverter<String, String> { public String convert(String s) { return s + mark; } } String mark = "!"; record Cry(@com.fasterxml.jackson.databind.annotation.JsonSerialize(converter = Shout.class) String s) {} | new com.fasterxml.jackson.databind.ObjectMapper().writeValueAsString(new Cry(x)) | {"s":"x!"}
           acme.Rates.factor = 10; | acme.Rates.scale(3) | 30
           System.setProperty("shipped.mode", "4"); | System.getProperty("shipped.mode") + Long.getLong("shipped.mode", 9) + System.getProperty("shipped.none", "-") | 44-
           Locale.setDefault(Locale.GERMANY); | String.format("%.1f", 0.5) | 0,5
@@ -104,6 +107,7 @@ class ShippedClassesTest {
           new ArrayList<>(sink.values()).get(0).remove(x) | sink
           { Collections.reverse(sink.get(x)); return 0; } | sink
           { Stream.of(x).forEach(sink.get(x)::add); return 0; } | sink
+          Stream.of(x).collect(Collectors.toCollection(() -> sink.get(x))) | sink
           clearer.apply(sink.get(x)) | sink
           adder.apply(x) | adder
           { till.ring(); return 0; } | till

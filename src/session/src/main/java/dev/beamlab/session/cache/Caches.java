@@ -27,7 +27,8 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
       Store store,
       Slice source,
       Map<String, List<Fingerprint>> inputs,
-      FileStamps files) {}
+      FileStamps files,
+      Optional<String> doubt) {}
 
   private final Holders holders;
   private final Screen screen;
@@ -58,7 +59,17 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
             }
           });
       remove(collection);
-      kept.put(collection, new Kept(name, store, source, inputs, files));
+      kept.put(
+          collection,
+          new Kept(
+              name,
+              store,
+              source,
+              inputs,
+              files,
+              collection.isBounded() == PCollection.IsBounded.BOUNDED
+                  ? doubt(source)
+                  : Optional.empty()));
       whole = true;
     } finally {
       if (!whole) {
@@ -96,12 +107,12 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
    * have changed. A recording has no such doubt, since it claims only to be what was recorded.
    */
   public synchronized Optional<String> doubt(PCollection<?> collection) {
-    Kept entry = kept.get(collection);
-    if (entry == null || collection.isBounded() == PCollection.IsBounded.UNBOUNDED) {
-      return Optional.empty();
-    }
-    for (Step step : entry.source().steps()) {
-      StepEffects effects = step.effects(entry.source()::contains, ReachableCode::inSession);
+    return Optional.ofNullable(kept.get(collection)).flatMap(Kept::doubt);
+  }
+
+  private static Optional<String> doubt(Slice source) {
+    for (Step step : source.steps()) {
+      StepEffects effects = step.effects(source::contains, ReachableCode::inSession);
       Optional<String> why =
           effects
               .write()

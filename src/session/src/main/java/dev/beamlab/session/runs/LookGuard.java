@@ -30,6 +30,13 @@ public final class LookGuard {
   /** Runs a look at a slice, which must have stopped by the time that it returns or throws. */
   static <T> T around(Slice slice, Holders holders, Screen screen, Supplier<T> look) {
     SavedVariables variables = new SavedVariables(ReachableCode.quickly(holders, slice.code()));
+    if (!variables.unsaved().isEmpty()) {
+      throw new SessionError(
+          "Nothing was run: a look never writes, and a step changes the variable "
+              + variables.unsaved().get(0)
+              + ", which holds something outside the session, such as an open file.",
+          Runs.USE_RUN);
+    }
     LookGuard guard = new LookGuard(slice.pipeline().getOptions().getTempLocation());
     CURRENT.set(guard);
     try {

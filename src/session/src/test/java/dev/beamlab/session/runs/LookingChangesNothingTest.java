@@ -82,6 +82,24 @@ class LookingChangesNothingTest {
     assertRefused(
         "collect(map(b -> ((java.sql.Statement) null).executeUpdate(\"delete from birds\")))",
         "calls Statement.executeUpdate");
+    session.eval(
+        "var log = Files.newBufferedWriter(Path.of(dir, \"a.csv\"), StandardOpenOption.APPEND);");
+    assertRefused("collect(map(b -> { log.append(b.name()).flush(); return b; }))", "variable log");
+    session.eval("log.close();");
+  }
+
+  @Test
+  void aConnectorsWriteIsKnownByBeamsStandardForThem() throws IOException {
+    session.addClass(
+        "NestIO",
+        """
+ package acme;
+ import org.apache.beam.sdk.transforms.*;
+ import org.apache.beam.sdk.values.*;
+ public class NestIO { public static class Write<T> extends PTransform<PCollection<T>, PCollection<Long>> {
+   public PCollection<Long> expand(PCollection<T> in) { return in.apply(Count.globally()); } } }
+ """);
+    assertRefused("collect(birds.apply(new acme.NestIO.Write<Bird>()))", "writes through NestIO");
   }
 
   @Test
@@ -107,6 +125,29 @@ class LookingChangesNothingTest {
     assertThat(dir.resolve("a.csv")).hasContent("precious");
     session.eval("run(after.apply(TextIO.write().to(dir + \"after\")))");
     assertThat(dir.resolve("a.csv")).content().contains("owl");
+  }
+
+  @Test
+  void aLookInsertsNoRowsAndRunDoesNotWriteFromACachedQuery() {
+    session.eval(
+        """
+ import org.apache.beam.sdk.io.jdbc.JdbcIO;
+ var con = new org.h2.Driver().connect("jdbc:h2:mem:looks", new Properties());
+ con.createStatement().execute("create table sink(n int)");
+ long rows() throws Exception { try (var r = con.createStatement().executeQuery("select count(*) from sink")) { r.next(); return r.getLong(1); } }
+ var db = JdbcIO.DataSourceConfiguration.create("org.h2.Driver", "jdbc:h2:mem:looks");
+ var done = birds.apply("Insert", JdbcIO.<Bird>write().withDataSourceConfiguration(db).withStatement("insert into sink values (?)").withPreparedStatementSetter((b, st) -> st.setInt(1, b.seen())).withResults());
+ var waited = birds.apply(Wait.on(done));
+ var stored = p.apply("Query", JdbcIO.<String>read().withDataSourceConfiguration(db).withQuery("select n from sink").withRowMapper(r -> r.getString(1)).withCoder(StringUtf8Coder.of()));
+ """);
+    assertThat(session.eval("collect(waited).size() + collect(waited).size()")).isEqualTo(2);
+    assertRefused("show(done)", "writes through JdbcIO");
+    assertThat(session.eval("rows()")).isEqualTo(0L);
+
+    session.eval(
+        "cache(stored); run(waited); run(stored.apply(TextIO.write().to(dir + \"rows\").withoutSharding()));");
+    assertThat(dir.resolve("rows")).hasContent("1");
+    session.eval("con.close();");
   }
 
   @Test
