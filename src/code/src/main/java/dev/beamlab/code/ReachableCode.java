@@ -371,7 +371,8 @@ public final class ReachableCode {
     }
     Class<?> declaring = holders.load(type.name);
     Class<?> named = UserCode.find(call.className(), holders.loader()).orElse(void.class);
-    return method.name.equals("<init>") || (method.access & Opcodes.ACC_PRIVATE) != 0
+    boolean exact = method.name.equals("<init>") || (method.access & Opcodes.ACC_PRIVATE) != 0;
+    return exact
         ? declaring == named
         : named.isInterface()
             || declaring.isAssignableFrom(named)

@@ -67,7 +67,7 @@ final class StateWalk {
 
   private final long limit;
   private final Set<Piece> code = new LinkedHashSet<>();
-  private final Map<Object, Met> met = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Met> met = new IdentityHashMap<>();
   private final Set<Class<?>> types = new HashSet<>();
   private long steps;
   private long identity;
@@ -177,6 +177,7 @@ final class StateWalk {
   /**
    * What the JDK's types say of themselves, where their fields would say too much or too little.
    */
+  @SuppressWarnings("JavaUtilDate") // The user's.
   private long contents(Object value) {
     if (value instanceof Map<?, ?> map) {
       long sum = 0;

@@ -17,6 +17,7 @@ import dev.beamlab.views.Chart;
 import dev.beamlab.views.Description;
 import dev.beamlab.views.Preview;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -241,6 +242,29 @@ class ColumnsTest {
     return collect(PCollectionTuple.of("t", table).apply(Sql.query(query))).stream()
         .map(Row::getValues)
         .toList();
+  }
+
+  @Test
+  void aKvOfAnObjectWithNoSchemaIsWrittenByItsFieldsUnasked() throws IOException {
+    Path file = directory.resolve("pairs.csv");
+    Verbs.run(
+        pipeline.apply(Create.of(KV.of("a", new Ring()))).apply(Tables.writeCsv(file.toString())));
+    assertThat(Files.readAllLines(file)).containsExactly("key,value.code", "a,X1");
+  }
+
+  @SuppressWarnings("serial")
+  static final class Ring implements Serializable {
+    final String code = "X1";
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Ring;
+    }
+
+    @Override
+    public int hashCode() {
+      return 0;
+    }
   }
 
   private <T> List<String> written(PCollection<T> elements) throws IOException {

@@ -2,6 +2,7 @@ package dev.beamlab.views;
 
 import com.google.protobuf.ByteString;
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.UserCode;
 import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.library.elements.Fields;
 import dev.beamlab.library.elements.Walker;
@@ -42,7 +43,7 @@ public final class Values extends Walker<String> {
 
   /** Whether the fields of such an object say more than its own {@code toString}. */
   public static boolean isShownByFields(Object value) {
-    return Holders.isSnippet(value.getClass().getName());
+    return UserCode.is(value.getClass());
   }
 
   /** Whether it has items, entries or fields. */

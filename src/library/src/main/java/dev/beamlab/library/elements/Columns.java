@@ -111,6 +111,11 @@ public final class Columns implements Serializable {
     return parts.length == 2;
   }
 
+  /** Whether a Row could hold a part only as its coder's bytes. */
+  public boolean hasOpaquePart() {
+    return Stream.of(parts).anyMatch(part -> part.form().isOpaque());
+  }
+
   /** The columns that {@link #forEach} will find, as far as the coder tells. */
   public List<Column> all() {
     List<Column> all = new ArrayList<>();

@@ -140,7 +140,7 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
 
   private Format<T> format(PCollection<T> input, String extension) {
     Columns declared = new Columns(input.getCoder());
-    boolean pairs = declared.isKv() && !flat;
+    boolean pairs = declared.isKv() && !flat && !declared.hasOpaquePart();
     if (!pairs && !declared.gap().isEmpty()) {
       throw new IllegalArgumentException(getName() + " needs columns. " + declared.gap());
     }
