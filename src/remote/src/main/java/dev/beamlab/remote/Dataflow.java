@@ -1,5 +1,7 @@
 package dev.beamlab.remote;
 
+import static org.apache.commons.lang3.StringUtils.isBlank;
+
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.services.dataflow.Dataflow.Projects.Locations.Jobs;
 import com.google.api.services.dataflow.model.Job;
@@ -277,9 +279,5 @@ final class Dataflow implements Service {
 
   private static <T> List<T> orNone(@Nullable List<T> list) {
     return list == null ? List.of() : list;
-  }
-
-  private static boolean isBlank(@Nullable String text) {
-    return text == null || text.isBlank();
   }
 }

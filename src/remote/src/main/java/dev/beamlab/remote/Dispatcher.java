@@ -1,16 +1,11 @@
 package dev.beamlab.remote;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.ClassPath;
-import dev.beamlab.code.Holders;
 import dev.beamlab.code.UserCode;
-import dev.beamlab.code.Workspace;
 import dev.beamlab.remote.shipping.ShippedClasses;
 import dev.beamlab.remote.shipping.StagedFiles;
 import dev.beamlab.session.Session;
-import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.runs.Graphs;
 import dev.beamlab.session.runs.Readiness;
 import dev.beamlab.session.runs.RemoteRunners;
@@ -31,6 +26,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.PipelineResult.State;
 import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.options.FileStagingOptions;
@@ -44,23 +40,14 @@ public final class Dispatcher implements RemoteRunners {
   /** What Beam's runner returned, and the handle, unless it is of a kind that we cannot follow. */
   record Started(PipelineResult result, Optional<RemoteJob> job) {}
 
-  private final Holders holders;
-  private final Workspace workspace;
-  private final Screen screen;
-  private final Explainer explainer;
+  private final Session session = Session.current();
   private final List<RemoteJob> jobs = new CopyOnWriteArrayList<>();
-  private final JobStarter starter;
-  private final List<Runner> runners;
+  private final JobStarter starter = new JobStarter(session);
+  private final List<Runner> runners =
+      List.of(new Dataflow.BeamRunner(session.explainer()), new Flink.BeamRunner(session));
 
   /** For the current session, which finds it as a service. */
   public Dispatcher() {
-    Session session = Session.current();
-    holders = session.holders();
-    workspace = session.workspace();
-    screen = session.screen();
-    explainer = session.explainer();
-    starter = new JobStarter(screen, explainer);
-    runners = List.of(new Dataflow.BeamRunner(explainer), new Flink.BeamRunner(session));
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
@@ -87,14 +74,14 @@ public final class Dispatcher implements RemoteRunners {
               + ". run(output) runs it here, and p.run(options) takes any runner, or writes a template.");
     }
     Slice slice = Slice.of(history, steps, Slice.Shortcuts.NONE);
-    Readiness readiness = new Readiness(slice, explainer);
+    Readiness readiness = new Readiness(slice, session.explainer());
     steps.forEach(readiness::requireCurrent);
     readiness.requireCoders();
     return sendAndFollow(slice, settings).job().orElseThrow();
   }
 
-  /** Where a job can leave files for the session to read, if the settings give any such place. */
-  Optional<String> sharedDirectory(RunnerOptions settings) {
+  /** Where a job can leave files for the session to read. Throws if there is no such place. */
+  String sharedDirectory(RunnerOptions settings) {
     boolean here =
         service(settings, true)
             .map(Service::isOnThisMachine)
@@ -102,7 +89,12 @@ public final class Dispatcher implements RemoteRunners {
     return settings
         .given("tempLocation")
         .or(() -> settings.given("gcpTempLocation"))
-        .or(() -> Optional.of(workspace.root().toString()).filter(unused -> here));
+        .or(() -> Optional.of(session.workspace().root().toString()).filter(unused -> here))
+        .orElseThrow(
+            () ->
+                new SessionError(
+                    "The rows need a way back from the workers.",
+                    "Give a --tempLocation that they and this session can both reach."));
   }
 
   /**
@@ -135,15 +127,9 @@ public final class Dispatcher implements RemoteRunners {
   }
 
   @Override
-  public PipelineResult.@Nullable State await(
-      PipelineResult result, Supplier<PipelineResult.@Nullable State> beam) {
-    Supplier<Optional<PipelineResult.State>> wait = () -> Optional.ofNullable(beam.get());
-    return jobs.stream()
-        .filter(job -> job.isOf(result))
-        .findFirst()
-        .map(sent -> sent.waiting(wait))
-        .orElseGet(wait)
-        .orElse(null);
+  public @Nullable State await(PipelineResult result, Supplier<@Nullable State> beam) {
+    Optional<RemoteJob> sent = jobs.stream().filter(job -> job.isOf(result)).findFirst();
+    return sent.isPresent() ? sent.get().waiting(beam) : beam.get();
   }
 
   <R extends Runner> R runner(Class<R> type) {
@@ -152,7 +138,7 @@ public final class Dispatcher implements RemoteRunners {
 
   /** The current session's. */
   static Dispatcher current() {
-    return (Dispatcher) Session.current().remote();
+    return (Dispatcher) Session.current().pipelineRuns().remote();
   }
 
   /** This session's jobs as they stand now, oldest first. */
@@ -161,8 +147,10 @@ public final class Dispatcher implements RemoteRunners {
       try {
         job.refresh();
       } catch (SessionError silent) {
-        screen.notice(
-            job.service().name() + " does not answer, so " + job.name() + " is as last seen.");
+        String service = job.service().name();
+        session
+            .screen()
+            .notice(service + " does not answer, so " + job.name() + " is as last seen.");
       }
     }
     return new JobList(jobs);
@@ -179,10 +167,10 @@ public final class Dispatcher implements RemoteRunners {
     try {
       return new JobList(
           service.list(null).stream()
-              .map(status -> new RemoteJob(service, status, null, screen, explainer))
+              .map(status -> new RemoteJob(service, status, null, session))
               .toList());
     } catch (IOException e) {
-      throw explainer.wrap("Could not list the jobs on " + service.name() + ".", e, "");
+      throw session.explainer().wrap("Could not list the jobs on " + service.name() + ".", e, "");
     }
   }
 
@@ -196,7 +184,7 @@ public final class Dispatcher implements RemoteRunners {
     for (RemoteJob job : left) {
       boolean endsHere = runners.stream().anyMatch(runner -> runner.owns(job.service()));
       if (!endsHere && mayBeRunning(job)) {
-        screen.farewell(job.stillRunning() + job.service().stopCommand(job.id()));
+        session.screen().farewell(job.stillRunning() + job.service().stopCommand(job.id()));
       }
     }
   }
@@ -248,12 +236,12 @@ public final class Dispatcher implements RemoteRunners {
     }
     try {
       boolean ownJvms = service.filter(Service::hasJvmsForEachJob).isPresent();
-      ShippedClasses classes = new ShippedClasses(holders, slice, values, ownJvms);
-      StagedFiles staged = new StagedFiles(classes, new ClassPath(workspace, holders.loader()));
+      ShippedClasses classes = new ShippedClasses(session.holders(), slice, values, ownJvms);
+      StagedFiles staged = new StagedFiles(classes, session.classPath());
       List<Path> kit = staged.fromKit();
       if (service.isPresent()) {
         service.get().check(slice, staged);
-        kit = service.get().arrange(kit, workspace.root());
+        kit = service.get().arrange(kit, session.workspace().root());
       }
       staging.setFilesToStage(staged.write(kit, staging.getFilesToStage()));
       String sent =
@@ -262,10 +250,10 @@ public final class Dispatcher implements RemoteRunners {
               + line("variables", classes.variables())
               + line("settings", classes.settings());
       if (!sent.isEmpty()) {
-        screen.notice("Sending from this session:" + sent);
+        session.screen().notice("Sending from this session:" + sent);
       }
     } catch (IOException e) {
-      throw explainer.wrap("Nothing was sent.", e, "");
+      throw session.explainer().wrap("Nothing was sent.", e, "");
     }
   }
 

@@ -184,14 +184,10 @@ final class Flink implements Service {
     }
     if (!version.startsWith(VERSION + ".")) {
       throw new SessionError(
-          "Nothing was sent: the cluster runs Flink "
-              + version
-              + ", and this session's runner is for "
-              + VERSION
-              + ".",
-          "Use a "
-              + VERSION
-              + " cluster, or export the pipeline and build it with that version's runner.");
+          "Nothing was sent: the cluster runs Flink %s, and this session's runner is for %s."
+              .formatted(version, VERSION),
+          "Use a %s cluster, or export the pipeline and build it with that version's runner."
+              .formatted(VERSION));
     }
     Matcher java = JAVA.matcher(get(ENVIRONMENT).at("/jvm/version").asText());
     if (java.find()) {
@@ -230,12 +226,8 @@ final class Flink implements Service {
   public List<Message> messages(String id) throws IOException {
     List<Message> messages = new ArrayList<>();
     for (JsonNode failure : get("/jobs/" + id + "/exceptions").at("/exceptionHistory/entries")) {
-      messages.add(
-          0,
-          new Message(
-              Instant.ofEpochMilli(failure.path("timestamp").asLong()),
-              true,
-              failure.path("stacktrace").asText()));
+      Instant time = Instant.ofEpochMilli(failure.path("timestamp").asLong());
+      messages.add(0, new Message(time, true, failure.path("stacktrace").asText()));
     }
     return messages;
   }
@@ -258,11 +250,8 @@ final class Flink implements Service {
     if (savepoints != null) {
       request.put("targetDirectory", savepoints);
     }
-    String operation =
-        "/jobs/"
-            + id
-            + "/savepoints/"
-            + call("POST", "/jobs/" + id + "/stop", request).path("request-id").asText();
+    JsonNode accepted = call("POST", "/jobs/" + id + "/stop", request);
+    String operation = "/jobs/" + id + "/savepoints/" + accepted.path("request-id").asText();
     // Only the operation's end tells whether the cluster agreed.
     JsonNode progress = get(operation);
     while (!progress.at("/status/id").asText().equals("COMPLETED")) {

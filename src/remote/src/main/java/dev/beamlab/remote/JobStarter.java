@@ -2,20 +2,25 @@ package dev.beamlab.remote;
 
 import dev.beamlab.remote.Dispatcher.Started;
 import dev.beamlab.remote.Service.Status;
-import dev.beamlab.session.errors.Explainer;
-import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.Session;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.StepGraph;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +29,17 @@ import org.jspecify.annotations.Nullable;
  * again when the same steps are next sent.
  */
 final class JobStarter {
-  private final Screen screen;
-  private final Explainer explainer;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("MMdd-HHmmss").withZone(ZoneOffset.UTC);
+  private static final int LONGEST_STEM = 40;
+
+  private final Session session;
 
   /** The names of the jobs that may or may not have started, by their service and steps. */
   private final Map<String, String> unanswered = new ConcurrentHashMap<>();
 
-  JobStarter(Screen screen, Explainer explainer) {
-    this.screen = screen;
-    this.explainer = explainer;
+  JobStarter(Session session) {
+    this.session = session;
   }
 
   Started start(
@@ -45,18 +52,17 @@ final class JobStarter {
     Optional<String> given = settings.given("jobName");
     String earlier = given.isPresent() ? null : unanswered.get(work);
     if (earlier != null) {
-      Optional<RemoteJob> found = find(service, earlier, graph, null);
+      Status found = find(service, earlier, null).orElse(null);
       unanswered.remove(work);
-      if (found.isPresent()
-          && (!found.get().lastSeen().state().isTerminal()
-              || found.get().lastSeen().state() == State.DONE)) {
-        screen.notice(
-            "The last try did start the job, so nothing more was sent. Submitting again starts another.");
-        return new Started(found.get(), found);
+      if (found != null && (!found.state().isTerminal() || found.state() == State.DONE)) {
+        session
+            .screen()
+            .notice(
+                "The last try did start the job, so nothing more was sent. Submitting again starts another.");
+        return started(service, found, graph, null);
       }
     }
-    String name =
-        given.orElseGet(() -> JobNames.unique(JobNames.stem(settings.given("appName"), steps)));
+    String name = given.orElseGet(() -> newName(settings.given("appName"), steps));
     settings.options().setJobName(name);
     if (given.isEmpty()) {
       unanswered.put(work, name);
@@ -64,53 +70,63 @@ final class JobStarter {
     try {
       PipelineResult result = run.get();
       unanswered.remove(work);
+      String named = settings.options().getJobName();
       Status first =
-          new Status(
-              service.idOf(result),
-              settings.options().getJobName(),
-              State.RUNNING,
-              "SUBMITTED",
-              Duration.ZERO);
-      return new Started(result, Optional.of(job(service, first, graph, result)));
+          new Status(service.idOf(result), named, State.RUNNING, "SUBMITTED", Duration.ZERO);
+      return started(service, first, graph, result);
     } catch (RuntimeException e) {
       if (Thread.currentThread().isInterrupted()
           || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
-        screen.notice(
-            "The job " + name + " may have started. Submitting again looks for it first.");
+        session
+            .screen()
+            .notice("The job " + name + " may have started. Submitting again looks for it first.");
         throw e;
       }
       boolean unserializable = ExceptionUtils.indexOfType(e, NotSerializableException.class) >= 0;
       // A name that the user gave may well be another job's.
-      Optional<RemoteJob> found =
+      Optional<Status> found =
           unserializable || given.isPresent() || service.isRefusal(e)
               ? Optional.empty()
-              : find(service, name, graph, e);
+              : find(service, name, e);
       unanswered.remove(work);
       if (found.isPresent()) {
-        return new Started(found.get(), found);
+        return started(service, found.get(), graph, null);
       }
       throw unserializable
-          ? explainer.runFailed(steps, Optional.empty(), e, false)
-          : explainer.wrap(service.name() + " did not take the job.", e, "");
+          ? session.explainer().runFailed(steps, Optional.empty(), e, false)
+          : session.explainer().wrap(service.name() + " did not take the job.", e, "");
     }
   }
 
-  private Optional<RemoteJob> find(
-      Service service, String name, StepGraph graph, @Nullable Throwable why) {
+  private Optional<Status> find(Service service, String name, @Nullable Throwable why) {
     try {
-      return service.list(name).stream()
-          .findFirst()
-          .map(status -> job(service, status, graph, null));
+      return service.list(name).stream().findFirst();
     } catch (IOException e) {
-      throw explainer.wrap(
-          service.name() + " has not said whether the job " + name + " started.",
-          why == null ? e : why,
-          "Submitting again looks for it first, and so cannot start a second.");
+      String text = service.name() + " has not said whether the job " + name + " started.";
+      String advice = "Submitting again looks for it first, and so cannot start a second.";
+      throw session.explainer().wrap(text, why == null ? e : why, advice);
     }
   }
 
-  private RemoteJob job(
+  /** {@code beams} is null for a job that was found by its name. */
+  private Started started(
       Service service, Status status, StepGraph graph, @Nullable PipelineResult beams) {
-    return new RemoteJob(service, status, new RemoteJob.Sent(graph, beams), screen, explainer);
+    RemoteJob job = new RemoteJob(service, status, new RemoteJob.Sent(graph, beams), session);
+    return new Started(beams == null ? job : beams, Optional.of(job));
+  }
+
+  /** After the program or, for what was typed at the prompt, after its last step. */
+  private static String newName(Optional<String> appName, List<Step> steps) {
+    // Beam's default is the class that made the options: a snippet's holder, or Pipeline itself.
+    String words =
+        appName
+            .filter(name -> !name.matches("\\$JShell.*|Pipeline|unknown"))
+            .orElseGet(() -> steps.isEmpty() ? "" : steps.get(steps.size() - 1).name());
+    String stem =
+        words.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^[^a-z]+", "");
+    stem = StringUtils.left(stem, LONGEST_STEM).replaceAll("-$", "");
+    int salt = ThreadLocalRandom.current().nextInt(1 << 16);
+    return "%s-%s-%04x"
+        .formatted(stem.isEmpty() ? "beamlab" : stem, TIME.format(Instant.now()), salt);
   }
 }

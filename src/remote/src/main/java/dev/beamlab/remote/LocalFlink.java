@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A real Flink cluster on this machine: a job manager and task managers, each a JVM of its own, all
@@ -37,6 +39,16 @@ public final class LocalFlink implements AutoCloseable {
   private static final int SLOTS = 2;
   private static final int MOST_TASK_MANAGERS = 32;
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  /** Each job loads Beam afresh, so start-up is most of what such a cluster does. */
+  private static final List<String> JVM =
+      List.of(
+          Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+          "-Xmx1g",
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1",
+          "-Dfile.encoding=UTF-8",
+          "-Dstdout.encoding=UTF-8");
 
   private final Path directory;
   private final Flink api;
@@ -185,25 +197,12 @@ public final class LocalFlink implements AutoCloseable {
   }
 
   private void launch(String name, String main, Consumer<String> printed) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // Each job loads Beam afresh, so start-up is most of what such a cluster does.
-    command.addAll(
-        List.of(
-            "-Xmx1g",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-Dfile.encoding=UTF-8",
-            "-Dstdout.encoding=UTF-8"));
+    List<String> command = new ArrayList<>(JVM);
     JdkPackages.FLINK.forEach(
         open -> command.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
-    command.addAll(
-        List.of(
-            "@" + directory.resolve("class-path"),
-            ClusterMain.class.getName(),
-            main,
-            "--configDir",
-            directory.toString()));
+    command.add("@" + directory.resolve("class-path"));
+    Collections.addAll(
+        command, ClusterMain.class.getName(), main, "--configDir", directory.toString());
     Process process =
         new ProcessBuilder(command)
             .redirectError(directory.resolve(name + ".log").toFile())
@@ -229,13 +228,9 @@ public final class LocalFlink implements AutoCloseable {
       if (!processes.stream().allMatch(Process::isAlive)
           || System.nanoTime() - start > PATIENCE.toNanos()) {
         String log = processes.get(0).isAlive() ? "taskmanager-1.log" : "jobmanager.log";
-        String text = Files.readString(directory.resolve(log));
+        String tail = StringUtils.right(Files.readString(directory.resolve(log)), 1500);
         throw new SessionError(
-            "The Flink cluster did not start. Its "
-                + log
-                + " ends:\n"
-                + text.substring(Math.max(0, text.length() - 1500)),
-            "");
+            "The Flink cluster did not start. Its " + log + " ends:\n" + tail, "");
       }
       RemoteJob.pause(Duration.ofMillis(200));
     }

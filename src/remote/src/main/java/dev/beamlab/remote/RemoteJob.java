@@ -1,11 +1,12 @@
 package dev.beamlab.remote;
 
+import static java.util.stream.Collectors.joining;
 import static org.apache.commons.lang3.ObjectUtils.max;
 import static org.apache.commons.lang3.ObjectUtils.min;
 
 import dev.beamlab.remote.Service.Message;
 import dev.beamlab.remote.Service.Status;
-import dev.beamlab.session.errors.Explainer;
+import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
@@ -22,40 +23,33 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResults;
 import org.apache.beam.sdk.state.State;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A job on Dataflow or Flink. It runs on whatever becomes of this handle, or of the session. */
 public final class RemoteJob implements PipelineResult {
   private static final int MESSAGES_SHOWN = 8;
   private static final Duration SLOWEST_POLL = Duration.ofSeconds(15);
+  private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
 
   /** What only the session that sent a job knows of it. */
   record Sent(StepGraph graph, @Nullable PipelineResult beams) {}
 
-  private interface Call<T> {
-    T make() throws IOException;
-  }
-
   private final Service service;
-  private final Screen screen;
-  private final Explainer explainer;
+  private final Session session;
   private final @Nullable Sent sent;
   private volatile Status status;
 
-  RemoteJob(
-      Service service, Status status, @Nullable Sent sent, Screen screen, Explainer explainer) {
+  RemoteJob(Service service, Status status, @Nullable Sent sent, Session session) {
     this.service = service;
     this.status = status;
     this.sent = sent;
-    this.screen = screen;
-    this.explainer = explainer;
+    this.session = session;
   }
 
   public String id() {
@@ -78,19 +72,17 @@ public final class RemoteJob implements PipelineResult {
 
   /** All that the service has said of the job, oldest first. */
   public List<String> messages() {
-    return ask("read the messages of", () -> service.messages(id())).stream()
-        .map(Message::text)
-        .toList();
+    return said().stream().map(Message::text).toList();
   }
 
   /** Shows the state, the elapsed time, the latest messages and the console's link. */
   public void show() {
-    screen.display(report());
+    session.screen().display(report());
   }
 
   /** Draws the steps that were sent. */
   public void graph() {
-    screen.display(sent("steps").graph());
+    session.screen().display(sent("steps").graph());
   }
 
   /** Draws the steps, then shows how the job stands until it ends. */
@@ -98,9 +90,8 @@ public final class RemoteJob implements PipelineResult {
     if (sent != null) {
       graph();
     }
-    try (Screen.Live live = screen.live()) {
-      return Objects.requireNonNull(
-          await(ChronoUnit.FOREVER.getDuration(), () -> live.update(report())));
+    try (Screen.Live live = session.screen().live()) {
+      return Objects.requireNonNull(waiting(() -> poll(FOREVER, () -> live.update(report()))));
     }
   }
 
@@ -114,8 +105,7 @@ public final class RemoteJob implements PipelineResult {
   @Override
   public @Nullable State waitUntilFinish(org.joda.time.Duration limit) {
     long millis = limit.getMillis();
-    return await(
-        millis < 1 ? ChronoUnit.FOREVER.getDuration() : Duration.ofMillis(millis), () -> {});
+    return waiting(() -> poll(millis < 1 ? FOREVER : Duration.ofMillis(millis), () -> {}));
   }
 
   /** Stops the job, dropping what it has in hand. The service may take a while over it. */
@@ -147,6 +137,7 @@ public final class RemoteJob implements PipelineResult {
 
   /** Shows the job now, and in a notebook keeps that output current until the job ends. */
   void follow() {
+    Screen screen = session.screen();
     if (!screen.redrawsLater()) {
       screen.display(report(List.of()));
       return;
@@ -154,23 +145,21 @@ public final class RemoteJob implements PipelineResult {
     Screen.Live live = screen.live();
     live.update(report(List.of()));
     graph();
-    Thread follower =
-        new Thread(
-            () -> {
-              try (live) {
-                do {
-                  pause(max(interval(), Duration.ofSeconds(1)));
-                  status = service.status(id());
-                  live.update(report(service.messages(id())));
-                } while (!status.state().isTerminal());
-              } catch (IOException e) {
-                live.update(
-                    new Prose(this + " when last seen. " + service.name() + " no longer answers."));
-              }
-            },
-            "beamlab-job");
+    Thread follower = new Thread(() -> keepCurrent(live), "beamlab-job");
     follower.setDaemon(true);
     follower.start();
+  }
+
+  private void keepCurrent(Screen.Live live) {
+    try (live) {
+      do {
+        pause(max(interval(), Duration.ofSeconds(1)));
+        status = service.status(id());
+        live.update(report(service.messages(id())));
+      } while (!status.state().isTerminal());
+    } catch (IOException e) {
+      live.update(new Prose(this + " when last seen. " + service.name() + " no longer answers."));
+    }
   }
 
   Status lastSeen() {
@@ -194,23 +183,23 @@ public final class RemoteJob implements PipelineResult {
   }
 
   /** Runs a wait, and says how to stop the job if it is cut short. */
-  <T> T waiting(Supplier<T> wait) {
+  @Nullable State waiting(Supplier<@Nullable State> wait) {
     boolean ended = false;
     try {
-      T result = wait.get();
+      State state = wait.get();
       ended = true;
-      return result;
+      return state;
     } finally {
       // Stock jshell stops a snippet by throwing from wherever it is.
       if (!ended && !status.state().isTerminal()) {
-        screen.notice(stillRunning() + "jobs().get(\"" + name() + "\").cancel()");
+        session.screen().notice(stillRunning() + cancelCall());
       }
     }
   }
 
   /** Waits with no word on interruption, for a caller that then cancels the job. */
   State awaitQuietly() {
-    return Objects.requireNonNull(poll(ChronoUnit.FOREVER.getDuration(), () -> {}));
+    return Objects.requireNonNull(poll(FOREVER, () -> {}));
   }
 
   static void pause(Duration time) throws InterruptedIOException {
@@ -227,10 +216,6 @@ public final class RemoteJob implements PipelineResult {
       status = ask("get the state of", () -> service.status(id()));
     }
     return status;
-  }
-
-  private @Nullable State await(Duration limit, Runnable onPoll) {
-    return waiting(() -> Optional.ofNullable(poll(limit, onPoll))).orElse(null);
   }
 
   private @Nullable State poll(Duration limit, Runnable onPoll) {
@@ -262,34 +247,28 @@ public final class RemoteJob implements PipelineResult {
 
   private SessionError failure() {
     List<RemoteTrace> errors =
-        ask("read the messages of", () -> service.messages(id())).stream()
-            .filter(Message::error)
-            .map(message -> new RemoteTrace(message.text()))
-            .toList();
-    explainer.remember(errors.stream().map(RemoteTrace::text).collect(Collectors.joining("\n")));
+        said().stream().filter(Message::error).map(said -> new RemoteTrace(said.text())).toList();
+    session.explainer().remember(errors.stream().map(RemoteTrace::text).collect(joining("\n")));
+    String causes =
+        errors.stream()
+            .map(error -> "\n  " + Text.cut(error.cause(), 500))
+            .distinct()
+            .limit(3)
+            .collect(joining());
+    List<StackTraceElement> frames =
+        errors.stream()
+            .map(RemoteTrace::frames)
+            .filter(own -> !own.isEmpty())
+            .findFirst()
+            .orElse(List.of());
+    String text = "The job " + name() + " FAILED on " + service.name() + "." + causes;
     return new SessionError(
-        new Explanation(
-            "The job "
-                + name()
-                + " FAILED on "
-                + service.name()
-                + "."
-                + errors.stream()
-                    .map(error -> "\n  " + Text.cut(error.cause(), 500))
-                    .distinct()
-                    .limit(3)
-                    .collect(Collectors.joining()),
-            errors.stream()
-                .map(RemoteTrace::frames)
-                .filter(frames -> !frames.isEmpty())
-                .findFirst()
-                .orElse(List.of()),
-            "Full trace: lastError(). Console: " + link()));
+        new Explanation(text, frames, "Full trace: lastError(). Console: " + link()));
   }
 
   private State stop(String verb, IOConsumer<String> stop) {
     if (getState().isTerminal()) {
-      screen.notice("The job has already ended: " + status.word() + ".");
+      session.screen().notice("The job has already ended: " + status.word() + ".");
       return status.state();
     }
     return ask(
@@ -300,9 +279,13 @@ public final class RemoteJob implements PipelineResult {
         });
   }
 
+  private List<Message> said() {
+    return ask("read the messages of", () -> service.messages(id()));
+  }
+
   private JobReport report() {
     refresh();
-    return report(ask("read the messages of", () -> service.messages(id())));
+    return report(said());
   }
 
   private JobReport report(List<Message> messages) {
@@ -312,19 +295,24 @@ public final class RemoteJob implements PipelineResult {
     facts.add(new Fact("state", now.word()));
     facts.add(new Fact("elapsed", elapsed()));
     if (!now.state().isTerminal()) {
-      facts.add(new Fact("to stop", "jobs().get(\"" + now.name() + "\").cancel()"));
+      facts.add(new Fact("to stop", cancelCall()));
     }
-    return new JobReport(
-        facts,
-        link(),
+    List<String> latest =
         messages.stream()
             .skip(Math.max(0, messages.size() - MESSAGES_SHOWN))
-            .map(
-                said ->
-                    Times.clock(said.time().getEpochSecond() * 1000)
-                        + " "
-                        + new RemoteTrace(said.text()).cause())
-            .toList());
+            .map(RemoteJob::line)
+            .toList();
+    return new JobReport(facts, link(), latest);
+  }
+
+  private static String line(Message said) {
+    return Times.clock(said.time().getEpochSecond() * 1000)
+        + " "
+        + new RemoteTrace(said.text()).cause();
+  }
+
+  private String cancelCall() {
+    return "jobs().get(\"" + name() + "\").cancel()";
   }
 
   private Sent sent(String what) {
@@ -336,14 +324,18 @@ public final class RemoteJob implements PipelineResult {
     return sent;
   }
 
-  private <T> T ask(String verb, Call<T> call) {
+  private <T> T ask(String verb, IOSupplier<T> call) {
     try {
-      return call.make();
+      return call.get();
     } catch (IOException e) {
       throw Thread.currentThread().isInterrupted()
           ? new SessionError("Interrupted.", "")
-          : explainer.wrap(
-              "Could not " + verb + " the job " + name() + " on " + service.name() + ".", e, "");
+          : session
+              .explainer()
+              .wrap(
+                  "Could not " + verb + " the job " + name() + " on " + service.name() + ".",
+                  e,
+                  "");
     }
   }
 }

@@ -4,6 +4,8 @@ import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.GatheredElements;
 import dev.beamlab.session.runs.Graphs;
+import dev.beamlab.session.runs.Looks;
+import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.views.Layout;
 import dev.beamlab.views.StepGraph;
@@ -23,17 +25,13 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
   <T> void show(PCollection<T> collection, int rows, String... args) {
     List<WindowedValue<T>> some = new ArrayList<>();
     look(collection, OptionalLong.of(rows + 1L), args, some::add);
-    session
-        .screen()
-        .display(
-            new Layout(collection.getCoder())
-                .preview(some.subList(0, Math.min(rows, some.size())), some.size() > rows));
+    List<WindowedValue<T>> shown = some.subList(0, Math.min(rows, some.size()));
+    session.display(new Layout(collection.getCoder()).preview(shown, some.size() > rows));
   }
 
   <T> List<T> gather(String verb, PCollection<T> collection, OptionalLong most, String... args) {
     GatheredElements<T> all = new GatheredElements<>(verb);
-    look(collection, most, args, all.part(0));
-    return all.elements();
+    return all.during(() -> look(collection, most, args, all.part(0)));
   }
 
   private <T> void look(
@@ -46,23 +44,14 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
       throw new SessionError(
           "A look runs elsewhere only if its own arguments name the runner.",
           "Add one, as in \"--runner=FlinkRunner\", or give no arguments to run here.");
-    } else if (collection.isBounded() != PCollection.IsBounded.BOUNDED) {
+    } else if (Looks.isStream(collection)) {
       throw new SessionError(
           "A remote look needs a collection that ends, and this one is a stream.",
           "Look at it here, with no arguments, or submit a windowed write.");
     }
     session.runs().check(collection);
     RunnerOptions settings = RunnerOptions.of(collection.getPipeline().getOptions(), args);
-    RowFiles<T> files =
-        new RowFiles<>(
-            collection,
-            dispatcher
-                .sharedDirectory(settings)
-                .orElseThrow(
-                    () ->
-                        new SessionError(
-                            "The rows need a way back from the workers.",
-                            "Give a --tempLocation that they and this session can both reach.")));
+    RowFiles<T> files = new RowFiles<>(collection, dispatcher.sharedDirectory(settings));
     Slice slice = session.runs().forLook(collection, Slice.Shortcuts.NONE);
     StepGraph graph = Graphs.of(Slice.of(collection, Slice.Shortcuts.NONE), 0);
     Dispatcher.Started started = dispatcher.send(slice, graph, settings, () -> files.attach(most));
@@ -88,14 +77,8 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
     try {
       return job.awaitQuietly();
     } finally {
-      boolean interrupted = Thread.interrupted();
-      if (!job.getState().isTerminal()) {
-        job.cancel();
-        session.screen().notice("Cancelled the job " + job.name() + ".");
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      PipelineRuns.cancel(
+          job, () -> session.screen().notice("Cancelled the job " + job.name() + "."));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.beamlab.remote;
 
+import static dev.beamlab.session.Arguments.allGiven;
 import static dev.beamlab.session.Arguments.atLeastZero;
 import static dev.beamlab.session.Arguments.given;
 
@@ -7,7 +8,6 @@ import dev.beamlab.session.Arguments;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -34,14 +34,14 @@ public final class RemoteVerbs {
     List<Step> steps =
         Arguments.stepsOf("submit", given("submit", outputs).toArray(POutput[]::new));
     History history = History.of(outputs.get(0).getPipeline());
-    return Dispatcher.current().submit(history, steps, all("submit", args));
+    return Dispatcher.current().submit(history, steps, allGiven("submit", args));
   }
 
   /** Lists this session's jobs or, given a runner's arguments, those that its service has. */
   public static JobList jobs(String... args) {
     Session session = Session.current();
     JobList jobs =
-        all("jobs", args).length == 0
+        allGiven("jobs", args).length == 0
             ? Dispatcher.current().jobs()
             : Dispatcher.current().jobs(RunnerOptions.of(PipelineOptionsFactory.create(), args));
     session.display(jobs.view());
@@ -55,20 +55,23 @@ public final class RemoteVerbs {
 
   /** Shows some {@code n} elements, computed by the runner that the arguments name. */
   public static void show(PCollection<?> pc, int n, String... args) {
-    looks().show(given("show", pc), Arguments.rows(n), all("show", args));
+    looks().show(given("show", pc), Arguments.rows(n), allGiven("show", args));
   }
 
   /** Returns every element, computed by the runner that the arguments name. */
   public static <T> List<T> collect(PCollection<T> pc, String... args) {
     return looks()
-        .gather("collect", given("collect", pc), OptionalLong.empty(), all("collect", args));
+        .gather("collect", given("collect", pc), OptionalLong.empty(), allGiven("collect", args));
   }
 
   /** Returns some {@code n} elements, computed by the runner that the arguments name. */
   public static <T> List<T> take(PCollection<T> pc, int n, String... args) {
     return looks()
         .gather(
-            "take", given("take", pc), OptionalLong.of(atLeastZero("take", n)), all("take", args));
+            "take",
+            given("take", pc),
+            OptionalLong.of(atLeastZero("take", n)),
+            allGiven("take", args));
   }
 
   /** Starts a Flink cluster on this machine, or returns the one that is running. */
@@ -78,9 +81,5 @@ public final class RemoteVerbs {
 
   private static RemoteLooks looks() {
     return new RemoteLooks(Session.current(), Dispatcher.current());
-  }
-
-  private static String[] all(String verb, String[] args) {
-    return Arrays.stream(given(verb, args)).map(arg -> given(verb, arg)).toArray(String[]::new);
   }
 }

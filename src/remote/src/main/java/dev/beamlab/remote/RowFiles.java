@@ -89,13 +89,9 @@ public final class RowFiles<T> {
         });
     if (!promised.equals(List.of(Long.toString(found[0])))) {
       throw new SessionError(
-          "The job ended, but its rows did not all come back: "
-              + found[0]
-              + " of "
-              + (promised.isEmpty() ? "an unknown number" : promised.get(0))
-              + " are at "
-              + prefix
-              + "*.",
+          "The job ended, but its rows did not all come back: %s of %s are at %s*."
+              .formatted(
+                  found[0], promised.isEmpty() ? "an unknown number" : promised.get(0), prefix),
           "Give a --tempLocation that the workers and this session can both reach.");
     }
   }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.beam.sdk.options.ApplicationNameOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -17,14 +16,8 @@ import org.jspecify.annotations.Nullable;
  * The options of one submission: a copy, because runners write in what they are given. Beam copies
  * options only through JSON, which drops credentials, and cannot say which were set.
  */
-final class RunnerOptions {
-  private static final Set<String> OF_ONE_OBJECT = Set.of("optionsId");
-
-  private final PipelineOptions options;
-
-  private RunnerOptions(PipelineOptions options) {
-    this.options = options;
-  }
+record RunnerOptions(PipelineOptions options) {
+  private static final String OF_ONE_OBJECT = "optionsId";
 
   /** Those given in {@code args}, and for the rest, those that were set on {@code base}. */
   static RunnerOptions of(PipelineOptions base, String... args) {
@@ -46,14 +39,10 @@ final class RunnerOptions {
     return copy;
   }
 
-  PipelineOptions options() {
-    return options;
-  }
-
   /** Every option that was set, rather than left to its default. */
   Map<String, @Nullable Object> given() {
     Map<String, @Nullable Object> given = OptionValues.given(options);
-    given.keySet().removeAll(OF_ONE_OBJECT);
+    given.remove(OF_ONE_OBJECT);
     return given;
   }
 

@@ -4,6 +4,7 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.apache.beam.sdk.annotations.Internal;
@@ -26,6 +27,11 @@ public final class Arguments {
               + " Re-run its declaration.");
     }
     return argument;
+  }
+
+  public static String[] allGiven(String verb, String[] arguments) {
+    Arrays.stream(given(verb, arguments)).forEach(argument -> given(verb, argument));
+    return arguments;
   }
 
   public static int rows(int n) {

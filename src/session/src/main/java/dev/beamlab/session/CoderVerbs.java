@@ -60,7 +60,7 @@ public final class CoderVerbs {
     Session session = Session.current();
     show(
         () ->
-            new SchemaCompiler(session.classDirectory(), session.holders.loader())
+            new SchemaCompiler(session.classDirectory(), session.holders().loader())
                 .load(generator.run()));
   }
 

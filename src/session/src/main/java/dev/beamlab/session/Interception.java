@@ -2,18 +2,13 @@ package dev.beamlab.session;
 
 import dev.beamlab.bridge.Interceptor;
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.Origin;
 import dev.beamlab.code.UserCode;
-import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.host.Screen;
-import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.runs.LookGuard;
-import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.RemoteRunners;
-import dev.beamlab.session.runs.Runs;
 import dev.beamlab.session.runs.WarmUp;
-import dev.beamlab.session.runs.WrittenFiles;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.List;
@@ -32,21 +27,11 @@ import org.apache.beam.sdk.values.POutput;
 import org.jspecify.annotations.Nullable;
 
 /** Routes each of Beam's hooks to the part of the session that deals with it. */
-record Interception(
-    Holders holders,
-    Screen screen,
-    Snippets snippets,
-    Explainer explainer,
-    Caches caches,
-    Runs runs,
-    PipelineRuns pipelineRuns,
-    WrittenFiles written,
-    Supplier<RemoteRunners> remote)
-    implements Interceptor {
+record Interception(Session session) implements Interceptor {
 
   @Override
   public ClassLoader loader() {
-    return holders.loader();
+    return session.holders().loader();
   }
 
   @Override
@@ -66,48 +51,46 @@ record Interception(
           "apply was given null instead of a transform.",
           "If it is a variable, declare it again: it may have been reset.");
     }
+    Explainer explainer = session.explainer();
+    Supplier<POutput> checked =
+        () -> {
+          POutput output = beam.get();
+          explainer.checkElementType(input, transform);
+          return output;
+        };
     History.Applied applied;
     try {
-      Supplier<POutput> checked =
-          () -> {
-            POutput output = beam.get();
-            explainer.checkElementType(input, transform);
-            return output;
-          };
-      applied =
-          history.apply(name, input, transform, snippets.origin(), holders.current(), checked);
+      Origin origin = session.snippets().origin();
+      applied = history.apply(name, input, transform, origin, session.holders().current(), checked);
     } catch (RuntimeException e) {
       throw explainer.applyFailed(name == null ? transform.getName() : name, input, transform, e);
     }
     List<Step> replaced = applied.replaced();
     if (!replaced.isEmpty()) {
-      screen.notice(
-          "Replaced step" + (replaced.size() > 1 ? "s " : " ") + Step.names(replaced) + ".");
-      caches.stepsReplaced();
+      String steps = replaced.size() > 1 ? "steps " : "step ";
+      session.screen().notice("Replaced " + steps + Step.names(replaced) + ".");
+      session.caches().stepsReplaced();
     }
     return applied.output();
   }
 
   @Override
   public Pipeline create(PipelineOptions options, Function<PipelineOptions, Pipeline> beam) {
-    return RemoteRunners.isRemote(options)
-        ? remote.get().create(options, beam)
-        : beam.apply(options);
+    return RemoteRunners.isRemote(options) ? remote().create(options, beam) : beam.apply(options);
   }
 
   @Override
   public PipelineResult run(
       Pipeline pipeline, PipelineOptions options, Supplier<PipelineResult> beam) {
-    return pipelineRuns.run(pipeline, options, beam);
+    return session.pipelineRuns().run(pipeline, options, beam);
   }
 
   @Override
   public PipelineResult.@Nullable State await(
       PipelineResult job, Supplier<PipelineResult.@Nullable State> beam) {
-    if (job instanceof DirectRunner.DirectPipelineResult) {
-      return pipelineRuns.await(job, beam);
-    }
-    return remote.get().await(job, beam);
+    return job instanceof DirectRunner.DirectPipelineResult
+        ? session.pipelineRuns().await(job, beam)
+        : remote().await(job, beam);
   }
 
   @Override
@@ -115,13 +98,13 @@ record Interception(
     boolean hasRunners =
         ServiceLoader.load(RemoteRunners.class, loader()).stream().findAny().isPresent();
     Optional<SessionError> missing =
-        hasRunners ? remote.get().missing(String.valueOf(failure.getMessage())) : Optional.empty();
-    return missing.isPresent() ? missing.get() : explainer.rejected(subject, failure);
+        hasRunners ? remote().missing(String.valueOf(failure.getMessage())) : Optional.empty();
+    return missing.isPresent() ? missing.get() : session.explainer().rejected(subject, failure);
   }
 
   @Override
   public void failed(String step, @Nullable Object element, Throwable failure) {
-    pipelineRuns.failed(step, element, failure);
+    session.pipelineRuns().failed(step, element, failure);
   }
 
   @Override
@@ -132,7 +115,7 @@ record Interception(
 
   @Override
   public void reading(List<String> patterns) {
-    runs.reading(patterns);
+    session.runs().reading(patterns);
   }
 
   @Override
@@ -142,6 +125,10 @@ record Interception(
 
   @Override
   public void wrote(List<ResourceId> files) {
-    written.add(files);
+    session.written().add(files);
+  }
+
+  private RemoteRunners remote() {
+    return session.pipelineRuns().remote();
   }
 }

@@ -32,10 +32,10 @@ public final class SqlVerbs {
       throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
     }
     SqlWarmUp.await();
-    Optional<Transcript> source = session.snippets.transcript();
+    Optional<Transcript> source = session.snippets().transcript();
     Predicate<String> declared =
         name -> source.isEmpty() || source.get().variables().contains(name);
-    PCollectionTuple tables = new Catalog(session.holders, declared).tablesOf(text);
+    PCollectionTuple tables = new Catalog(session.holders(), declared).tablesOf(text);
     List<String> names = tables.getAll().keySet().stream().map(TupleTag::getId).toList();
     source.ifPresent(known -> known.journal().queried(query, names));
     try {

@@ -37,27 +37,27 @@ public final class Verbs {
 
   /** Shows the first {@code n} elements, reading no more than it must. */
   public static void show(PCollection<?> pc, int n) {
-    Session.current().looks.show(given("show", pc), rows(n));
+    Session.current().looks().show(given("show", pc), rows(n));
   }
 
   /** Returns every element. Refuses if they do not fit in memory. */
   public static <T> List<T> collect(PCollection<T> pc) {
-    return Session.current().looks.collect(given("collect", pc));
+    return Session.current().looks().collect(given("collect", pc));
   }
 
   /** Returns the first {@code n} elements, or all if there are fewer. */
   public static <T> List<T> take(PCollection<T> pc, int n) {
-    return Session.current().looks.take(given("take", pc), atLeastZero("take", n));
+    return Session.current().looks().take(given("take", pc), atLeastZero("take", n));
   }
 
   /** Shows the type, coder, schema, boundedness and windowing, and statistics of each column. */
   public static void describe(PCollection<?> pc) {
-    display(Session.current().looks.describe(given("describe", pc)));
+    display(Session.current().looks().describe(given("describe", pc)));
   }
 
   /** Runs the collection's steps and shows elements and time for each, hot keys, and metrics. */
   public static void profile(PCollection<?> pc) {
-    display(Session.current().looks.profile(given("profile", pc)));
+    display(Session.current().looks().profile(given("profile", pc)));
   }
 
   /** Draws every step, with the composites of these names opened. */
@@ -85,21 +85,21 @@ public final class Verbs {
    * is dropped when a step, code, variable or file that it came from changes.
    */
   public static <T> PCollection<T> cache(PCollection<T> pc) {
-    Session.current().looks.cache(given("cache", pc));
+    Session.current().looks().cache(given("cache", pc));
     return pc;
   }
 
   /** Stops keeping a collection. */
   public static void uncache(PCollection<?> pc) {
     Session session = Session.current();
-    boolean kept = session.caches.remove(given("uncache", pc));
-    session.screen.notice(kept ? "Dropped the cache." : "That collection is not cached.");
+    boolean kept = session.caches().remove(given("uncache", pc));
+    session.screen().notice(kept ? "Dropped the cache." : "That collection is not cached.");
   }
 
   /** Runs the steps that gave these outputs, and no other sink, and names the files written. */
   public static void run(POutput... outputs) {
     List<Step> steps = stepsOf("run", outputs);
-    Session.current().runs.write(History.of(outputs[0].getPipeline()), steps);
+    Session.current().runs().write(History.of(outputs[0].getPipeline()), steps);
   }
 
   /** Removes the step that gave this output, and every step built on it. */
@@ -126,7 +126,7 @@ public final class Verbs {
   public static void typeOf(String expression) {
     String type =
         Session.current()
-            .snippets
+            .snippets()
             .typeOf(given("typeOf", expression))
             .orElseThrow(
                 () ->
@@ -149,7 +149,7 @@ public final class Verbs {
 
   /** Shows the full trace of the last failure. */
   public static void lastError() {
-    display(new Prose(Session.current().explainer.lastTrace()));
+    display(new Prose(Session.current().explainer().lastTrace()));
   }
 
   /** Lists the verbs. */
@@ -171,11 +171,13 @@ public final class Verbs {
   private static void drop(History history, Step step) {
     Session session = Session.current();
     List<Step> dropped = history.drop(step);
-    session.screen.notice(
-        dropped.isEmpty()
-            ? "Step " + step + " is already gone."
-            : "Dropped " + Step.names(dropped) + ".");
-    session.caches.stepsReplaced();
+    session
+        .screen()
+        .notice(
+            dropped.isEmpty()
+                ? "Step " + step + " is already gone."
+                : "Dropped " + Step.names(dropped) + ".");
+    session.caches().stepsReplaced();
   }
 
   private static Slice whole(Pipeline p) {

@@ -13,7 +13,6 @@ import dev.beamlab.views.text.Dot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
@@ -31,10 +30,9 @@ public final class ViewVerbs {
    * @param kindAndColumns "bar", "line", "scatter" or "histogram"; then x, y and series columns
    */
   public static void chart(PCollection<?> pc, String... kindAndColumns) {
-    List<String> words =
-        Arrays.stream(given("chart", kindAndColumns)).map(w -> given("chart", w)).toList();
+    List<String> words = List.of(Arguments.allGiven("chart", kindAndColumns));
     Session session = Session.current();
-    session.display(session.looks.chart(given("chart", pc), words));
+    session.display(session.looks().chart(given("chart", pc), words));
   }
 
   /**
@@ -90,7 +88,7 @@ public final class ViewVerbs {
   public static void savePicture(String file) {
     String name = given("savePicture", file).toLowerCase(Locale.ROOT);
     Session session = Session.current();
-    Picture picture = session.lastPicture;
+    Picture picture = session.lastPicture().get();
     if (picture == null) {
       throw new SessionError(
           "There is no picture to save.", "First draw a graph, chart or timeline.");
@@ -112,11 +110,11 @@ public final class ViewVerbs {
     } catch (IOException e) {
       throw new SessionError("Cannot write " + path + ": " + e, "Choose another place.");
     }
-    session.screen.notice("Saved " + path);
+    session.screen().notice("Saved " + path);
   }
 
   private static Watches watches() {
-    return Session.current().looks.watches();
+    return Session.current().looks().watches();
   }
 
   private static java.time.Duration time(String verb, Duration limit) {

@@ -47,8 +47,8 @@ final class OutputComparison {
     }
     for (Node node : output.upstream()) {
       Object transform = Objects.requireNonNull(node.getTransform());
-      if (node.getInputs().values().stream().noneMatch(OutputComparison::isStream)
-          && node.getOutputs().values().stream().anyMatch(OutputComparison::isStream)
+      if (node.getInputs().values().stream().noneMatch(Looks::isStream)
+          && node.getOutputs().values().stream().anyMatch(Looks::isStream)
           && !node.isCompositeNode()
           && !(transform instanceof TestStream)) {
         return Optional.of("reads a stream that does not end");
@@ -113,9 +113,5 @@ final class OutputComparison {
                 wanted.size(),
                 lacking.isEmpty() ? "" : ", and not " + Refusal.quote(lacking.get(0))),
         "A value, method or file has changed since a step used it. Re-run the steps, in order.");
-  }
-
-  private static boolean isStream(PCollection<?> collection) {
-    return collection.isBounded() == PCollection.IsBounded.UNBOUNDED;
   }
 }

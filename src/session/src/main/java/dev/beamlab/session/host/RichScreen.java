@@ -53,21 +53,20 @@ public abstract class RichScreen implements Screen {
 
   @Override
   public final Live live() {
-    Slot slot = new Slot();
-    return new Live() {
-      @Override
-      public void update(View view) {
-        slot.draw(Drawing.of(view));
-      }
-
-      @Override
-      public void close() {}
-    };
+    return new Slot();
   }
 
   /** A place in the output that appears when it is first drawn. */
-  private final class Slot {
+  private final class Slot implements Live {
     private @Nullable String id;
+
+    @Override
+    public void update(View view) {
+      draw(Drawing.of(view));
+    }
+
+    @Override
+    public void close() {}
 
     void draw(Drawing drawing) {
       if (id == null) {

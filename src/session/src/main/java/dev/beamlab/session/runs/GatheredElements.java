@@ -35,7 +35,13 @@ public final class GatheredElements<T> {
     };
   }
 
-  public List<T> elements() {
+  /** What the parts were given while {@code look} ran. */
+  public List<T> during(Runnable look) {
+    try {
+      look.run();
+    } catch (SessionError failure) {
+      throw failure.isOutOfMemory() ? refusal() : failure;
+    }
     try {
       List<T> all = new ArrayList<>(parts.values().stream().mapToInt(List::size).sum());
       parts.values().forEach(all::addAll);
@@ -46,7 +52,7 @@ public final class GatheredElements<T> {
   }
 
   /** Lets go of what was gathered, and says why. */
-  SessionError refusal() {
+  private SessionError refusal() {
     long count = parts.values().stream().mapToLong(List::size).sum();
     parts.clear();
     return new SessionError(

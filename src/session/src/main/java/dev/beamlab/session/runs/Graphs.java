@@ -48,16 +48,13 @@ public final class Graphs {
       if (!names.contains(name)) {
         throw new SessionError(
             "There is no step named \"" + name + "\".",
-            "The steps are "
-                + Step.names(slice.steps())
-                + ". Name an inner one as \"Outer/Inner\".");
+            "The steps are %s. Name an inner one as \"Outer/Inner\"."
+                .formatted(Step.names(slice.steps())));
       }
     }
-    return new Graphs(
-            slice,
-            node ->
-                opened.stream().anyMatch(name -> (name + "/").startsWith(node.getFullName() + "/")))
-        .draw();
+    Predicate<Node> open =
+        node -> opened.stream().anyMatch(name -> (name + "/").startsWith(node.getFullName() + "/"));
+    return new Graphs(slice, open).draw();
   }
 
   private StepGraph draw() {
@@ -74,9 +71,7 @@ public final class Graphs {
     List<Box> parts =
         Hierarchy.parts(node).stream().filter(slice::contains).map(part -> box(part, "")).toList();
     if (parts.isEmpty()) {
-      Collection<PCollection<?>> sides =
-          PValues.fullyExpand(Objects.requireNonNull(node.getTransform()).getAdditionalInputs())
-              .values();
+      Collection<PCollection<?>> sides = sideInputs(node);
       for (PCollection<?> input : node.getInputs().values()) {
         int from = Objects.requireNonNull(ids.get(Step.Producer.of(input).orElseThrow().node()));
         edges.add(new Edge(from, id, Types.elements(input), sides.contains(input)));
@@ -88,6 +83,11 @@ public final class Graphs {
     String output =
         node.getOutputs().values().stream().map(Types::elements).collect(Collectors.joining("; "));
     return new Box(id, name, output, note, open.test(node), parts);
+  }
+
+  static Collection<PCollection<?>> sideInputs(Node node) {
+    return PValues.fullyExpand(Objects.requireNonNull(node.getTransform()).getAdditionalInputs())
+        .values();
   }
 
   private static int depth(Node node) {

@@ -53,10 +53,10 @@ public final class Looks {
   }
 
   public void show(PCollection<?> collection, int rows) {
-    if (isBounded(collection)) {
-      screen.display(preview(collection, rows));
-    } else {
+    if (isStream(collection)) {
       watches().show(collection, OptionalInt.of(rows), limit(collection));
+    } else {
+      screen.display(preview(collection, rows));
     }
   }
 
@@ -78,16 +78,16 @@ public final class Looks {
   }
 
   public <T> List<T> take(PCollection<T> collection, int count) {
-    if (!isBounded(collection)) {
+    if (isStream(collection)) {
       return watches().take("take", collection, count, limit(collection));
     }
     runs.check(collection);
     GatheredElements<T> first = new GatheredElements<>("take");
-    return gather(collection, first, Tap.first(count, first.part(0)));
+    return first.during(() -> look(collection, Tap.first(count, first.part(0))));
   }
 
   public <T> List<T> collect(PCollection<T> collection) {
-    if (!isBounded(collection)) {
+    if (isStream(collection)) {
       if (!watches().ends(collection)) {
         throw new SessionError(
             "collect needs a collection that ends, and this one is a stream.",
@@ -97,13 +97,13 @@ public final class Looks {
     }
     runs.check(collection);
     GatheredElements<T> all = new GatheredElements<>("collect");
-    return gather(collection, all, Tap.all(all::part));
+    return all.during(() -> look(collection, Tap.all(all::part)));
   }
 
   public <T> Description describe(PCollection<T> collection) {
     runs.check(collection);
     Describer<T> survey = new Describer<>(collection);
-    boolean ends = isBounded(collection) || watches().ends(collection);
+    boolean ends = !isStream(collection) || watches().ends(collection);
     if (ends) {
       look(collection, Tap.all(survey::part));
     }
@@ -115,10 +115,10 @@ public final class Looks {
     runs.check(collection);
     Charting<T> charting = new Charting<>(collection.getCoder(), words);
     Tap<T> tap = Tap.all(part -> charting);
-    if (isBounded(collection)) {
-      look(collection, tap);
-    } else {
+    if (isStream(collection)) {
       watches().feed(collection, tap, limit(collection), charting::isEmpty);
+    } else {
+      look(collection, tap);
     }
     return charting.view();
   }
@@ -126,13 +126,14 @@ public final class Looks {
   public <T> Profile profile(PCollection<T> collection) {
     runs.check(collection);
     Tap<T> discard = Tap.all(part -> element -> {});
-    return Profiles.of(
-        runs.look(collection, discard, Runs.looking().withProfile(true), limit(collection)));
+    return new Profiles(
+            runs.look(collection, discard, Runs.looking().withProfile(true), limit(collection)))
+        .view();
   }
 
   public <T> void cache(PCollection<T> collection) {
     runs.check(collection);
-    if (!isBounded(collection)) {
+    if (isStream(collection)) {
       throw new SessionError(
           "cache needs a collection that ends, and this one is a stream.",
           "Record it for a while: cache(pc, Duration.standardSeconds(30)).");
@@ -145,26 +146,14 @@ public final class Looks {
         name,
         spool,
         files -> runs.watchingFiles(files::reading, () -> look(collection, Tap.all(spool::part))));
+    String size = FileUtils.byteCountToDisplaySize(spool.bytes());
     screen.notice(
-        String.format(
-            "Cached %s: %s, %s.",
-            name,
-            Text.count(spool.elements(), "element"),
-            FileUtils.byteCountToDisplaySize(spool.bytes())));
-  }
-
-  private <T> List<T> gather(PCollection<T> collection, GatheredElements<T> gathering, Tap<T> tap) {
-    try {
-      look(collection, tap);
-    } catch (SessionError failure) {
-      throw failure.isOutOfMemory() ? gathering.refusal() : failure;
-    }
-    return gathering.elements();
+        "Cached " + name + ": " + Text.count(spool.elements(), "element") + ", " + size + ".");
   }
 
   private <T> void look(PCollection<T> collection, Tap<T> tap) {
     Runs.Outcome outcome = runs.look(collection, tap, Runs.looking(), Runs.NO_LIMIT);
-    if (!suggestedCache && isBounded(collection) && outcome.time().compareTo(SLOW) > 0) {
+    if (!suggestedCache && !isStream(collection) && outcome.time().compareTo(SLOW) > 0) {
       suggestedCache = true;
       screen.notice(
           String.format(
@@ -184,10 +173,10 @@ public final class Looks {
   }
 
   private Duration limit(PCollection<?> collection) {
-    return isBounded(collection) ? Runs.NO_LIMIT : watches().usualLimit(collection);
+    return isStream(collection) ? watches().usualLimit(collection) : Runs.NO_LIMIT;
   }
 
-  private static boolean isBounded(PCollection<?> collection) {
-    return collection.isBounded() == PCollection.IsBounded.BOUNDED;
+  public static boolean isStream(PCollection<?> collection) {
+    return collection.isBounded() == PCollection.IsBounded.UNBOUNDED;
   }
 }

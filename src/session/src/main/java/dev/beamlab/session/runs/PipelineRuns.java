@@ -1,6 +1,5 @@
 package dev.beamlab.session.runs;
 
-import dev.beamlab.code.Holders;
 import dev.beamlab.engine.FusedFailure;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
@@ -18,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.apache.beam.sdk.Pipeline;
@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Plain {@code p.run()}: Beam's own runner, given a copy of the steps that are up to date. */
 public final class PipelineRuns {
-  private final Holders holders;
+
   private final Screen screen;
   private final Explainer explainer;
   private final WrittenFiles written;
-  private final Supplier<RemoteRunners> remote;
+  private @Nullable RemoteRunners remote;
 
   /** DirectRunner's exceptions do not say where they came from, so that is kept by root cause. */
   private final Map<Throwable, Explainer.Site> sites =
@@ -43,17 +43,27 @@ public final class PipelineRuns {
   private final Map<PipelineResult, List<Step>> running =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  public PipelineRuns(
-      Holders holders,
-      Screen screen,
-      Explainer explainer,
-      WrittenFiles written,
-      Supplier<RemoteRunners> remote) {
-    this.remote = remote;
-    this.holders = holders;
+  public PipelineRuns(Screen screen, Explainer explainer, WrittenFiles written) {
     this.screen = screen;
     this.explainer = explainer;
     this.written = written;
+  }
+
+  /** Made on demand, so that a session which sends nothing never loads it. */
+  public synchronized RemoteRunners remote() {
+    if (remote == null) {
+      remote =
+          ServiceLoader.load(RemoteRunners.class, getClass().getClassLoader())
+              .findFirst()
+              .orElseThrow();
+    }
+    return remote;
+  }
+
+  public void close() {
+    if (remote != null) {
+      remote.close();
+    }
   }
 
   public PipelineResult run(
@@ -64,7 +74,7 @@ public final class PipelineRuns {
     }
     Slice slice = Slice.of(history, runnable(history), Slice.Shortcuts.NONE);
     if (RemoteRunners.isRemote(options)) {
-      return remote.get().run(slice, options);
+      return remote().run(slice, options);
     }
     PipelineResult job = reported(slice.steps(), () -> slice.open(true, beam));
     running.put(job, slice.steps());
@@ -76,10 +86,7 @@ public final class PipelineRuns {
     List<Step> steps = running.get(job);
     boolean ended = false;
     try {
-      State state =
-          steps == null
-              ? beam.get()
-              : reported(steps, () -> Optional.ofNullable(beam.get())).orElse(null);
+      State state = steps == null ? beam.get() : reported(steps, beam);
       ended = true;
       return state;
     } catch (Pipeline.PipelineExecutionException failed) {
@@ -87,7 +94,7 @@ public final class PipelineRuns {
       throw failed;
     } finally {
       if (!ended) {
-        cancel(job);
+        cancel(job, () -> screen.notice("Cancelled the run."));
       }
     }
   }
@@ -98,13 +105,14 @@ public final class PipelineRuns {
         ExceptionUtils.getRootCause(failure), new Explainer.Site(step, true, element));
   }
 
-  private void cancel(PipelineResult job) {
+  /** Cancels a job that has not ended, and then runs {@code cancelled}. */
+  public static void cancel(PipelineResult job, Runnable cancelled) {
     // Cancelling waits for the workers, which an interrupted thread cannot do.
     boolean interrupted = Thread.interrupted();
     try {
       if (!job.getState().isTerminal()) {
         job.cancel();
-        screen.notice("Cancelled the run.");
+        cancelled.run();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -160,13 +168,8 @@ public final class PipelineRuns {
       }
     }
     if (!outOfDate.isEmpty()) {
-      notices.add(
-          "Left out "
-              + Step.names(outOfDate)
-              + ", "
-              + readiness.builtOn(outOfDate)
-              + ". "
-              + readiness.remedy(outOfDate));
+      String why = readiness.builtOn(outOfDate) + ". " + readiness.remedy(outOfDate);
+      notices.add("Left out " + Step.names(outOfDate) + ", " + why);
     }
     notices.forEach(screen::notice);
     return runnable;

@@ -16,18 +16,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.beam.sdk.metrics.DistributionResult;
 import org.apache.beam.sdk.metrics.MetricQueryResults;
 import org.apache.beam.sdk.metrics.MetricResult;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.values.PCollection;
 
 /** Sums the engine's figures for primitives into figures for the user's own steps. */
-final class Profiles {
+record Profiles(Runs.Outcome outcome) {
   private static final int HOT_KEYS = 5;
 
-  private Profiles() {}
-
-  static Profile of(Runs.Outcome outcome) {
+  Profile view() {
     Map<Step, List<StepProfile>> byStep = new LinkedHashMap<>();
     outcome.steps().forEach(step -> byStep.put(step, new ArrayList<>()));
     long total = 0;
@@ -52,7 +51,7 @@ final class Profiles {
             outcome.time().toMillis()),
         Preview.of(List.of("step", "in", "out", "ms", "share"), steps),
         Preview.of(List.of("step", "hot key", "elements", "share"), hotKeys),
-        Preview.of(List.of("step", "metric", "value"), metrics(outcome)));
+        Preview.of(List.of("step", "metric", "value"), metrics()));
   }
 
   private static List<Cell> row(Step step, List<StepProfile> parts, long totalNanos) {
@@ -63,14 +62,10 @@ final class Profiles {
     for (StepProfile part : parts) {
       for (Node node : Hierarchy.flatten(step.node())) {
         if (node.getFullName().equals(part.step())) {
-          in +=
-              inputs.containsAll(node.getInputs().values()) && !inputs.isEmpty()
-                  ? part.elementsIn()
-                  : 0;
-          out +=
-              node.getOutputs().values().stream().anyMatch(step.outputs()::contains)
-                  ? part.elementsOut()
-                  : 0;
+          boolean first = !inputs.isEmpty() && inputs.containsAll(node.getInputs().values());
+          boolean last = node.getOutputs().values().stream().anyMatch(step.outputs()::contains);
+          in += first ? part.elementsIn() : 0;
+          out += last ? part.elementsOut() : 0;
         }
       }
     }
@@ -88,53 +83,41 @@ final class Profiles {
     return parts.stream()
         .filter(part -> part.hotKeys().stream().anyMatch(key -> key.key() != null))
         .limit(1)
-        .flatMap(
-            part ->
-                part.hotKeys().stream()
-                    .limit(HOT_KEYS)
-                    .map(
-                        key ->
-                            List.of(
-                                Cell.of(step.name()),
-                                Cell.of(key.key()),
-                                Cell.figure("%,d", key.elements()),
-                                Cell.figure(
-                                    "%.1f%%",
-                                    100.0 * key.elements() / Math.max(1, part.elementsIn())))))
+        .flatMap(part -> part.hotKeys().stream().limit(HOT_KEYS).map(key -> row(step, part, key)))
         .toList();
   }
 
-  private static List<List<Cell>> metrics(Runs.Outcome outcome) {
+  private static List<Cell> row(Step step, StepProfile part, StepProfile.HotKey key) {
+    return List.of(
+        Cell.of(step.name()),
+        Cell.of(key.key()),
+        Cell.figure("%,d", key.elements()),
+        Cell.figure("%.1f%%", 100.0 * key.elements() / Math.max(1, part.elementsIn())));
+  }
+
+  private List<List<Cell>> metrics() {
     MetricQueryResults all = outcome.result().metrics().allMetrics();
     List<List<Cell>> rows = new ArrayList<>();
-    add(rows, outcome, all.getCounters(), count -> String.format(Locale.ROOT, "%,d", count));
-    add(
-        rows,
-        outcome,
-        all.getDistributions(),
-        d ->
-            String.format(
-                Locale.ROOT,
-                "count %,d, min %,d, mean %,.1f, max %,d",
-                d.getCount(),
-                d.getMin(),
-                d.getMean(),
-                d.getMax()));
-    add(
-        rows,
-        outcome,
-        all.getGauges(),
-        gauge -> String.format(Locale.ROOT, "%,d", gauge.getValue()));
-    add(rows, outcome, all.getStringSets(), set -> set.getStringSet().stream().sorted().toList());
+    add(rows, all.getCounters(), count -> String.format(Locale.ROOT, "%,d", count));
+    add(rows, all.getDistributions(), Profiles::summary);
+    add(rows, all.getGauges(), gauge -> String.format(Locale.ROOT, "%,d", gauge.getValue()));
+    add(rows, all.getStringSets(), set -> set.getStringSet().stream().sorted().toList());
     rows.sort(Comparator.comparing(List::toString));
     return rows;
   }
 
-  private static <T> void add(
-      List<List<Cell>> rows,
-      Runs.Outcome outcome,
-      Iterable<MetricResult<T>> metrics,
-      Function<T, Object> value) {
+  private static String summary(DistributionResult d) {
+    return String.format(
+        Locale.ROOT,
+        "count %,d, min %,d, mean %,.1f, max %,d",
+        d.getCount(),
+        d.getMin(),
+        d.getMean(),
+        d.getMax());
+  }
+
+  private <T> void add(
+      List<List<Cell>> rows, Iterable<MetricResult<T>> metrics, Function<T, Object> value) {
     for (MetricResult<T> metric : metrics) {
       String namespace = metric.getName().getNamespace();
       if (!namespace.startsWith("org.apache.beam") && !namespace.equals("lineage")) {

@@ -11,9 +11,7 @@ import dev.beamlab.views.Prose;
 import dev.beamlab.views.View;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -26,7 +24,6 @@ import org.apache.beam.sdk.transforms.Redistribute;
 import org.apache.beam.sdk.transforms.Reshuffle;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.PValues;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.joda.time.Instant;
 
@@ -39,7 +36,6 @@ final class Timelines {
   private final List<PCollection<?>> inputs;
   private final TimelineBuilder chronicle;
   private final long[] watermarks;
-  private View last = new Prose("");
 
   Timelines(PCollection<?> collection, Slice slice) {
     this.collection = collection;
@@ -50,8 +46,7 @@ final class Timelines {
   }
 
   View draw(Watcher watcher, Screen screen) {
-    watcher.draw(screen, this::attach, () -> false, result -> last = view(watcher, result));
-    return last;
+    return watcher.draw(screen, this::attach, () -> false, result -> view(watcher, result));
   }
 
   private View view(Watcher watcher, FusedResult result) {
@@ -120,12 +115,8 @@ final class Timelines {
   }
 
   private static List<PCollection<?>> mainInputs(Step step) {
-    Collection<PCollection<?>> sides =
-        PValues.fullyExpand(
-                Objects.requireNonNull(step.node().getTransform()).getAdditionalInputs())
-            .values();
     List<PCollection<?>> inputs = new ArrayList<>(step.node().getInputs().values());
-    inputs.removeAll(sides);
+    inputs.removeAll(Graphs.sideInputs(step.node()));
     return inputs;
   }
 

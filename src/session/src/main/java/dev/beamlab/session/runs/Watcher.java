@@ -37,19 +37,26 @@ final class Watcher {
   }
 
   /** Runs with the taps that {@code attach} applies, until the limit or until {@code enough}. */
-  FusedResult run(Runnable attach, BooleanSupplier enough) {
-    return poll(attach, result -> enough.getAsBoolean());
+  FusedResult run(Runnable attach, Predicate<FusedResult> enough) {
+    // The time counts from here on, so that preparing the run takes none of it.
+    Runnable attachAndStart =
+        () -> {
+          attach.run();
+          start = System.nanoTime();
+        };
+    Runs.Enough stop = (result, unused) -> enough.test(result) || millis() >= limit.toMillis();
+    return runs.watch(collection, attachAndStart, stop).result();
   }
 
   /**
-   * The same, drawing as it goes, and once more at the end. After an interrupt or a failure, the
-   * last drawing stays.
+   * The same, drawing as it goes, and once more at the end, which is what it returns. After an
+   * interrupt or a failure, the last drawing stays.
    */
-  void draw(
+  View draw(
       Screen screen, Runnable attach, BooleanSupplier enough, Function<FusedResult, View> view) {
     try (Screen.Live live = screen.live()) {
       FusedResult ended =
-          poll(
+          run(
               attach,
               result -> {
                 if (millis() - drawnAt >= REDRAW_MILLIS) {
@@ -62,7 +69,9 @@ final class Watcher {
                 }
                 return enough.getAsBoolean();
               });
-      live.update(view.apply(ended));
+      View last = view.apply(ended);
+      live.update(last);
+      return last;
     }
   }
 
@@ -87,20 +96,6 @@ final class Watcher {
             result.windows(),
             name -> Explainer.enclosing(steps, name).map(Step::name).orElse(name));
     return empty ? silence.why() : silence.dropped();
-  }
-
-  private FusedResult poll(Runnable attach, Predicate<FusedResult> enough) {
-    // The time counts from here on, so that preparing the run takes none of it.
-    Runnable attachAndStart =
-        () -> {
-          attach.run();
-          start = System.nanoTime();
-        };
-    return runs.watch(
-            collection,
-            attachAndStart,
-            (result, unused) -> enough.test(result) || millis() >= limit.toMillis())
-        .result();
   }
 
   private long millis() {

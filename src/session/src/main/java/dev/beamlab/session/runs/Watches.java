@@ -28,7 +28,7 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 
 /** The ways to look at a stream, each for a limited time. None acknowledges a message. */
-public final class Watches {
+public record Watches(Runs runs, Holders holders, Screen screen, Caches caches) {
   private static final Duration USUAL_LIMIT = Duration.ofSeconds(10);
   private static final int LATEST_ROWS = 20;
 
@@ -58,29 +58,17 @@ public final class Watches {
     }
   }
 
-  private final Runs runs;
-  private final Holders holders;
-  private final Screen screen;
-  private final Caches caches;
-
-  Watches(Runs runs, Holders holders, Screen screen, Caches caches) {
-    this.runs = runs;
-    this.holders = holders;
-    this.screen = screen;
-    this.caches = caches;
-  }
-
   /**
    * Whether the collection ends by itself: it is bounded, or its streams are scripted or recorded.
    */
   boolean ends(PCollection<?> collection) {
     return Slice.of(collection, caches).collections().stream()
-        .filter(Watches::isStream)
+        .filter(Looks::isStream)
         .map(stream -> Step.Producer.of(stream).orElseThrow().node())
         .allMatch(
             node ->
                 node.getTransform() instanceof TestStream
-                    || node.getInputs().values().stream().anyMatch(Watches::isStream));
+                    || node.getInputs().values().stream().anyMatch(Looks::isStream));
   }
 
   /** How long to look when the user does not say. */
@@ -109,18 +97,14 @@ public final class Watches {
     GatheredElements<T> gathering = new GatheredElements<>(verb);
     Arrivals<T> arrivals = new Arrivals<>(0);
     Consumer<WindowedValue<T>> sink = gathering.part(0).andThen(arrivals::add);
-    try {
-      feed(collection, Tap.first(count, sink), limit, () -> count > 0 && arrivals.count() == 0);
-    } catch (SessionError failure) {
-      throw failure.isOutOfMemory() ? gathering.refusal() : failure;
-    }
-    return gathering.elements();
+    BooleanSupplier empty = () -> count > 0 && arrivals.count() == 0;
+    return gathering.during(() -> feed(collection, Tap.first(count, sink), limit, empty));
   }
 
   /** Feeds a checked collection to a tap, and then says what the user should know of the run. */
   <T> void feed(PCollection<T> collection, Tap<T> tap, Duration limit, BooleanSupplier empty) {
     Watcher watcher = new Watcher(runs, collection, limit);
-    FusedResult result = watcher.run(() -> collection.apply("Look", tap), () -> false);
+    FusedResult result = watcher.run(() -> collection.apply("Look", tap), unused -> false);
     if (watcher.timedOut(result)) {
       screen.notice(watcher.stopped());
     }
@@ -138,7 +122,7 @@ public final class Watches {
   public <T> void record(PCollection<T> collection, Duration limit) {
     runs.check(collection);
     String name = holders.nameOf(collection).orElse("step " + Runs.stepOf(collection));
-    if (!isStream(collection)) {
+    if (!Looks.isStream(collection)) {
       throw new SessionError(
           "Only a stream is recorded for a time, and this collection is bounded.",
           "Use cache(pc) to keep all of it.");
@@ -159,7 +143,7 @@ public final class Watches {
         // Files that arrive later do not make a recording untrue.
         unusedFiles -> {
           Watcher watcher = new Watcher(runs, collection, limit);
-          FusedResult result = watcher.run(() -> collection.apply("Look", tap), () -> false);
+          FusedResult result = watcher.run(() -> collection.apply("Look", tap), unused -> false);
           watcher.notes(result, recording.elements() == 0).forEach(screen::notice);
         });
     screen.notice(
@@ -193,9 +177,5 @@ public final class Watches {
     }
     notes.addAll(watcher.notes(result, count == 0 && rows > 0));
     return new Watch(layout.preview(shown, false), notes);
-  }
-
-  private static boolean isStream(PCollection<?> collection) {
-    return collection.isBounded() == PCollection.IsBounded.UNBOUNDED;
   }
 }
