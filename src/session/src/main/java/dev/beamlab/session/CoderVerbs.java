@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.commons.io.function.IOSupplier;
 
 /** The verbs for giving a class a coder, and for choosing among coders. */
 public final class CoderVerbs {
@@ -46,27 +47,22 @@ public final class CoderVerbs {
     show(() -> Coders.compare(samples, coders));
   }
 
-  private interface Work<T> {
-    T run() throws IOException;
-  }
-
   private static List<Path> paths(Object file, Object[] more) {
     return Stream.concat(Stream.of(file), Stream.of(more))
         .map(each -> Path.of(String.valueOf(each)))
         .toList();
   }
 
-  private static void load(Work<Generator> generator) {
+  private static void load(IOSupplier<Generator> generator) {
     Session session = Session.current();
-    show(
-        () ->
-            new SchemaCompiler(session.classDirectory(), session.holders().loader())
-                .load(generator.run()));
+    SchemaCompiler compiler =
+        new SchemaCompiler(session.classDirectory(), session.holders().loader());
+    show(() -> compiler.load(generator.get()));
   }
 
-  private static void show(Work<?> work) {
+  private static void show(IOSupplier<?> work) {
     try {
-      Session.current().screen().display(new Prose(work.run().toString()));
+      Session.current().screen().display(new Prose(work.get().toString()));
     } catch (IOException e) {
       throw new SessionError(e.toString(), "");
     } catch (IllegalArgumentException e) {

@@ -15,6 +15,7 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** What users type to query their collections. */
 public final class SqlVerbs {
@@ -41,12 +42,8 @@ public final class SqlVerbs {
     try {
       return tables.apply(Sql.query(query));
     } catch (RuntimeException e) {
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        if (cause instanceof QueryException wrong) {
-          throw new SessionError(wrong.problem(), wrong.advice());
-        }
-      }
-      throw e;
+      QueryException wrong = ExceptionUtils.throwableOfType(e, QueryException.class);
+      throw wrong == null ? e : new SessionError(wrong.problem(), wrong.advice());
     }
   }
 }

@@ -17,6 +17,7 @@ import dev.beamlab.views.Types;
 import dev.beamlab.views.View;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.values.PCollection;
@@ -124,17 +125,14 @@ public final class Verbs {
 
   /** Shows the static type of an expression, given in quotes, without running it. */
   public static void typeOf(String expression) {
-    String type =
-        Session.current()
-            .snippets()
-            .typeOf(given("typeOf", expression))
-            .orElseThrow(
-                () ->
-                    new SessionError(
-                        "Cannot tell the type of " + expression,
-                        "Check that it compiles. Stock jshell can tell only a variable's type:"
-                            + " enter the expression, then name its result, as in typeOf(\"$7\")."));
-    display(new Prose(Types.shorten(type)));
+    Optional<String> type = Session.current().snippets().typeOf(given("typeOf", expression));
+    if (type.isEmpty()) {
+      throw new SessionError(
+          "Cannot tell the type of " + expression,
+          "Check that it compiles. Stock jshell can tell only a variable's type:"
+              + " enter the expression, then name its result, as in typeOf(\"$7\").");
+    }
+    display(new Prose(Types.shorten(type.get())));
   }
 
   /** Sets all logging: TRACE, DEBUG, INFO, WARN, ERROR or OFF, or the preset TEACH or QUIET. */

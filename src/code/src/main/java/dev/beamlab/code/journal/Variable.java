@@ -45,10 +45,6 @@ public final class Variable {
     return seen;
   }
 
-  public Fingerprint state() {
-    return state;
-  }
-
   void holdIn(@Nullable Field holder) {
     field = holder;
     if (holder == null) {

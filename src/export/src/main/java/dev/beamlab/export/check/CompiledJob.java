@@ -13,7 +13,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -37,25 +39,17 @@ public record CompiledJob(String source, Set<String> classes, int release) {
       throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     String problem = "";
-    for (int release : List.of(USUAL_RELEASE, 21, Runtime.version().feature())) {
-      if (release > Runtime.version().feature()
-          || (release == USUAL_RELEASE && !problem.isEmpty())) {
-        continue;
-      }
+    int running = Runtime.version().feature();
+    for (int release : new TreeSet<>(List.of(USUAL_RELEASE, Math.min(21, running), running))) {
       try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
         files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
         files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
         files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(output));
         DiagnosticCollector<JavaFileObject> messages = new DiagnosticCollector<>();
-        JavacTask task =
-            (JavacTask)
-                javac.getTask(
-                    null,
-                    files,
-                    messages,
-                    List.of("-proc:none", "-nowarn", "-parameters", "--release", "" + release),
-                    null,
-                    List.of(new SourceFile(name, draft)));
+        List<String> options =
+            List.of("-proc:none", "-nowarn", "-parameters", "--release", "" + release);
+        List<SourceFile> source = List.of(new SourceFile(name, draft));
+        JavacTask task = (JavacTask) javac.getTask(null, files, messages, options, null, source);
         CompilationUnitTree unit = task.parse().iterator().next();
         task.analyze();
         problem = firstError(messages, draft);
@@ -80,19 +74,13 @@ public record CompiledJob(String source, Set<String> classes, int release) {
   }
 
   private static String firstError(DiagnosticCollector<JavaFileObject> messages, String draft) {
-    return messages.getDiagnostics().stream()
-        .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
-        .findFirst()
-        .map(
-            error ->
-                error.getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*location:.*", "").indent(2)
-                    + "  in: "
-                    + Refusal.quote(
-                        draft
-                            .lines()
-                            .skip(Math.max(0, error.getLineNumber() - 1))
-                            .findFirst()
-                            .orElse("")))
-        .orElse("");
+    for (Diagnostic<?> error : messages.getDiagnostics()) {
+      if (error.getKind() == Diagnostic.Kind.ERROR) {
+        String what = error.getMessage(Locale.ROOT).replaceAll("\\s*\n\\s*location:.*", "");
+        Stream<String> from = draft.lines().skip(Math.max(0, error.getLineNumber() - 1));
+        return what.indent(2) + "  in: " + Refusal.quote(from.findFirst().orElse(""));
+      }
+    }
+    return "";
   }
 }

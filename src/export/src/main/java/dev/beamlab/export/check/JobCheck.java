@@ -123,11 +123,8 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
     obstacles.forEach(
         (output, why) ->
             notes.add(
-                "Step "
-                    + output.step()
-                    + " "
-                    + why
-                    + ", so only its steps and variables were checked."));
+                "Step %s %s, so only its steps and variables were checked."
+                    .formatted(output.step(), why)));
     if (notes.isEmpty()) {
       notes.add("Compiled and run afresh, it gives the session's result.");
     }

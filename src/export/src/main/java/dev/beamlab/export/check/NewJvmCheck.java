@@ -33,14 +33,8 @@ final class NewJvmCheck {
             "Put the value in a variable, as a literal: it then becomes an option.");
       }
     }
-    effects
-        .usesZone()
-        .filter(call -> !hasMachinesZone())
-        .ifPresent(call -> refuse(call, "time zone"));
-    effects
-        .usesLocale()
-        .filter(call -> !hasMachinesLocale())
-        .ifPresent(call -> refuse(call, "locale"));
+    effects.usesZone().ifPresent(call -> require(hasMachinesZone(), call, "time zone"));
+    effects.usesLocale().ifPresent(call -> require(hasMachinesLocale(), call, "locale"));
   }
 
   /** The static fields of the user's classes, and the fields of their enums' constants. */
@@ -100,12 +94,12 @@ final class NewJvmCheck {
     return System.getProperty(name + category, System.getProperty(name, ""));
   }
 
-  private static void refuse(LibraryCall call, String setting) {
-    throw Refusal.of(
-        call.describe()
-            + " uses the default "
-            + setting
-            + ", which this session has changed and a new JVM would not have.",
-        "Give the code its own " + setting + ", and re-run its step.");
+  private static void require(boolean unchanged, LibraryCall call, String setting) {
+    if (!unchanged) {
+      throw Refusal.of(
+          "%s uses the default %s, which this session has changed and a new JVM would not have."
+              .formatted(call.describe(), setting),
+          "Give the code its own " + setting + ", and re-run its step.");
+    }
   }
 }

@@ -14,8 +14,8 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +28,7 @@ import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PDone;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled job's pipeline, built inside the session so that the two can be compared. */
@@ -65,13 +66,10 @@ final class RebuiltJob implements AutoCloseable {
     } catch (ReflectiveOperationException | LinkageError e) {
       Thread.currentThread().setContextClassLoader(sessionLoader);
       Throwable cause = e.getCause() == null ? e : e.getCause();
+      String why =
+          cause instanceof SessionError ? String.valueOf(cause.getMessage()) : cause.toString();
       throw Refusal.of(
-          "building the job afresh failed.\n"
-              + (cause instanceof SessionError
-                      ? String.valueOf(cause.getMessage())
-                      : cause.toString())
-                  .indent(2)
-                  .stripTrailing(),
+          "building the job afresh failed.\n" + why.indent(2).stripTrailing(),
           "Something that it needs has changed since it ran. Re-run the steps, in order.");
     }
   }
@@ -79,11 +77,9 @@ final class RebuiltJob implements AutoCloseable {
   /** The first value that is not what the session had. */
   Optional<JobSource.Probe> firstDifference() {
     List<JobSource.Probe> probes = job.source.probes();
-    return probed.keySet().stream()
-        .filter(
-            number ->
-                !probes.get(number).state().isLike(Objects.requireNonNull(probed.get(number))))
-        .map(probes::get)
+    return probed.entrySet().stream()
+        .filter(value -> !probes.get(value.getKey()).state().isLike(value.getValue()))
+        .map(value -> probes.get(value.getKey()))
         .min(Comparator.comparingInt(probe -> probe.statement().number()));
   }
 
@@ -132,11 +128,9 @@ final class RebuiltJob implements AutoCloseable {
       return all;
     }
     try {
-      Method accessor =
-          all.getClass().getRecordComponents()[job.results().indexOf(variable)].getAccessor();
-      accessor.setAccessible(true);
-      return accessor.invoke(all);
-    } catch (IllegalAccessException | InvocationTargetException e) {
+      RecordComponent part = all.getClass().getRecordComponents()[job.results().indexOf(variable)];
+      return FieldUtils.readField(all, part.getName(), true);
+    } catch (IllegalAccessException e) {
       throw new LinkageError(all.getClass().getName(), e);
     }
   }

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.ZipFile;
+import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 
 /** What the job needs on its class path, and where its build will find each part. */
 final class MavenDependencies {
@@ -45,10 +46,9 @@ final class MavenDependencies {
     Set<String> classes = new LinkedHashSet<>(job.classes());
     // The library reaches some transforms and coders that no source names.
     for (Step step : selection.steps) {
-      Hierarchy.flatten(step.node())
-          .forEach(
-              node ->
-                  classes.add(Objects.requireNonNull(node.getTransform()).getClass().getName()));
+      for (Node node : Hierarchy.flatten(step.node())) {
+        classes.add(Objects.requireNonNull(node.getTransform()).getClass().getName());
+      }
       step.outputs().stream()
           .filter(Types::hasCoder)
           .forEach(each -> classes.add(each.getCoder().getClass().getName()));

@@ -50,13 +50,8 @@ final class ProjectRepository {
                   .xml());
         }
       }
-      return add(
-          "dev.beamlab",
-          LIBRARY,
-          text(root, "version"),
-          Files.readAllBytes(jar),
-          needs.toString(),
-          project);
+      byte[] bytes = Files.readAllBytes(jar);
+      return add("dev.beamlab", LIBRARY, text(root, "version"), bytes, needs.toString(), project);
     } catch (ParserConfigurationException | SAXException e) {
       throw new IOException(e);
     }

@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Writes the project of a job that has passed its check. */
 public record ProjectWriter(JobClass job, ClassPath classPath, Project project) {
@@ -56,11 +57,8 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
 
   private String report(List<String> notes, String aboutTest) {
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "Exported "
-            + Text.count(job.selection.steps.size(), "step")
-            + " to "
-            + project.directory());
+    String steps = Text.count(job.selection.steps.size(), "step");
+    lines.add("Exported " + steps + " to " + project.directory());
     List<String> names = new ArrayList<>();
     job.needs.definitions().forEach(definition -> names.add(definition.name()));
     job.needs.variables().stream()
@@ -88,13 +86,9 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
   private void addBuild(CompiledJob compiled, String aboutTest) throws IOException {
     MavenDependencies dependencies =
         new MavenDependencies(compiled, job.selection, classPath, project);
-    JobIdentifiers naming = job.naming;
-    String artifact =
-        project
-            .name()
-            .toLowerCase(Locale.ROOT)
-            .replaceAll("[^a-z0-9]+", "-")
-            .replaceAll("^-|-$", "");
+
+    String words = project.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    String artifact = StringUtils.strip(words, "-");
     boolean asserts =
         compiled.classes().stream()
             .anyMatch(name -> name.matches(".*(PAssert|TestPipeline|junit|hamcrest).*"));
@@ -102,7 +96,7 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
         Map.ofEntries(
             Map.entry("package", JobIdentifiers.PACKAGE),
             Map.entry("artifact", artifact.isEmpty() ? "job" : artifact),
-            Map.entry("job", naming.job),
+            Map.entry("job", job.naming.job),
             Map.entry("beam", Artifact.BEAM_VERSION),
             Map.entry("release", String.valueOf(compiled.release())),
             Map.entry("repositories", dependencies.repositoriesXml()),
@@ -144,17 +138,14 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
   }
 
   private String remotePaths() {
-    return job.options.all().stream()
-        .filter(
-            option ->
-                option.role() != PathLiterals.Role.NONE
-                    && !option.typed().toString().contains("://"))
-        .map(
-            option ->
-                " \\\n  --"
-                    + option.name()
-                    + "=gs://$BUCKET/"
-                    + option.typed().toString().replaceAll(".*/", "").replaceAll("[^\\w.*-]", "_"))
-        .collect(Collectors.joining());
+    StringBuilder arguments = new StringBuilder();
+    for (JobOptions.Option option : job.options.all()) {
+      String path = option.typed().toString();
+      if (option.role() != PathLiterals.Role.NONE && !path.contains("://")) {
+        String file = path.replaceAll(".*/", "").replaceAll("[^\\w.*-]", "_");
+        arguments.append(" \\\n  --%s=gs://$BUCKET/%s".formatted(option.name(), file));
+      }
+    }
+    return arguments.toString();
   }
 }

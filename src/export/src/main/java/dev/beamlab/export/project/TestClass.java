@@ -7,6 +7,7 @@ import dev.beamlab.export.rewrite.JobClass;
 import dev.beamlab.export.rewrite.JobIdentifiers;
 import dev.beamlab.export.rewrite.JobOptions;
 import dev.beamlab.export.rewrite.Templates;
+import dev.beamlab.export.select.JobOutput;
 import dev.beamlab.export.select.Literals;
 import java.util.Collection;
 import java.util.List;
@@ -42,29 +43,19 @@ record TestClass(JobClass job, Expectations expected) {
                         || body.matches("(?s)(.*\\W)?" + name.replaceAll(".*\\.", "") + "[.(].*"))
             .map(name -> "import " + name + (name.startsWith("static") ? ";\n\n" : ";\n"))
             .collect(Collectors.joining());
-    String source =
-        Templates.fill(
-            "JobTest.java",
-            Map.of(
-                "package",
-                JobIdentifiers.PACKAGE,
-                "imports",
-                imports,
-                "job",
-                naming.job,
-                "parse",
-                naming.parse,
-                "about",
-                data
-                    ? "Runs every step but the writes."
-                    : "Builds the pipeline, and reads nothing.",
-                "name",
-                data ? "givesTheExpectedResult" : "appliesItsSteps",
-                "args",
-                literals(JobOptions.arguments(expected.inputs().options())),
-                "body",
-                body));
-    project.addJava("src/test/java/" + job.path() + "Test", source);
+    String about =
+        data ? "Runs every step but the writes." : "Builds the pipeline, and reads nothing.";
+    Map<String, String> values =
+        Map.ofEntries(
+            Map.entry("package", JobIdentifiers.PACKAGE),
+            Map.entry("imports", imports),
+            Map.entry("job", naming.job),
+            Map.entry("parse", naming.parse),
+            Map.entry("about", about),
+            Map.entry("name", data ? "givesTheExpectedResult" : "appliesItsSteps"),
+            Map.entry("args", literals(JobOptions.arguments(expected.inputs().options()))),
+            Map.entry("body", body));
+    project.addJava("src/test/java/" + job.path() + "Test", Templates.fill("JobTest.java", values));
   }
 
   /** What the test does, in a sentence. */
@@ -73,15 +64,14 @@ record TestClass(JobClass job, Expectations expected) {
       return "The test only builds the pipeline and checks its steps: add a PAssert on data of your own.";
     }
     TestInputs inputs = expected.inputs();
-    return "The test checks "
-        + (expected.exact()
+    String what =
+        expected.exact()
             ? "every element"
-            : "only the number of elements, as they vary from run to run")
-        + (inputs.files().isEmpty()
-            ? "."
-            : ", on "
-                + (inputs.cut() ? "the first lines" : "a copy")
-                + " of the input in src/test/resources.");
+            : "only the number of elements, as they vary from run to run";
+    String on = ", on " + (inputs.cut() ? "the first lines" : "a copy") + " of the input";
+    return "The test checks "
+        + what
+        + (inputs.files().isEmpty() ? "." : on + " in src/test/resources.");
   }
 
   private String assertions(Project project) {
@@ -89,25 +79,21 @@ record TestClass(JobClass job, Expectations expected) {
     StringBuilder checks = new StringBuilder();
     FreshNames names = new FreshNames(List.of("options", "pipeline", "results"));
     FreshNames files = new FreshNames(List.of());
-    expected
-        .lines()
-        .forEach(
-            (output, lines) -> {
-              String collection;
-              if (output.isWrite()) {
-                collection = names.fresh("written");
-                String write = Objects.requireNonNull(expected.writes().get(output.step()));
-                takes.append(
-                    "var %s = DryRun.inputOf(pipeline, %s);\n"
-                        .formatted(collection, Literals.of(write)));
-              } else {
-                collection =
-                    job.result(Objects.requireNonNull(job.selection.call.results().get(output)));
-              }
-              checks.append(
-                  "PAssert.that(DryRun.asText(%s)).%s;\n"
-                      .formatted(collection, claim(lines, files, project)));
-            });
+    for (Map.Entry<JobOutput, List<String>> each : expected.lines().entrySet()) {
+      JobOutput output = each.getKey();
+      String collection;
+      if (output.isWrite()) {
+        collection = names.fresh("written");
+        String write = Objects.requireNonNull(expected.writes().get(output.step()));
+        takes.append(
+            "var %s = DryRun.inputOf(pipeline, %s);\n".formatted(collection, Literals.of(write)));
+      } else {
+        collection = job.result(Objects.requireNonNull(job.selection.call.results().get(output)));
+      }
+      checks.append(
+          "PAssert.that(DryRun.asText(%s)).%s;\n"
+              .formatted(collection, claim(each.getValue(), files, project)));
+    }
     if (!expected.writes().isEmpty()) {
       takes.append("DryRun.skip(pipeline, %s);\n".formatted(literals(expected.writes().values())));
     }

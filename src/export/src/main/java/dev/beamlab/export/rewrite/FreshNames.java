@@ -2,7 +2,6 @@ package dev.beamlab.export.rewrite;
 
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 import javax.lang.model.SourceVersion;
 
@@ -21,9 +20,5 @@ public final class FreshNames {
       name = wanted + n;
     }
     return name;
-  }
-
-  static String capital(String name) {
-    return name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
   }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** What everything is called in the job: the session's names, unless Java would not have them. */
 public final class JobIdentifiers {
@@ -45,7 +46,7 @@ public final class JobIdentifiers {
     String camel =
         Stream.of(project.split("[^A-Za-z0-9]+"))
             .filter(word -> !word.isEmpty())
-            .map(FreshNames::capital)
+            .map(StringUtils::capitalize)
             .collect(Collectors.joining());
     camel = camel.matches("[A-Z].*") ? camel : "Job" + camel;
     boolean clashes = all.contains(camel) || camel.matches("Object|Exception|Map|List|Override");

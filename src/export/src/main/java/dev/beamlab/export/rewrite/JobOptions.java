@@ -26,6 +26,8 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.options.ValueProvider;
 import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /** The job's options: those made from its literals, and those that the session had set. */
 public final class JobOptions {
@@ -76,7 +78,7 @@ public final class JobOptions {
     // These are the options that were set, as opposed to left at their defaults.
     for (DisplayData.Item item : DisplayData.from(options).items()) {
       String name = item.getKey();
-      String getter = FreshNames.capital(name);
+      String getter = StringUtils.capitalize(name);
       boolean read = calls.contains("get" + getter) || calls.contains("is" + getter);
       if (CARRIED.contains(name) || (read && !name.equals("runner"))) {
         String value = text(options, item);
@@ -116,11 +118,6 @@ public final class JobOptions {
     return new Option(name, typed, value, role);
   }
 
-  /** Those that the job's own interface declares. */
-  List<Option> made() {
-    return made;
-  }
-
   /** Those that the session gave a value to. */
   Collection<Option> set() {
     return set.values();
@@ -157,8 +154,8 @@ public final class JobOptions {
       String boxed = value.getClass().getSimpleName();
       String type =
           value instanceof String
-              ? "String"
-              : value instanceof Integer ? "int" : Introspector.decapitalize(boxed);
+              ? boxed
+              : ClassUtils.wrapperToPrimitive(value.getClass()).getName();
       String literal =
           value instanceof String text
               ? Literals.of(text)
@@ -178,7 +175,7 @@ public final class JobOptions {
                   boxed,
                   literal,
                   type,
-                  FreshNames.capital(option.name())));
+                  StringUtils.capitalize(option.name())));
     }
     return source.append("}\n").toString();
   }
@@ -191,7 +188,7 @@ public final class JobOptions {
       return shown;
     }
     try {
-      Method getter = owner.getMethod("get" + FreshNames.capital(item.getKey()));
+      Method getter = owner.getMethod("get" + StringUtils.capitalize(item.getKey()));
       getter.setAccessible(true);
       Object value = getter.invoke(options.as(owner.asSubclass(PipelineOptions.class)));
       value = value instanceof Object[] array ? List.of(array) : value;

@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the selection as the members of one class. What it adds has its full name, for now. */
@@ -297,7 +298,7 @@ public final class JobSource {
         if (target != null && target.type().equals("double") && value instanceof Number number) {
           value = number.doubleValue();
         }
-        String getter = FreshNames.capital(options.add(wanted, value, role).name());
+        String getter = StringUtils.capitalize(options.add(wanted, value, role).name());
         edits.replace(
             code.span(path.getLeaf()), naming.of(VerbRemover.OPTIONS) + ".get" + getter + "()");
       } else if (passing) {

@@ -12,7 +12,7 @@ import org.apache.commons.io.IOUtils;
 
 /** The project's files, with {@code {{name}}} where something goes. */
 public final class Templates {
-  private static final String FOLDER = "/dev/beamlab/export/";
+  private static final String FOLDER = "dev/beamlab/export/";
   private static final Pattern GAP = Pattern.compile("\\{\\{(\\w+)}}");
 
   private Templates() {}
@@ -21,9 +21,8 @@ public final class Templates {
   public static String fill(String name, Map<String, String> values) {
     try {
       String text =
-          IOUtils.toString(
-              Objects.requireNonNull(Templates.class.getResource(FOLDER + name + ".template")),
-              UTF_8);
+          IOUtils.resourceToString(
+              FOLDER + name + ".template", UTF_8, Templates.class.getClassLoader());
       return GAP.matcher(text)
           .replaceAll(
               gap ->

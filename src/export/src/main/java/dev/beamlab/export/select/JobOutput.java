@@ -18,11 +18,8 @@ public record JobOutput(POutput value, Step step) {
   public JobOutput {
     if (!step.isWrite() && !(value instanceof PCollection)) {
       throw new SessionError(
-          "export takes writes and collections, and step "
-              + step
-              + " gave a "
-              + value.getClass().getSimpleName()
-              + ".",
+          "export takes writes and collections, and step %s gave a %s."
+              .formatted(step, value.getClass().getSimpleName()),
           "Give it the collections inside, as in export(directory, tuple.get(tag)).");
     }
   }

@@ -144,12 +144,7 @@ public final class VerbRemover implements SessionSource.Rewriter {
 
   /** Refuses rewritten code that still calls a verb, or runs a pipeline as only a main may. */
   void requirePlain(ParsedCode code, Object culprit) {
-    String verb =
-        code.uses().free().stream()
-            .filter(use -> use.isMethod() && verbs.contains(use.name()))
-            .map(Uses.Use::name)
-            .findFirst()
-            .orElse("");
+    String verb = verbsIn(code).map(Uses.Use::name).findFirst().orElse("");
     if (verb.equals("collect") || verb.equals("take")) {
       throw Refusal.at(
           culprit,
@@ -174,7 +169,8 @@ public final class VerbRemover implements SessionSource.Rewriter {
     MethodInvocationTree call = (MethodInvocationTree) path.getLeaf();
     List<? extends ExpressionTree> arguments = call.getArguments();
     String callee = call.getMethodSelect().toString();
-    String verb = isVerb(code, call) ? callee : "";
+    Span name = code.span(call.getMethodSelect());
+    String verb = verbsIn(code).anyMatch(use -> use.span().equals(name)) ? callee : "";
     if (path.getParentPath().getLeaf() instanceof ExpressionStatementTree statement
         && (SKIPPED.contains(verb)
             || isRun(call)
@@ -197,12 +193,12 @@ public final class VerbRemover implements SessionSource.Rewriter {
       boolean tight = first instanceof MethodInvocationTree || text.matches("[\\w$.]+");
       edits.replace(code.span(call), tight ? text : "(" + text + ")");
     } else if (verb.equals("scratch")) {
-      Tree name = arguments.get(0);
+      Tree file = arguments.get(0);
       edits.replace(
           code.span(call),
-          name instanceof LiteralTree text
+          file instanceof LiteralTree text
               ? Literals.of(scratch.path(String.valueOf(text.getValue())))
-              : "(" + Literals.of(scratch.path("")) + " + (" + code.text(name) + "))");
+              : "(" + Literals.of(scratch.path("")) + " + (" + code.text(file) + "))");
     } else if (verb.equals("events")) {
       edits.replace(code.span(call), "new " + Events.class.getName() + ".Start()");
     } else if (verb.equals("sql")) {
@@ -229,22 +225,16 @@ public final class VerbRemover implements SessionSource.Rewriter {
         .formatted(PCollectionTuple.class.getName(), tuple, Sql.class.getName(), query);
   }
 
-  private boolean isVerb(ParsedCode code, MethodInvocationTree call) {
-    Span name = code.span(call.getMethodSelect());
-    return verbs.contains(call.getMethodSelect().toString())
-        && code.uses().free().stream().anyMatch(use -> use.span().equals(name));
+  private Stream<Uses.Use> verbsIn(ParsedCode code) {
+    return code.uses().free().stream().filter(use -> use.isMethod() && verbs.contains(use.name()));
   }
 
   private boolean printsALook(ParsedCode code, MethodInvocationTree call) {
     Span whole = code.span(call);
     return call.getMethodSelect().toString().matches(PRINT)
-        && code.uses().free().stream()
-            .anyMatch(
-                use ->
-                    use.isMethod()
-                        && verbs.contains(use.name())
-                        && use.span().start() > whole.start()
-                        && use.span().end() < whole.end());
+        && verbsIn(code)
+            .map(Uses.Use::span)
+            .anyMatch(verb -> verb.start() > whole.start() && verb.end() < whole.end());
   }
 
   /**

@@ -18,15 +18,14 @@ import org.apache.avro.specific.SpecificFixed;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Runs Avro's own compiler on .avsc files. */
-public final class AvroGenerator implements Generator {
+public final class AvroGenerator extends Generator {
   private final List<Schema> schemas = new ArrayList<>();
-  private final List<Path> files;
 
   /** Each file may use the types of those before it. */
-  public AvroGenerator(List<Path> files) throws IOException {
-    this.files = files;
+  public AvroGenerator(List<Path> named) throws IOException {
+    super(named, Schema.class, "avro(\"player.avsc\")");
     Schema.Parser parser = new Schema.Parser();
-    for (Path file : SchemaFiles.existing(files, "avro(\"player.avsc\")")) {
+    for (Path file : files) {
       try {
         schemas.add(parser.parse(file.toFile()));
       } catch (AvroRuntimeException e) {
@@ -45,8 +44,7 @@ public final class AvroGenerator implements Generator {
   }
 
   @Override
-  public void generate(Path sources, Path scratch, UnaryOperator<String> packages)
-      throws IOException {
+  void generate(Path sources, Path scratch, UnaryOperator<String> packages) throws IOException {
     Map<String, Schema> moved = new HashMap<>();
     for (Schema schema : schemas) {
       JsonNode json = new ObjectMapper().readTree(move(schema, packages, moved).toString());
@@ -125,17 +123,7 @@ public final class AvroGenerator implements Generator {
   }
 
   @Override
-  public List<Path> files() {
-    return files;
-  }
-
-  @Override
-  public Class<?> runtime() {
-    return Schema.class;
-  }
-
-  @Override
-  public boolean isSchemaType(Class<?> generated) {
+  boolean isSchemaType(Class<?> generated) {
     return SpecificRecord.class.isAssignableFrom(generated)
         || SpecificFixed.class.isAssignableFrom(generated)
         || generated.isEnum();

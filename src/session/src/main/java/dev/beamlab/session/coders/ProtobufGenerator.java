@@ -14,17 +14,15 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Runs protoc on .proto files and on those they import. */
-public final class ProtobufGenerator implements Generator {
-  private final List<Path> files;
+public final class ProtobufGenerator extends Generator {
 
-  public ProtobufGenerator(List<Path> files) {
-    this.files = SchemaFiles.existing(files, "protobuf(\"player.proto\")");
+  public ProtobufGenerator(List<Path> named) {
+    super(named, Message.class, "protobuf(\"player.proto\")");
   }
 
   /** Parses and generates in two runs, so that the Java package can be set in between. */
   @Override
-  public void generate(Path sources, Path scratch, UnaryOperator<String> packages)
-      throws IOException {
+  void generate(Path sources, Path scratch, UnaryOperator<String> packages) throws IOException {
     Protoc protoc = new Protoc(scratch);
     Path descriptors = scratch.resolve("descriptors");
     parse(protoc, descriptors);
@@ -81,17 +79,7 @@ public final class ProtobufGenerator implements Generator {
   }
 
   @Override
-  public List<Path> files() {
-    return files;
-  }
-
-  @Override
-  public Class<?> runtime() {
-    return Message.class;
-  }
-
-  @Override
-  public boolean isSchemaType(Class<?> generated) {
+  boolean isSchemaType(Class<?> generated) {
     return Message.class.isAssignableFrom(generated)
         || ProtocolMessageEnum.class.isAssignableFrom(generated);
   }

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 
 /** The Protobuf compiler that the build put in this jar, unpacked so that it can run. */
 final class Protoc {
@@ -51,15 +53,13 @@ final class Protoc {
   }
 
   private static void unpack(Class<?> beside, String resource, Path target) throws IOException {
-    try (InputStream in = beside.getResourceAsStream(resource)) {
-      if (in == null) {
-        throw new IOException(
-            "This build has no %s. protobuf(file) runs on Linux, macOS and Windows, on x86-64 and ARM64."
-                .formatted(resource));
-      }
-      Files.createDirectories(target.getParent());
-      Files.copy(in, target);
+    URL url = beside.getResource(resource);
+    if (url == null) {
+      throw new IOException(
+          "This build has no %s. protobuf(file) runs on Linux, macOS and Windows, on x86-64 and ARM64."
+              .formatted(resource));
     }
+    FileUtils.copyURLToFile(url, target.toFile());
   }
 
   Path standardImports() {

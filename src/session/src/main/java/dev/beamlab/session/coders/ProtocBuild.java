@@ -1,8 +1,6 @@
 package dev.beamlab.session.coders;
 
 import com.google.protobuf.RuntimeVersion;
-import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,18 +32,14 @@ public final class ProtocBuild {
   }
 
   /** That for this machine, if the kit has it. */
-  static Optional<Path> forThisMachine() throws IOException {
+  static Optional<Path> forThisMachine() {
     String system = SystemUtils.IS_OS_MAC ? "osx-" : "linux-";
     String processor = SystemUtils.OS_ARCH.replace("amd64", "x86_64").replace("aarch", "aarch_");
     String platform = SystemUtils.IS_OS_WINDOWS ? WINDOWS : system + processor;
-    try {
-      Path jar =
-          Path.of(ProtocBuild.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-      Path directory = jar.resolveSibling("..").resolve(DIRECTORY);
-      return Optional.of(directory.resolve("protoc-" + VERSION + "-" + platform + ".exe"))
-          .filter(Files::exists);
-    } catch (URISyntaxException e) {
-      throw new IOException(e);
-    }
+
+    Path directory =
+        SchemaCompiler.jarOf(ProtocBuild.class).resolveSibling("..").resolve(DIRECTORY);
+    return Optional.of(directory.resolve("protoc-" + VERSION + "-" + platform + ".exe"))
+        .filter(Files::exists);
   }
 }

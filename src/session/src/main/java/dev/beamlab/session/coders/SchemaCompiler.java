@@ -6,7 +6,6 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,28 +16,22 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.apache.commons.io.FileUtils;
 
 /**
  * Compiles generated source into a directory that is on the session's class path.
  *
  * <p>A JVM cannot change the shape of a loaded class. So when a schema has changed, its classes go
  * to the first of the subpackages v2, v3 and so on in which they clash with nothing.
+ *
+ * @param loader must see the directory
  */
-public final class SchemaCompiler {
+public record SchemaCompiler(Path classes, ClassLoader loader) {
   /** Marks the copy of its source that is kept beside a class. As .java, javac would find it. */
   private static final String KEPT = ".source";
 
   /** Marks the directory beside a class that holds the schema files that it was made from. */
   private static final String SCHEMAS = ".schemas";
-
-  private final Path classes;
-  private final ClassLoader loader;
-
-  /** The loader must see the directory. */
-  public SchemaCompiler(Path classes, ClassLoader loader) {
-    this.classes = classes;
-    this.loader = loader;
-  }
 
   public GeneratedClasses load(Generator generator) throws IOException {
     for (int version = 1; ; version++) {
@@ -58,14 +51,12 @@ public final class SchemaCompiler {
           }
         }
         if (missing.stream().allMatch(name -> loader.getResource(name + ".class") == null)) {
-          compile(missing, sources, scratch.resolve("classes"), generator.runtime());
-          keepSchemas(missing, generator.files());
+          compile(missing, sources, scratch.resolve("classes"), generator.runtime);
+          keepSchemas(missing, generator.files);
           return new GeneratedClasses(typesIn(names, generator), version > 1);
         }
       } finally {
-        try (Stream<Path> files = Files.walk(scratch)) {
-          files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        }
+        FileUtils.deleteQuietly(scratch.toFile());
       }
     }
   }
@@ -114,21 +105,10 @@ public final class SchemaCompiler {
       return;
     }
     // The classes may be sent to workers, which can run an older Java than the session.
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "--release",
-                "17",
-                "-proc:none",
-                "-nowarn",
-                "-encoding",
-                "UTF-8",
-                "-Xmaxerrs",
-                "3",
-                "-d",
-                output.toString(),
-                "-cp",
-                classes + File.pathSeparator + jarOf(runtime)));
+    List<String> arguments = new ArrayList<>(List.of("--release", "17"));
+    arguments.addAll(List.of("-proc:none", "-nowarn", "-encoding", "UTF-8", "-Xmaxerrs", "3"));
+    arguments.addAll(List.of("-d", output.toString()));
+    arguments.addAll(List.of("-cp", classes + File.pathSeparator + jarOf(runtime)));
     names.forEach(name -> arguments.add(sources.resolve(name + ".java").toString()));
     ByteArrayOutputStream messages = new ByteArrayOutputStream();
     if (ToolProvider.getSystemJavaCompiler()
@@ -138,10 +118,7 @@ public final class SchemaCompiler {
           "The Java code for this schema does not compile. Rename the type or field at fault.\n"
               + messages.toString(UTF_8).replace(sources + File.separator, "").strip());
     }
-    for (Path file : filesUnder(output)) {
-      Files.createDirectories(classes.resolve(file).getParent());
-      Files.copy(output.resolve(file), classes.resolve(file), REPLACE_EXISTING);
-    }
+    FileUtils.copyDirectory(output.toFile(), classes.toFile(), false);
     for (String name : names) {
       Files.copy(sources.resolve(name + ".java"), classes.resolve(name + KEPT), REPLACE_EXISTING);
     }
@@ -175,11 +152,7 @@ public final class SchemaCompiler {
     }
   }
 
-  private static Path jarOf(Class<?> type) throws IOException {
-    try {
-      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
-    } catch (URISyntaxException e) {
-      throw new IOException(e);
-    }
+  static Path jarOf(Class<?> type) {
+    return FileUtils.toFile(type.getProtectionDomain().getCodeSource().getLocation()).toPath();
   }
 }

@@ -2,7 +2,6 @@ package dev.beamlab.session.errors;
 
 import dev.beamlab.code.UserCode;
 import dev.beamlab.views.text.Text;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline.PipelineExecutionException;
 import org.apache.beam.sdk.util.UserCodeException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A throwable and its causes, outermost first, less the wrappers that runners add. */
@@ -21,18 +21,17 @@ record Causes(List<Throwable> chain) {
   private static final int LONGEST_MESSAGE = 1500;
 
   static Causes of(Throwable thrown) {
-    List<Throwable> all = new ArrayList<>();
-    for (Throwable t = thrown;
-        t != null && all.size() < 100 && !all.contains(t);
-        t = t.getCause()) {
-      all.add(t);
-    }
+    List<Throwable> all = ExceptionUtils.getThrowableList(thrown);
     List<Throwable> chain = all.stream().filter(t -> !isWrapper(t)).limit(MOST_CAUSES).toList();
     return new Causes(chain.isEmpty() ? List.of(thrown) : chain);
   }
 
   Throwable first() {
     return chain.get(0);
+  }
+
+  Throwable deepest() {
+    return chain.get(chain.size() - 1);
   }
 
   <T extends Throwable> Optional<T> find(Class<T> type) {

@@ -26,12 +26,8 @@ import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
 /** Explains Beam's complaints about coders, each with a fix that can be pasted. */
-final class CoderAdvice {
-  private final Holders holders;
-
-  CoderAdvice(Holders holders) {
-    this.holders = holders;
-  }
+record CoderAdvice(Holders holders) {
+  private static final String OR_SERIALIZABLE = "\nOr make it implement Serializable";
 
   Explanation missing(PCollection<?> collection) {
     String step = Step.Producer.of(collection).map(made -> made.step().toString()).orElse("it");
@@ -59,49 +55,34 @@ final class CoderAdvice {
           problem
               + ": Java erased the element type, as it does for a lambda, a generic class and a"
               + " TupleTag made without {}.",
-          (coder.isPresent() ? "Fix:" : "Fix, with the coder for your type:")
-              + "\n  "
-              + receiver
-              + ".setCoder("
-              + coder.orElse("StringUtf8Coder.of()")
-              + ")");
+          coder.isPresent()
+              ? "Fix:\n  %s.setCoder(%s)".formatted(receiver, coder.get())
+              : "Fix, with the coder for your type:\n  "
+                  + receiver
+                  + ".setCoder(StringUtf8Coder.of())");
     }
+    String orCoder = ", or call " + receiver + ".setCoder(...).";
     return Explanation.of(
         problem + ": Beam cannot turn a " + name(type) + " into bytes.",
         asRecord(type)
-            .map(
-                fix ->
-                    fix
-                        + "\nOr make it implement Serializable, or call "
-                        + receiver
-                        + ".setCoder(...).")
-            .orElse(
-                "Fix: use a record of simpler values, or call " + receiver + ".setCoder(...)."));
+            .map(fix -> fix + OR_SERIALIZABLE + orCoder)
+            .orElse("Fix: use a record of simpler values" + orCoder));
   }
 
   Explanation missingInCreate(String step, Create.Values<?> create) {
-    Object first = create.getElements().iterator().next();
+    Optional<TypeDescriptor<?>> type =
+        Optional.<Object>ofNullable(create.getElements().iterator().next())
+            .map(first -> TypeDescriptor.of(first.getClass()));
     Optional<Explanation> ofRecord =
-        Optional.ofNullable(first)
-            .flatMap(
-                value ->
-                    ofRecord(
-                        "Step " + step + " has no coder", TypeDescriptor.of(value.getClass())));
+        type.flatMap(t -> ofRecord("Step " + step + " has no coder", t));
     if (ofRecord.isPresent()) {
       return ofRecord.get();
     }
-    String type = first == null ? "null" : name(TypeDescriptor.of(first.getClass()));
     return Explanation.of(
-        "Unable to infer a coder for the values of step "
-            + step
-            + ", the first being a "
-            + type
-            + ".",
-        Optional.ofNullable(first)
-            .flatMap(value -> asRecord(TypeDescriptor.of(value.getClass())))
-            .map(
-                fix ->
-                    fix + "\nOr make it implement Serializable, or add .withCoder(...) to Create.")
+        "Unable to infer a coder for the values of step %s, the first being a %s."
+            .formatted(step, type.map(CoderAdvice::name).orElse("null")),
+        type.flatMap(CoderAdvice::asRecord)
+            .map(fix -> fix + OR_SERIALIZABLE + ", or add .withCoder(...) to Create.")
             .orElse(
                 "Fix: give values of one type, or name their coder. For strings with nulls:\n"
                     + "  Create.of(...).withCoder(NullableCoder.of(StringUtf8Coder.of()))"));
@@ -222,11 +203,8 @@ final class CoderAdvice {
             .map(f -> Types.shorten(f.getGenericType().getTypeName()) + " " + f.getName())
             .toList();
     return Optional.of(
-        "Fix: declare it as a record, then apply the step again:\n  record "
-            + raw.getSimpleName()
-            + "("
-            + String.join(", ", fields)
-            + ") {}");
+        "Fix: declare it as a record, then apply the step again:\n  record %s(%s) {}"
+            .formatted(raw.getSimpleName(), String.join(", ", fields)));
   }
 
   private static String name(TypeDescriptor<?> type) {

@@ -9,14 +9,11 @@ import dev.beamlab.views.Values;
 import dev.beamlab.views.text.Text;
 import java.io.FileNotFoundException;
 import java.io.NotSerializableException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +26,8 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.PValues;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a session's failures, and keeps the last one's full trace. */
@@ -204,9 +203,7 @@ public final class Explainer {
   private Causes remember(Throwable thrown) {
     // The same exception may come by again, on its way out, with its stack cut.
     if (!thrown.equals(last.get())) {
-      StringWriter trace = new StringWriter();
-      thrown.printStackTrace(new PrintWriter(trace));
-      lastTrace = trace.toString().replace("\t", "    ");
+      remember(ExceptionUtils.getStackTrace(thrown));
       last = new WeakReference<>(thrown);
     }
     return Causes.of(thrown);
@@ -264,7 +261,7 @@ public final class Explainer {
 
   /** A PAssert's step and element are Beam's own, and say nothing to whoever wrote the test. */
   private Optional<Explanation> assertion(Step failed, Causes causes) {
-    Throwable deepest = causes.chain().get(causes.chain().size() - 1);
+    Throwable deepest = causes.deepest();
     return failed.name().startsWith("PAssert$") && deepest instanceof AssertionError
         ? Optional.of(
             new Explanation(
@@ -281,7 +278,7 @@ public final class Explainer {
     String name = own.isEmpty() || own.startsWith("$JShell$") ? "this DoFn" : own;
     String complaint =
         Types.shorten(
-            Causes.message(causes.chain().get(causes.chain().size() - 1))
+            Causes.message(causes.deepest())
                 .replace(fn.getClass().getName(), name)
                 .replaceAll("class \\S*\\$JShell\\$anonymous\\S*", "it"));
     complaint = complaint.replaceFirst("(must match the DoFn type).*", "$1.");
@@ -296,12 +293,10 @@ public final class Explainer {
   }
 
   private static Explanation unknownOption(String name, @Nullable String nearest) {
-    String property = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
+    String property = StringUtils.capitalize(name);
+    String guess = nearest == null ? "" : " Did you mean --" + nearest + "?";
     return Explanation.of(
-        "There is no option --"
-            + name
-            + "."
-            + (nearest == null ? "" : " Did you mean --" + nearest + "?"),
+        "There is no option --" + name + "." + guess,
         "Fix, if it is a new one: declare it, and read the arguments with .as(MyOptions.class):\n"
             + "  public interface MyOptions extends PipelineOptions {"
             + (" String get" + property + "(); void set" + property + "(String value); }"));

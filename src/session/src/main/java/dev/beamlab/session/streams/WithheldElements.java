@@ -73,10 +73,8 @@ public record WithheldElements(
         .filter(step -> !isInSource(step))
         .map(
             s ->
-                step(s.step())
-                    + " took "
-                    + Text.count(s.elementsIn(), "element")
-                    + " and gave none.")
+                "%s took %s and gave none."
+                    .formatted(step(s.step()), Text.count(s.elementsIn(), "element")))
         .orElse(
             "Nothing has arrived from the source. (A subscription holds back the messages that an"
                 + " earlier look read until their acknowledgement deadline.)");
