@@ -147,10 +147,8 @@ public final class Dispatcher implements RemoteRunners {
       try {
         job.refresh();
       } catch (SessionError silent) {
-        String service = job.service().name();
-        session
-            .screen()
-            .notice(service + " does not answer, so " + job.name() + " is as last seen.");
+        session.notice(
+            job.service().name() + " does not answer, so " + job.name() + " is as last seen.");
       }
     }
     return new JobList(jobs);
@@ -250,7 +248,7 @@ public final class Dispatcher implements RemoteRunners {
               + line("variables", classes.variables())
               + line("settings", classes.settings());
       if (!sent.isEmpty()) {
-        session.screen().notice("Sending from this session:" + sent);
+        session.notice("Sending from this session:" + sent);
       }
     } catch (IOException e) {
       throw session.explainer().wrap("Nothing was sent.", e, "");

@@ -100,14 +100,12 @@ final class Flink implements Service {
     synchronized LocalFlink cluster() {
       if (cluster == null || !cluster.isOpen()) {
         try {
-          cluster =
-              LocalFlink.start(
-                  session.workspace().jars(), TASK_MANAGERS, 0, session.screen()::notice);
+          cluster = LocalFlink.start(session.workspace().jars(), TASK_MANAGERS, 0, session::notice);
         } catch (IOException e) {
           throw session.explainer().wrap("The Flink cluster did not start.", e, "");
         }
         String size = ", with " + TASK_MANAGERS + " task managers";
-        session.screen().notice("Started a " + cluster + size + ". It ends with the session.");
+        session.notice("Started a " + cluster + size + ". It ends with the session.");
       }
       return cluster;
     }

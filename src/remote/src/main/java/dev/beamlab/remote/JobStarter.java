@@ -55,10 +55,8 @@ final class JobStarter {
       Status found = find(service, earlier, null).orElse(null);
       unanswered.remove(work);
       if (found != null && (!found.state().isTerminal() || found.state() == State.DONE)) {
-        session
-            .screen()
-            .notice(
-                "The last try did start the job, so nothing more was sent. Submitting again starts another.");
+        session.notice(
+            "The last try did start the job, so nothing more was sent. Submitting again starts another.");
         return started(service, found, graph, null);
       }
     }
@@ -77,9 +75,8 @@ final class JobStarter {
     } catch (RuntimeException e) {
       if (Thread.currentThread().isInterrupted()
           || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
-        session
-            .screen()
-            .notice("The job " + name + " may have started. Submitting again looks for it first.");
+        session.notice(
+            "The job " + name + " may have started. Submitting again looks for it first.");
         throw e;
       }
       boolean unserializable = ExceptionUtils.indexOfType(e, NotSerializableException.class) >= 0;

@@ -192,7 +192,7 @@ public final class RemoteJob implements PipelineResult {
     } finally {
       // Stock jshell stops a snippet by throwing from wherever it is.
       if (!ended && !status.state().isTerminal()) {
-        session.screen().notice(stillRunning() + cancelCall());
+        session.notice(stillRunning() + cancelCall());
       }
     }
   }
@@ -268,7 +268,7 @@ public final class RemoteJob implements PipelineResult {
 
   private State stop(String verb, IOConsumer<String> stop) {
     if (getState().isTerminal()) {
-      session.screen().notice("The job has already ended: " + status.word() + ".");
+      session.notice("The job has already ended: " + status.word() + ".");
       return status.state();
     }
     return ask(

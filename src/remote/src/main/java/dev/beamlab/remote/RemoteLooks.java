@@ -73,12 +73,11 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
 
   /** Nobody would read the rows of an interrupted look, so its job is not left running. */
   private State await(RemoteJob job) {
-    session.screen().notice("Running the job " + job.name() + ": " + job.link());
+    session.notice("Running the job " + job.name() + ": " + job.link());
     try {
       return job.awaitQuietly();
     } finally {
-      PipelineRuns.cancel(
-          job, () -> session.screen().notice("Cancelled the job " + job.name() + "."));
+      PipelineRuns.cancel(job, () -> session.notice("Cancelled the job " + job.name() + "."));
     }
   }
 }

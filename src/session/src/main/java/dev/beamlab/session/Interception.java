@@ -67,8 +67,8 @@ record Interception(Session session) implements Interceptor {
     }
     List<Step> replaced = applied.replaced();
     if (!replaced.isEmpty()) {
-      String steps = replaced.size() > 1 ? "steps " : "step ";
-      session.screen().notice("Replaced " + steps + Step.names(replaced) + ".");
+      session.notice(
+          "Replaced step" + (replaced.size() > 1 ? "s " : " ") + Step.names(replaced) + ".");
       session.caches().stepsReplaced();
     }
     return applied.output();

@@ -81,6 +81,10 @@ public record Session(
     screen.display(view);
   }
 
+  public void notice(String text) {
+    screen.notice(text);
+  }
+
   /** Keeps a picture for {@code savePicture}. */
   void remember(View view) {
     if (view instanceof Picture picture) {

@@ -94,7 +94,7 @@ public final class Verbs {
   public static void uncache(PCollection<?> pc) {
     Session session = Session.current();
     boolean kept = session.caches().remove(given("uncache", pc));
-    session.screen().notice(kept ? "Dropped the cache." : "That collection is not cached.");
+    session.notice(kept ? "Dropped the cache." : "That collection is not cached.");
   }
 
   /** Runs the steps that gave these outputs, and no other sink, and names the files written. */
@@ -169,12 +169,10 @@ public final class Verbs {
   private static void drop(History history, Step step) {
     Session session = Session.current();
     List<Step> dropped = history.drop(step);
-    session
-        .screen()
-        .notice(
-            dropped.isEmpty()
-                ? "Step " + step + " is already gone."
-                : "Dropped " + Step.names(dropped) + ".");
+    session.notice(
+        dropped.isEmpty()
+            ? "Step " + step + " is already gone."
+            : "Dropped " + Step.names(dropped) + ".");
     session.caches().stepsReplaced();
   }
 

@@ -110,7 +110,7 @@ public final class ViewVerbs {
     } catch (IOException e) {
       throw new SessionError("Cannot write " + path + ": " + e, "Choose another place.");
     }
-    session.screen().notice("Saved " + path);
+    session.notice("Saved " + path);
   }
 
   private static Watches watches() {

@@ -1,4 +1,7 @@
-/** The verbs that users type. May use every package below it, the engine and the library. */
+/**
+ * The verbs that users type, the session that they act on, and how a stock host starts one. The
+ * classes named {@code *Verbs} are API. May use every package below it.
+ */
 @NullMarked
 package dev.beamlab.session;
 

@@ -100,12 +100,10 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
     int forTest = tested.isEmpty() || (large && !inputs.cut()) ? 0 : tested.size() + 1;
     int planned = forTest + (whole ? 0 : 2 * (selection.outputs.size() - obstacles.size()));
     if (planned > 0) {
-      session
-          .screen()
-          .notice(
-              "Checking the job runs its steps "
-                  + planned
-                  + " times, and more only if results differ. No write runs.");
+      session.notice(
+          "Checking the job runs its steps "
+              + planned
+              + " times, and more only if results differ. No write runs.");
     }
     OutputComparison comparison = new OutputComparison(session.looks());
     Expectations.Finder finder = new Expectations.Finder(job, loader, comparison, classes);

@@ -86,7 +86,6 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
   private void addBuild(CompiledJob compiled, String aboutTest) throws IOException {
     MavenDependencies dependencies =
         new MavenDependencies(compiled, job.selection, classPath, project);
-
     String words = project.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
     String artifact = StringUtils.strip(words, "-");
     boolean asserts =

@@ -10,7 +10,7 @@ import dev.beamlab.launcher.kit.Extras;
 import dev.beamlab.launcher.kit.KitJar;
 import dev.beamlab.launcher.kit.NotebookFiles;
 import dev.beamlab.launcher.kit.Repository;
-import dev.beamlab.session.coders.ProtocBuild;
+import dev.beamlab.session.coders.Protoc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public record Archive(Path home) {
       extras.jar();
     }
     new Repository(kit).addDocumentation(home);
-    List<Path> compilers = ResolverLoader.resolve(KitJar.path(), ProtocBuild.artifacts());
+    List<Path> compilers = ResolverLoader.resolve(KitJar.path(), Protoc.artifacts());
 
     Path file = Files.createDirectories(directory).resolve(name() + ".zip");
     Path partial = directory.resolve(name() + ".zip.part");
@@ -59,10 +59,7 @@ public record Archive(Path home) {
       }
       add(zip, "kit/" + NotebookFiles.FIRST_CELL, NotebookFiles.movableFirstCell().getBytes(UTF_8));
       for (Path each : compilers) {
-        add(
-            zip,
-            "kit/" + ProtocBuild.DIRECTORY + "/" + each.getFileName(),
-            Files.readAllBytes(each));
+        add(zip, "kit/" + Protoc.DIRECTORY + "/" + each.getFileName(), Files.readAllBytes(each));
       }
     }
     return Files.move(partial, file, REPLACE_EXISTING);

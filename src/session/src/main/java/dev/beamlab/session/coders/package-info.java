@@ -1,4 +1,7 @@
-/** Coders in a session: records by default, and classes generated from Avro and Protobuf files. */
+/**
+ * Coders in a session: records by default, and classes generated from Avro and Protobuf files. Uses
+ * nothing else of the session.
+ */
 @Internal
 @NullMarked
 package dev.beamlab.session.coders;

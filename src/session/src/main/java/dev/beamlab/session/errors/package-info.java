@@ -1,6 +1,6 @@
 /**
- * Turns failures into a few lines that say where, on what, and what to type next. May use steps,
- * overlay, code, text and view.
+ * Turns failures into a few lines that say where, on what, and what to type next. Of the session it
+ * uses only {@code steps}.
  */
 @Internal
 @NullMarked

@@ -1,6 +1,6 @@
 /**
- * What the session needs from the program that hosts it, and how stock jshell and a terminal supply
- * it. May use code, view and text.
+ * What the session needs from the program that hosts it, and how stock jshell, stock kernels and a
+ * terminal supply it. Of the session it uses only {@code errors}.
  */
 @Internal
 @NullMarked

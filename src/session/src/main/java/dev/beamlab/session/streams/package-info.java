@@ -1,4 +1,7 @@
-/** Scripts, records and explains streams. Uses Beam, the engine's results, cache and view. */
+/**
+ * Records streams, lays out their timelines, and says why they are silent. Of the session it uses
+ * only {@code cache}.
+ */
 @Internal
 @NullMarked
 package dev.beamlab.session.streams;
