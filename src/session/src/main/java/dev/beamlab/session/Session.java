@@ -112,6 +112,7 @@ public record Session(
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public void close() {
     caches.close();
     pipelineRuns.close();
