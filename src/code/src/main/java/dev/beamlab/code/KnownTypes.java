@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class KnownTypes {
   /** What a line says of a type, or of some of its members. */
   public enum Fact {
-    /** It comes with every session, and marks as transient only what it can work out again. */
+    /** It comes with every session. What its serial form leaves out, it can work out again. */
     KIT,
     WRITES,
     READS_OUTSIDE,
@@ -35,7 +35,7 @@ public final class KnownTypes {
     LETTER_CASE,
     KEEPS,
     CHANGES,
-    /** It changes the object if its result is not used. */
+    /** It changes the object if its result is a boolean, or is not used. */
     SETS,
     /** It changes its first argument. */
     FILLS,

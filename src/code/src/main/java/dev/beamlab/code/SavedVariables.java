@@ -25,12 +25,11 @@ public final class SavedVariables {
   private record Saved(
       Field variable, @Nullable Object value, Fingerprint before, List<Runnable> undo) {}
 
-  private final VariableUse use;
   private final List<Saved> saved = new ArrayList<>();
   private final List<String> unsaved = new ArrayList<>();
 
   public SavedVariables(ReachableCode reach) {
-    use = new VariableUse(reach);
+    VariableUse use = new VariableUse(reach);
     Set<Field> suspects = new LinkedHashSet<>(use.changed().keySet());
     suspects.addAll(use.exposed());
 
@@ -58,11 +57,7 @@ public final class SavedVariables {
     for (Saved each : changed) {
       RawObjects.set(each.variable, null, each.value);
       each.undo.forEach(Runnable::run);
-      boolean undone = isAsBefore(each);
-      // Otherwise a library has only filled in something of its own.
-      if (undone || use.changed().containsKey(each.variable)) {
-        changes.add(new Change(each.variable.getName(), undone));
-      }
+      changes.add(new Change(each.variable.getName(), isAsBefore(each)));
     }
     return changes;
   }
@@ -116,7 +111,7 @@ public final class SavedVariables {
   /** Another library's objects may share what they hold with threads that are still running. */
   private static boolean isOwned(Class<?> type) {
     Fact told = StateWalk.form(type).told();
-    boolean container = KnownTypes.is(type, "", Fact.CHANGES);
+    boolean container = KnownTypes.is(type, "put", Fact.CHANGES);
     return (told == null || (told == Fact.TEXT && container))
         && (type.isArray() || container || type.getClassLoader() == null || UserCode.is(type));
   }

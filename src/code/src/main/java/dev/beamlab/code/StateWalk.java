@@ -327,7 +327,9 @@ final class StateWalk {
     return saysItself
         || owner == Date.class
         || KnownTypes.is(type, field.getName(), Fact.MEMO)
-        || (Modifier.isTransient(field.getModifiers()) && !RawObjects.hasOwnSerialForm(owner));
+        || (Modifier.isTransient(field.getModifiers())
+            && Serializable.class.isAssignableFrom(type)
+            && !RawObjects.hasOwnSerialForm(type));
   }
 
   private static long bytes(ByteBuffer bytes) {

@@ -232,7 +232,9 @@ public final class VariableUse {
         && ((fact == Fact.CHANGES && !KnownTypes.is(owner, "", Fact.CHANGES))
             || (fact != Fact.KEEPS && forEffect))) {
       change(arguments.get(call.name.equals("arraycopy") ? 2 : 0), VariableUse::isMutable);
-    } else if (!isStatic && (fact == Fact.CHANGES || (fact == Fact.SETS && forEffect))) {
+    } else if (!isStatic
+        && (fact == Fact.CHANGES
+            || (fact == Fact.SETS && (forEffect || call.desc.endsWith("Z"))))) {
       change(arguments.get(0), type -> isMutable(type) && mayGive(type, owner));
     } else if (fact != Fact.KEEPS) {
       Set<Part> handed = KnownTypes.isKit(owner) ? isStatic ? Set.of() : arguments.get(0) : all;

@@ -35,6 +35,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.vendor.guava.v32_1_2_jre.com.google.common.collect.ArrayListMultimap;
 import org.joda.time.format.DateTimeFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.ThrowingConsumer;
@@ -52,6 +53,7 @@ class FingerprintTest {
     assertChanged(Optional.of(new int[1]), held -> held.get()[0]++);
     assertChanged(new AtomicReference<>("Aa"), text -> text.set("BB"));
     assertChanged(new Date(0), date -> date.setTime(1));
+    assertChanged(ArrayListMultimap.create(), map -> map.put("a", "b"));
     assertChanged(new LongAdder(), LongAdder::increment);
     assertChanged(new Random(1), random -> random.setSeed(2));
     Properties defaults = new Properties();
@@ -116,6 +118,7 @@ class FingerprintTest {
         f ->
             assertThat(f.parse(f.format(ZonedDateTime.now(ZoneId.of("Europe/Oslo"))))).isNotNull());
     assertKept(DateTimeFormat.forPattern("yyyy MMM"), f -> f.parseDateTime(f.print(0)));
+
     assertKept(new HashMap<>(Map.of("a", 1)), map -> map.entrySet().forEach(unused -> {}));
     assertKept(
         new ObjectMapper(),

@@ -69,7 +69,7 @@ class JobCheckTest extends InASession {
     assertThat(session.screen().notices())
         .singleElement()
         .asString()
-        .contains("runs its steps 2 times");
+        .contains("steps will run 2 times");
     assertThat(printed.toString(UTF_8)).isEqualTo("ran;".repeat(2 * 3));
 
     Path ledger = directory.resolve("ledger");

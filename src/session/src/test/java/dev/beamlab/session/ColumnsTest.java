@@ -141,7 +141,10 @@ class ColumnsTest {
     owl.put("number", 3);
     var maps =
         create(
-            List.of(owl, new LinkedHashMap<String, Object>(Map.of("name", "wren", "number", 1))),
+            List.of(
+                owl,
+                new LinkedHashMap<String, Object>(
+                    new TreeMap<>(Map.of("name", "wren", "number", 1)))),
             SerializableCoder.of(new TypeDescriptor<LinkedHashMap<String, Object>>() {}));
     assertShown(maps, "name", "number");
     assertThat(check(maps, owl, Map.of("number", 1L, "name", "wren")).passed()).isTrue();

@@ -101,9 +101,9 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
     int planned = forTest + (whole ? 0 : 2 * (selection.outputs.size() - obstacles.size()));
     if (planned > 0) {
       session.notice(
-          "Checking the job runs its steps "
+          "To check the job, its steps will run "
               + planned
-              + " times, and more only if results differ. No write runs.");
+              + " times, and more only if results differ. Its writes will not.");
     }
     OutputComparison comparison = new OutputComparison(session.looks());
     Expectations.Finder finder = new Expectations.Finder(job, loader, comparison, classes);

@@ -188,6 +188,7 @@ class LookingChangesNothingTest {
           var lists = Map.of("owl", new ArrayList<String>()); | lists.get("owl").add("x") ? lists : 0 | {owl=[x]} | lists
           class Till { int n; int next() { return ++n; } } var till = new Till(); | till.next() | 1 | till
           var dice = new Random(1); | dice.nextInt(100) | 85 | dice
+          var groups = com.google.common.collect.ArrayListMultimap.create(); | groups.put(1, 2) ? groups.size() : 0 | 1 | groups
           var text = new StringBuilder(); | text.append("x") | x | text
           var queue = new ArrayList<>(List.of("a", "b")).iterator(); | queue.next() | a | queue
           """)
