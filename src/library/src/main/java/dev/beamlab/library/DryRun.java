@@ -4,7 +4,9 @@ import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.library.elements.ElementText;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
@@ -13,6 +15,7 @@ import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +47,10 @@ public final class DryRun {
 
   /** A step's inputs, without its side inputs. */
   public static List<PCollection<?>> mainInputs(Node step) {
-    return Skipping.mainInputs(step.getInputs(), Objects.requireNonNull(step.getTransform()));
+    Map<TupleTag<?>, PCollection<?>> main = new HashMap<>(step.getInputs());
+    main.keySet()
+        .removeAll(Objects.requireNonNull(step.getTransform()).getAdditionalInputs().keySet());
+    return List.copyOf(main.values());
   }
 
   /** Makes these top-level steps do nothing, and give empty collections. */

@@ -1,7 +1,5 @@
 package dev.beamlab.library;
 
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.VoidCoder;
@@ -10,11 +8,11 @@ import org.apache.beam.sdk.runners.PTransformOverride;
 import org.apache.beam.sdk.runners.PTransformOverrideFactory;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.util.construction.ReplacementOutputs;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
-import org.apache.beam.sdk.values.TaggedPValue;
 import org.apache.beam.sdk.values.TupleTag;
 
 /** Replaces a step with one that reads nothing and gives empty collections. */
@@ -29,14 +27,6 @@ final class Skipping
         new Skipping());
   }
 
-  /** Those of a step's inputs that are not side inputs. */
-  static List<PCollection<?>> mainInputs(
-      Map<TupleTag<?>, PCollection<?>> inputs, PTransform<?, ?> transform) {
-    Map<TupleTag<?>, PCollection<?>> main = new HashMap<>(inputs);
-    main.keySet().removeAll(transform.getAdditionalInputs().keySet());
-    return List.copyOf(main.values());
-  }
-
   @Override
   public PTransformReplacement<PInput, POutput> getReplacementTransform(
       AppliedPTransform<PInput, POutput, PTransform<PInput, POutput>> step) {
@@ -46,15 +36,7 @@ final class Skipping
   @Override
   public Map<PCollection<?>, ReplacementOutput> mapOutputs(
       Map<TupleTag<?>, PCollection<?>> outputs, POutput replacement) {
-    Map<PCollection<?>, ReplacementOutput> mapped = new HashMap<>();
-    outputs.forEach(
-        (tag, original) -> {
-          PCollection<?> empty = ((PCollectionTuple) replacement).get(tag);
-          mapped.put(
-              empty,
-              ReplacementOutput.of(TaggedPValue.of(tag, original), TaggedPValue.of(tag, empty)));
-        });
-    return mapped;
+    return ReplacementOutputs.tagged(outputs, replacement);
   }
 
   @SuppressWarnings("serial") // Serializable only by inheritance.

@@ -8,6 +8,7 @@ import java.util.Objects;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.Coder.NonDeterministicException;
 import org.apache.beam.sdk.util.CoderUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * How one coder did on values of one type.
@@ -78,10 +79,7 @@ public record Trial(
   }
 
   static Trial failed(List<?> values, String coder, Exception failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = ExceptionUtils.getRootCause(failure);
     String type = nameOf(values.get(0).getClass());
     String note =
         "%s fails on %s: %s"

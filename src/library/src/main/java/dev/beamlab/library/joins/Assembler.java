@@ -2,7 +2,8 @@ package dev.beamlab.library.joins;
 
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.joins.Casts.Cast;
-import dev.beamlab.library.records.FromFields;
+import dev.beamlab.library.joins.HashJoin.Result;
+import dev.beamlab.library.records.RecordCoder;
 import dev.beamlab.library.records.Tuple;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -15,14 +16,16 @@ final class Assembler<T> implements Result<T> {
 
   private record Source(int position, Cast cast) implements Serializable {}
 
-  private final List<Column> leftColumns = new ArrayList<>();
-  private final List<Column> rightColumns = new ArrayList<>();
+  /** The only columns of each side that need to be shuffled. */
+  final List<Column> leftColumns = new ArrayList<>();
+
+  final List<Column> rightColumns = new ArrayList<>();
   private final @Nullable Source[] fromLeft;
   private final @Nullable Source[] fromRight;
-  private final FromFields<T> elements;
+  private final SchemaCoder<T> coder;
 
   Assembler(List<Output> outputs, SchemaCoder<T> coder) {
-    this.elements = new FromFields<>(coder);
+    this.coder = coder;
     this.fromLeft = new Source[outputs.size()];
     this.fromRight = new Source[outputs.size()];
     for (int i = 0; i < outputs.size(); i++) {
@@ -41,15 +44,6 @@ final class Assembler<T> implements Result<T> {
     return new Source(carried.size() - 1, Casts.between(column.type(), output.type()));
   }
 
-  /** The only columns of the left side that need to be shuffled. */
-  List<Column> leftColumns() {
-    return leftColumns;
-  }
-
-  List<Column> rightColumns() {
-    return rightColumns;
-  }
-
   @Override
   public T of(@Nullable Tuple left, @Nullable Tuple right) {
     @Nullable Object[] values = new Object[fromLeft.length];
@@ -65,10 +59,10 @@ final class Assembler<T> implements Result<T> {
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
             "In \"%s\", %s. Use a wider type."
-                .formatted(elements.coder().getSchema().nameOf(i), e.getMessage()),
+                .formatted(coder.getSchema().nameOf(i), e.getMessage()),
             e);
       }
     }
-    return elements.make(values);
+    return RecordCoder.make(coder, values);
   }
 }

@@ -2,6 +2,7 @@ package dev.beamlab.library.joins;
 
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
+import dev.beamlab.library.elements.Columns.Cells;
 import dev.beamlab.library.joins.Casts.Cast;
 import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.Tuple;
@@ -19,75 +20,54 @@ import org.jspecify.annotations.Nullable;
 /** Takes from each element of one side its key, and its payload: what the result needs of it. */
 final class Extractor<T> implements Serializable {
 
-  /** Gives one field of the payload, from the element or its columns. */
-  private interface Loader<T> extends Serializable {
-    @Nullable Object load(T element, Columns.Cells row, int field) throws IOException;
-  }
-
-  /** What a side carries to the match. */
-  record Payload<T>(TupleCoder coder, Loader<T> loader) implements Serializable {
-    static <T> Payload<T> columns(Side side, List<Column> carried) {
-
-      Column[] columns = carried.toArray(new Column[0]);
-      return new Payload<>(
-          new TupleCoder(carried.stream().map(c -> Field.of(c.name(), c.type())).toList()),
-          (element, row, field) -> row.get(columns[field]));
-    }
-
-    /** The whole element, as one column of bytes. */
-    static <T> Payload<T> encoded(Coder<T> coder) {
-      return new Payload<>(
-          new TupleCoder(List.of(Field.of("element", FieldType.BYTES))),
-          (element, row, field) -> CoderUtils.encodeToByteArray(coder, element));
+  private record KeyField(Column column, Cast cast, FieldType type) implements Serializable {
+    @Nullable Object of(Cells row) {
+      return Casts.canonical(cast.apply(row.get(column)), type);
     }
   }
 
-  private final Columns columns;
-  private final Column[] keyColumns;
-  private final Cast[] casts;
-  private final FieldType[] types;
-  final boolean keepsUnmatched;
-  private final Payload<T> payload;
+  final Columns columns;
+  final TupleCoder payloadCoder;
+  private final KeyField[] key;
+  private final Column[] carried;
+  private final @Nullable Coder<T> whole;
 
+  /** The payload is the carried columns or, given a coder, the whole element as one of bytes. */
   Extractor(
-      Side side,
+      Columns columns,
       List<JoinKey> keys,
-      Function<JoinKey, Column> ownColumn,
-      boolean keepsUnmatched,
-      Payload<T> payload) {
-    this.columns = side.declared();
-    this.keyColumns = keys.stream().map(ownColumn).toArray(Column[]::new);
-    this.casts =
-        keys.stream()
-            .map(key -> Casts.between(ownColumn.apply(key).type(), key.type()))
-            .toArray(Cast[]::new);
-    this.types = keys.stream().map(JoinKey::type).toArray(FieldType[]::new);
-    this.keepsUnmatched = keepsUnmatched;
-    this.payload = payload;
-  }
-
-  TupleCoder payloadCoder() {
-    return payload.coder();
-  }
-
-  /** The element in the form that the other methods take. */
-  Columns.Cells rowOf(T element) {
-    return columns.cells(element);
-  }
-
-  Tuple key(Columns.Cells row) {
-    @Nullable Object[] key = new Object[keyColumns.length];
+      Function<JoinKey, Column> own,
+      List<Column> carried,
+      @Nullable Coder<T> whole) {
+    this.columns = columns;
+    this.key = new KeyField[keys.size()];
     for (int i = 0; i < key.length; i++) {
-      key[i] = keyField(row, i);
+      Column column = own.apply(keys.get(i));
+      FieldType type = keys.get(i).type();
+      key[i] = new KeyField(column, Casts.between(column.type(), type), type);
     }
-    return new Tuple(key);
+    this.carried = carried.toArray(new Column[0]);
+    this.whole = whole;
+    this.payloadCoder =
+        new TupleCoder(
+            whole != null
+                ? List.of(Field.of("element", FieldType.BYTES))
+                : carried.stream().map(c -> Field.of(c.name(), c.type())).toList());
+  }
+
+  Tuple key(Cells row) {
+    @Nullable Object[] values = new Object[key.length];
+    for (int i = 0; i < key.length; i++) {
+      values[i] = key[i].of(row);
+    }
+    return new Tuple(values);
   }
 
   /** Adds the key's bytes. If the key has a null, adds none and returns false. */
-  boolean writeKey(Columns.Cells row, TupleCoder keyCoder, ByteWriter out) throws IOException {
+  boolean writeKey(Cells row, TupleCoder keyCoder, ByteWriter out) throws IOException {
     int start = out.size();
-    for (int i = 0; i < keyColumns.length; i++) {
-      Object value = keyField(row, i);
+    for (int i = 0; i < key.length; i++) {
+      Object value = key[i].of(row);
       if (value == null) {
         out.cutTo(start);
         return false;
@@ -97,21 +77,21 @@ final class Extractor<T> implements Serializable {
     return true;
   }
 
-  private @Nullable Object keyField(Columns.Cells row, int field) {
-    return Casts.canonical(casts[field].apply(row.get(keyColumns[field])), types[field]);
-  }
-
-  Tuple payload(T element, Columns.Cells row) throws IOException {
-    @Nullable Object[] values = new Object[payload.coder().size()];
+  Tuple payload(T element, Cells row) throws IOException {
+    @Nullable Object[] values = new Object[payloadCoder.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = payload.loader().load(element, row, i);
+      values[i] = load(element, row, i);
     }
     return new Tuple(values);
   }
 
-  void writePayload(T element, Columns.Cells row, ByteWriter out) throws IOException {
-    for (int i = 0; i < payload.coder().size(); i++) {
-      payload.coder().writeField(i, payload.loader().load(element, row, i), out);
+  void writePayload(T element, Cells row, ByteWriter out) throws IOException {
+    for (int i = 0; i < payloadCoder.size(); i++) {
+      payloadCoder.writeField(i, load(element, row, i), out);
     }
+  }
+
+  private @Nullable Object load(T element, Cells row, int field) throws IOException {
+    return whole == null ? row.get(carried[field]) : CoderUtils.encodeToByteArray(whole, element);
   }
 }

@@ -23,6 +23,11 @@ record HashJoin<T>(
   /** With the table and the decoded rows, about ten times this much memory. */
   static final long HELD_BYTES = 16 << 20;
 
+  /** Makes one element of the output from each side's payload, which is null if it is missing. */
+  interface Result<T> extends Serializable {
+    T of(@Nullable Tuple left, @Nullable Tuple right) throws IOException;
+  }
+
   void join(Iterable<byte[]> left, Iterable<byte[]> right, Consumer<T> out) throws IOException {
     long rightBytes = sizeUpTo(heldBytes, right);
     long leftBytes = sizeUpTo(rightBytes, left);

@@ -2,10 +2,12 @@ package dev.beamlab.library.joins;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beamlab.library.joins.Extractor.Payload;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.joins.HashJoin.Result;
 import dev.beamlab.library.joins.JoinSpec.Route;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.coders.Coder;
@@ -15,8 +17,10 @@ import org.apache.beam.sdk.coders.RowCoder;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.View;
+import org.apache.beam.sdk.transforms.join.CoGbkResult;
 import org.apache.beam.sdk.transforms.join.CoGroupByKey;
 import org.apache.beam.sdk.transforms.join.KeyedPCollectionTuple;
 import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
@@ -24,10 +28,13 @@ import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
 import org.apache.beam.sdk.transforms.windowing.WindowFn;
 import org.apache.beam.sdk.util.CoderUtils;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.WindowingStrategy;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a join against its two inputs, and then applies its steps. Every kind takes this path. */
 public final class JoinSteps<L, R> {
@@ -96,25 +103,18 @@ public final class JoinSteps<L, R> {
         (own, none) ->
             CoderUtils.decodeFromByteArray(
                 coder, (byte[]) requireNonNull(requireNonNull(own).get(0)));
-    return apply(Payload.encoded(coder), Payload.columns(right, List.of()), element)
-        .setCoder(coder);
+    return apply(List.of(), coder, List.of(), element).setCoder(coder);
   }
 
   private <T> PCollection<T> pair(List<Output> outputs, SchemaCoder<T> coder) {
     Assembler<T> assembler = new Assembler<>(outputs, coder);
-    return apply(
-            Payload.columns(left, assembler.leftColumns()),
-            Payload.columns(right, assembler.rightColumns()),
-            assembler)
-        .setCoder(coder);
+    return apply(assembler.leftColumns, null, assembler.rightColumns, assembler).setCoder(coder);
   }
 
   private <T> PCollection<T> apply(
-      Payload<L> leftPayload, Payload<R> rightPayload, Result<T> result) {
-    Kind kind = spec.kind();
-    Extractor<L> lefts = new Extractor<>(left, keys, JoinKey::left, kind.keepsLeft, leftPayload);
-    Extractor<R> rights =
-        new Extractor<>(right, keys, JoinKey::right, kind.keepsRight, rightPayload);
+      List<Column> ofLeft, @Nullable Coder<L> wholeLeft, List<Column> ofRight, Result<T> result) {
+    Extractor<L> lefts = new Extractor<>(left.declared(), keys, JoinKey::left, ofLeft, wholeLeft);
+    Extractor<R> rights = new Extractor<>(right.declared(), keys, JoinKey::right, ofRight, null);
     return spec.route() == Route.BROADCAST
         ? lookUp(lefts, rights, result)
         : shuffle(lefts, rights, result);
@@ -123,21 +123,13 @@ public final class JoinSteps<L, R> {
   private <T> PCollection<T> shuffle(Extractor<L> lefts, Extractor<R> rights, Result<T> result) {
     boolean bucketed =
         spec.route() == Route.SHUFFLE && isPlainBatch(leftInput) && isPlainBatch(rightInput);
-    Prepare<L> prepareLeft = new Prepare<>(lefts, keyCoder, bucketed);
-    Prepare<R> prepareRight = new Prepare<>(rights, keyCoder, bucketed);
+    Kind kind = spec.kind();
+    Prepare<L> prepareLeft = new Prepare<>(lefts, keyCoder, kind.keepsLeft, bucketed);
+    Prepare<R> prepareRight = new Prepare<>(rights, keyCoder, kind.keepsRight, bucketed);
     HashJoin<T> join =
-        new HashJoin<>(
-            spec.kind(), lefts.payloadCoder(), rights.payloadCoder(), result, HashJoin.HELD_BYTES);
-    return KeyedPCollectionTuple.of(
-            Unnest.LEFT,
-            leftInput
-                .apply("PrepareLeft", ParDo.of(prepareLeft))
-                .setCoder(prepareLeft.outputCoder()))
-        .and(
-            Unnest.RIGHT,
-            rightInput
-                .apply("PrepareRight", ParDo.of(prepareRight))
-                .setCoder(prepareRight.outputCoder()))
+        new HashJoin<>(kind, lefts.payloadCoder, rights.payloadCoder, result, HashJoin.HELD_BYTES);
+    return KeyedPCollectionTuple.of(Unnest.LEFT, prepareLeft.applyTo(leftInput, "PrepareLeft"))
+        .and(Unnest.RIGHT, prepareRight.applyTo(rightInput, "PrepareRight"))
         .apply("CoGroupByKey", CoGroupByKey.create())
         .apply("Unnest", ParDo.of(new Unnest<>(join)));
   }
@@ -157,9 +149,28 @@ public final class JoinSteps<L, R> {
     PCollectionView<Map<Tuple, Iterable<Tuple>>> table =
         rightInput
             .apply("PrepareRight", ParDo.of(new LookUp.Entries<>(rights)))
-            .setCoder(KvCoder.of(keyCoder, rights.payloadCoder()))
+            .setCoder(KvCoder.of(keyCoder, rights.payloadCoder))
             .apply("Broadcast", View.<Tuple, Tuple>asMultimap().inMemory(inMemory));
     return leftInput.apply(
         "LookUp", ParDo.of(new LookUp<>(spec.kind(), lefts, table, result)).withSideInputs(table));
+  }
+
+  /** Matches the rows that CoGroupByKey brought together. */
+  private static final class Unnest<T> extends DoFn<KV<Tuple, CoGbkResult>, T> {
+
+    static final TupleTag<byte[]> LEFT = new TupleTag<>("left");
+    static final TupleTag<byte[]> RIGHT = new TupleTag<>("right");
+
+    private final HashJoin<T> join;
+
+    Unnest(HashJoin<T> join) {
+      this.join = join;
+    }
+
+    @ProcessElement
+    public void process(@Element KV<Tuple, CoGbkResult> group, OutputReceiver<T> out)
+        throws IOException {
+      join.join(group.getValue().getAll(LEFT), group.getValue().getAll(RIGHT), out::output);
+    }
   }
 }

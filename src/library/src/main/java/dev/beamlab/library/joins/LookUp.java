@@ -1,6 +1,7 @@
 package dev.beamlab.library.joins;
 
 import dev.beamlab.library.elements.Columns;
+import dev.beamlab.library.joins.HashJoin.Result;
 import dev.beamlab.library.records.Tuple;
 import java.io.IOException;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class LookUp<L, T> extends DoFn<L, T> {
     @ProcessElement
     public void process(@Element R element, OutputReceiver<KV<Tuple, Tuple>> out)
         throws IOException {
-      Columns.Cells row = extractor.rowOf(element);
+      Columns.Cells row = extractor.columns.cells(element);
       Tuple key = extractor.key(row);
       if (!key.hasNull()) {
         out.output(KV.of(key, extractor.payload(element, row)));
@@ -66,7 +67,7 @@ final class LookUp<L, T> extends DoFn<L, T> {
       table = context.sideInput(view);
       tableWindow = window;
     }
-    Columns.Cells row = extractor.rowOf(context.element());
+    Columns.Cells row = extractor.columns.cells(context.element());
     Iterable<Tuple> matches = table.get(extractor.key(row));
     if (matches != null && kind.givesPairs) {
       Tuple payload = extractor.payload(context.element(), row);

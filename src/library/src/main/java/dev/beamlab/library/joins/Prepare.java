@@ -13,8 +13,10 @@ import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +31,24 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
 
   private final Extractor<T> extractor;
   private final TupleCoder keyCoder;
+  private final boolean keepsUnmatched;
   private final boolean bucketed;
 
   private transient @Nullable ByteWriter packed;
   private transient @Nullable Buckets buckets;
   private transient long latestMillis;
 
-  Prepare(Extractor<T> extractor, TupleCoder keyCoder, boolean bucketed) {
+  Prepare(Extractor<T> extractor, TupleCoder keyCoder, boolean keepsUnmatched, boolean bucketed) {
+    this.keepsUnmatched = keepsUnmatched;
     this.extractor = extractor;
     this.keyCoder = keyCoder;
     this.bucketed = bucketed;
   }
 
-  KvCoder<Tuple, byte[]> outputCoder() {
-    return KvCoder.of(
-        bucketed ? new TupleCoder(List.of(Field.of("bucket", FieldType.STRING))) : keyCoder,
-        ByteArrayCoder.of());
+  PCollection<KV<Tuple, byte[]>> applyTo(PCollection<T> input, String name) {
+    TupleCoder groups =
+        bucketed ? new TupleCoder(List.of(Field.of("bucket", FieldType.STRING))) : keyCoder;
+    return input.apply(name, ParDo.of(this)).setCoder(KvCoder.of(groups, ByteArrayCoder.of()));
   }
 
   @Setup
@@ -58,11 +62,11 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
       @Element T element, @Timestamp Instant timestamp, OutputReceiver<KV<Tuple, byte[]>> out)
       throws IOException {
     ByteWriter bytes = requireNonNull(packed);
-    Columns.Cells row = extractor.rowOf(element);
+    Columns.Cells row = extractor.columns.cells(element);
     bytes.cutTo(0);
     int key = bytes.startBytes();
     boolean hasKey = extractor.writeKey(row, keyCoder, bytes);
-    if (!hasKey && !extractor.keepsUnmatched) {
+    if (!hasKey && !keepsUnmatched) {
       return;
     }
     int keyHash = bytes.hashFrom(key);

@@ -43,12 +43,7 @@ interface Codec {
 
   /** Whether values with the same bytes are always equal, and others never. */
   default boolean consistentWithEquals() {
-    for (Codec part : parts()) {
-      if (!part.consistentWithEquals()) {
-        return false;
-      }
-    }
-    return true;
+    return parts().stream().allMatch(Codec::consistentWithEquals);
   }
 
   default void writeNullable(@Nullable Object value, ByteWriter out) throws IOException {

@@ -2,7 +2,6 @@ package dev.beamlab.library.records;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -15,9 +14,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
@@ -79,6 +75,12 @@ final class Codecs {
     return variants;
   }
 
+  /** The codec for a class that has no parts, such as a number, a date or an enum; else null. */
+  static @Nullable Codec single(Class<?> type) {
+    Codec scalar = Scalar.of(type);
+    return scalar != null ? scalar : type.isEnum() ? new EnumCodec(type) : TextType.of(type);
+  }
+
   private Codec find(TypeDescriptor<?> type, String path) {
     if (type.getType() instanceof WildcardType wildcard) {
       return find(TypeDescriptor.of(wildcard.getUpperBounds()[0]), path);
@@ -86,16 +88,11 @@ final class Codecs {
       return DynamicCodec.ERASED;
     }
     Class<?> raw = type.getRawType();
-    Codec codec = Scalar.of(raw);
-    if (raw == KV.class || !variantsOf(raw).isEmpty()) {
-      codec = raw.isEnum() ? new EnumCodec(raw) : composite(type, path);
+    if (raw == KV.class || (!raw.isEnum() && !variantsOf(raw).isEmpty())) {
+      return composite(type, path);
     }
-    if (codec == null) {
-      codec = TextType.of(raw);
-    }
-    if (codec == null) {
-      codec = container(type, path);
-    }
+    Codec single = single(raw);
+    Codec codec = single != null ? single : container(type, path);
     return codec != null ? codec : foreign(type, path);
   }
 
@@ -106,38 +103,28 @@ final class Codecs {
     enclosing.push(type);
     try {
       return type.getRawType().isInterface() ? sealed(type, path) : fields(type, path);
-    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+    } catch (InaccessibleObjectException e) {
       throw new IllegalArgumentException(path + " cannot be read: " + e.getMessage(), e);
     } finally {
       enclosing.pop();
     }
   }
 
-  private Codec fields(TypeDescriptor<?> type, String path) throws ReflectiveOperationException {
+  private Codec fields(TypeDescriptor<?> type, String path) {
     Class<?> raw = type.getRawType();
-    List<Field> fields = new ArrayList<>();
-    if (raw == KV.class) {
-      fields.addAll(RecordCodec.fieldsOfKv());
-    } else {
-      for (RecordComponent component : raw.getRecordComponents()) {
-        fields.add(raw.getDeclaredField(component.getName()));
-      }
-    }
     List<Codec> codecs = new ArrayList<>();
-    for (Field field : fields) {
+    for (RecordComponent field : RecordCodec.componentsOf(raw)) {
       Type declared =
           raw == KV.class ? raw.getTypeParameters()[codecs.size()] : field.getGenericType();
       codecs.add(find(resolve(type, declared), path + "." + field.getName()));
     }
-    return new RecordCodec(raw, fields, codecs);
+    return new RecordCodec(raw, codecs);
   }
 
   private Codec sealed(TypeDescriptor<?> type, String path) {
     List<Class<?>> variants = variantsOf(type.getRawType());
-    List<Codec> codecs = new ArrayList<>();
-    for (Class<?> variant : variants) {
-      codecs.add(find(TypeDescriptor.of(variant), path));
-    }
+    List<Codec> codecs =
+        variants.stream().map(each -> find(TypeDescriptor.of(each), path)).toList();
     return new SealedCodec(new OpaqueType(type).fieldType(), variants, codecs);
   }
 
@@ -148,12 +135,8 @@ final class Codecs {
       return new ArrayCodec(raw.getComponentType(), CollectionCodec.listOf(element));
     } else if (raw == Optional.class) {
       return new OptionalCodec(raw, argument(type, 0, path));
-    } else if (raw == OptionalInt.class) {
-      return new OptionalCodec(raw, Scalar.INT);
-    } else if (raw == OptionalLong.class) {
-      return new OptionalCodec(raw, Scalar.LONG);
-    } else if (raw == OptionalDouble.class) {
-      return new OptionalCodec(raw, Scalar.DOUBLE);
+    } else if (OptionalCodec.PRIMITIVE.containsKey(raw)) {
+      return OptionalCodec.PRIMITIVE.get(raw);
     } else if (Iterable.class.isAssignableFrom(raw) && raw.getTypeParameters().length == 1) {
       return CollectionCodec.of(raw, argument(type, 0, path + "[]"));
     } else if (Map.class.isAssignableFrom(raw) && raw.getTypeParameters().length == 2) {

@@ -67,10 +67,8 @@ final class DynamicCodec implements Codec {
     }
     if (deterministic && !NONDETERMINISM.get(type).isEmpty()) {
       throw new CoderException(
-          "A generic record holds a %s. Give the record's full type, as in"
-                  .formatted(type.getSimpleName())
-              + " Coders.of(new TypeDescriptor<Pair<String, %s>>() {})."
-                  .formatted(type.getSimpleName()));
+          "A generic record holds a %s. Give the record's full type, as in Coders.of(new TypeDescriptor<Pair<String, %1$s>>() {})."
+              .formatted(type.getSimpleName()));
     }
     out.writeString(type.getName());
     Codecs.of(type).write(value, out);

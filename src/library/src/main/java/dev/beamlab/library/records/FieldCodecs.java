@@ -33,7 +33,7 @@ final class FieldCodecs {
               Order.NONE);
       case ROW -> {
         Schema schema = requireNonNull(type.getRowSchema());
-        yield new RowCodec(schema, of(schema));
+        yield new RowCodec(schema, of(schema.getFields()));
       }
       case LOGICAL_TYPE -> {
         var logical = (LogicalType<Object, Object>) requireNonNull(type.getLogicalType());
@@ -45,8 +45,8 @@ final class FieldCodecs {
     };
   }
 
-  static List<Codec> of(Schema schema) {
-    return schema.getFields().stream().map(field -> of(field.getType())).toList();
+  static List<Codec> of(List<Schema.Field> fields) {
+    return fields.stream().map(field -> of(field.getType())).toList();
   }
 
   private record RowCodec(Schema schema, List<Codec> parts) implements Codec {

@@ -2,6 +2,7 @@ package dev.beamlab.library.records;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -11,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An Optional or one of its primitive forms. A Row holds the content, or null. */
 record OptionalCodec(Class<?> type, Codec content) implements Codec {
+  static final Map<Class<?>, Codec> PRIMITIVE =
+      Map.of(
+          OptionalInt.class, new OptionalCodec(OptionalInt.class, Scalar.INT),
+          OptionalLong.class, new OptionalCodec(OptionalLong.class, Scalar.LONG),
+          OptionalDouble.class, new OptionalCodec(OptionalDouble.class, Scalar.DOUBLE));
+
   @Override
   public FieldType fieldType() {
     return content.fieldType();

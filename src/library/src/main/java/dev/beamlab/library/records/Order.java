@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.beam.sdk.coders.CoderException;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the order of a collection's or map's entries means, and so how they are written. */
@@ -21,17 +22,13 @@ enum Order {
   /** The order is worth keeping, but equal values may differ in it. */
   LOOSE;
 
-  /** Writes one entry. */
-  interface EntryWriter<E extends @Nullable Object> {
-    void write(E entry, ByteWriter out) throws IOException;
-  }
-
   <E extends @Nullable Object> void write(
-      Collection<E> entries, EntryWriter<E> writer, ByteWriter out) throws IOException {
+      Collection<E> entries, IOBiConsumer<E, ByteWriter> writer, ByteWriter out)
+      throws IOException {
     out.writeUnsigned(entries.size());
     if (this != NONE || entries.size() < 2) {
       for (E entry : entries) {
-        writer.write(entry, out);
+        writer.accept(entry, out);
       }
       return;
     }
@@ -39,7 +36,7 @@ enum Order {
     int next = 0;
     for (E entry : entries) {
       ByteWriter alone = new ByteWriter();
-      writer.write(entry, alone);
+      writer.accept(entry, alone);
       encoded[next++] = alone.toByteArray();
     }
     Arrays.sort(encoded, Arrays::compareUnsigned);

@@ -1,26 +1,28 @@
 package dev.beamlab.library.records;
 
+import static java.lang.invoke.MethodHandles.lookup;
 import static java.lang.invoke.MethodType.genericMethodType;
 
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A record, or a KV: its fields in order, put together again by the constructor. */
 final class RecordCodec implements Codec {
   private final Class<?> type;
-  private final Field[] fields;
+  private final RecordComponent[] components;
 
   /** Each from Object to Object. On Java 17 they are quicker than {@code Field.get}. */
   private final MethodHandle[] getters;
@@ -39,36 +41,41 @@ final class RecordCodec implements Codec {
   /** Describes a KV, whose own fields are private to Beam. */
   private record Pair(Object key, Object value) {}
 
-  RecordCodec(Class<?> type, List<Field> fields, List<Codec> codecs)
-      throws ReflectiveOperationException {
+  /** Takes a codec for each of {@link #componentsOf}. */
+  RecordCodec(Class<?> type, List<Codec> codecs) {
     this.type = type;
-    this.fields = fields.toArray(new Field[0]);
-    this.getters = new MethodHandle[fields.size()];
+    this.components = componentsOf(type);
+    this.getters = new MethodHandle[components.length];
     this.codecs = codecs.toArray(new Codec[0]);
-    this.primitive = new boolean[fields.size()];
-    Class<?>[] parameters = new Class<?>[fields.size()];
+    this.primitive = new boolean[components.length];
+    Class<?> record = type == KV.class ? Pair.class : type;
+    Class<?>[] parameters = new Class<?>[components.length];
     Schema.Builder columns = Schema.builder();
-    for (int i = 0; i < parameters.length; i++) {
-      Field field = fields.get(i);
-      field.setAccessible(true);
-      MethodHandle getter =
-          type == KV.class
-              ? MethodHandles.lookup().unreflect(KV.class.getMethod(i == 0 ? "getKey" : "getValue"))
-              : MethodHandles.lookup().unreflectGetter(field);
-      getters[i] = getter.asType(genericMethodType(1));
-      parameters[i] = field.getType();
-      primitive[i] = field.getType().isPrimitive();
-      columns.addField(
-          RowForm.nameOf(field), codecs.get(i).fieldType().withNullable(!primitive[i]));
+    try {
+      for (int i = 0; i < parameters.length; i++) {
+        Field field = record.getDeclaredField(components[i].getName());
+        field.setAccessible(true);
+        MethodHandle getter =
+            type == KV.class
+                ? lookup().unreflect(KV.class.getMethod(i == 0 ? "getKey" : "getValue"))
+                : lookup().unreflectGetter(field);
+        getters[i] = getter.asType(genericMethodType(1));
+        parameters[i] = field.getType();
+        primitive[i] = field.getType().isPrimitive();
+        columns.addField(
+            RowForm.nameOf(field), codecs.get(i).fieldType().withNullable(!primitive[i]));
+      }
+      this.constructor = record.getDeclaredConstructor(parameters);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
     }
-    this.constructor = (type == KV.class ? Pair.class : type).getDeclaredConstructor(parameters);
     constructor.setAccessible(true);
     this.schema = columns.build();
-    this.layout = layoutOf(schema, schema);
+    this.layout = layoutOf(schema);
   }
 
-  static List<Field> fieldsOfKv() throws NoSuchFieldException {
-    return List.of(Pair.class.getDeclaredField("key"), Pair.class.getDeclaredField("value"));
+  static RecordComponent[] componentsOf(Class<?> type) {
+    return (type == KV.class ? Pair.class : type).getRecordComponents();
   }
 
   Schema schema() {
@@ -126,7 +133,7 @@ final class RecordCodec implements Codec {
     Row row = (Row) field;
     Layout current = layout;
     if (current.schema() != row.getSchema()) {
-      current = layoutOf(schema, row.getSchema());
+      current = layoutOf(row.getSchema());
       layout = current;
     }
     @Nullable Object[] values = new Object[codecs.length];
@@ -143,28 +150,22 @@ final class RecordCodec implements Codec {
       if (value == null && primitive[i]) {
         throw new IllegalArgumentException(
             "%s.%s is of type %s and cannot hold null. Declare it with a boxed type or as an Optional."
-                .formatted(type.getSimpleName(), fields[i].getName(), fields[i].getType()));
+                .formatted(type.getSimpleName(), components[i].getName(), components[i].getType()));
       }
       values[i] = value == null ? codecs[i].absent() : codecs[i].fromField(value);
     }
     return construct(values);
   }
 
-  private static Layout layoutOf(Schema wanted, Schema given) {
-    int[] positions = new int[wanted.getFieldCount()];
-    for (int i = 0; i < positions.length; i++) {
-      positions[i] = given.indexOf(wanted.nameOf(i));
-    }
-    return new Layout(given, positions);
+  private Layout layoutOf(Schema given) {
+    return new Layout(given, schema.getFieldNames().stream().mapToInt(given::indexOf).toArray());
   }
 
   private @Nullable Object get(Object value, int index) {
     try {
       return (Object) getters[index].invokeExact(value);
-    } catch (RuntimeException | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new IllegalStateException(e);
+      throw ExceptionUtils.asRuntimeException(e);
     }
   }
 
@@ -187,7 +188,7 @@ final class RecordCodec implements Codec {
   @Override
   public void explainNondeterminism(String path, List<String> reasons) {
     for (int i = 0; i < codecs.length; i++) {
-      codecs[i].explainNondeterminism(path + "." + fields[i].getName(), reasons);
+      codecs[i].explainNondeterminism(path + "." + components[i].getName(), reasons);
     }
   }
 

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.Arrays;
 import org.apache.beam.sdk.coders.Coder.NonDeterministicException;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The coder for a record. To Beam it is a SchemaCoder, so every schema transform applies, but it
@@ -39,8 +41,17 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
     return new RecordCoder<>(new ValueCoder<>(type));
   }
 
-  RecordCodec codec() {
-    return (RecordCodec) values.codec();
+  /**
+   * Makes an element of any type that has a schema, and a record with no Row in between. Takes over
+   * the fields, which are in the schema's order and as a Row holds them.
+   */
+  @SuppressWarnings("unchecked") // The codec is that of T.
+  public static <T> T make(SchemaCoder<T> coder, @Nullable Object[] fields) {
+    if (coder instanceof RecordCoder<T> record) {
+      return (T) ((RecordCodec) record.values.codec()).fromFields(fields);
+    }
+    Row row = Row.withSchema(coder.getSchema()).attachValues(Arrays.asList(fields));
+    return coder.getFromRowFunction().apply(row);
   }
 
   @Override

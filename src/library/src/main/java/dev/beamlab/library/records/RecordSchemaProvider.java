@@ -1,5 +1,6 @@
 package dev.beamlab.library.records;
 
+import java.util.Optional;
 import java.util.Set;
 import org.apache.beam.sdk.schemas.JavaBeanSchema;
 import org.apache.beam.sdk.schemas.JavaFieldSchema;
@@ -33,35 +34,32 @@ public final class RecordSchemaProvider implements SchemaProvider {
 
   @Override
   public <T> @Nullable Schema schemaFor(TypeDescriptor<T> type) {
-    RecordCoder<T> coder = coderFor(type);
-    return coder == null ? null : coder.getSchema();
+    return coderFor(type).map(RecordCoder::getSchema).orElse(null);
   }
 
   @Override
   public <T> @Nullable SerializableFunction<T, Row> toRowFunction(TypeDescriptor<T> type) {
-    RecordCoder<T> coder = coderFor(type);
-    return coder == null ? null : coder.getToRowFunction();
+    return coderFor(type).map(RecordCoder::getToRowFunction).orElse(null);
   }
 
   @Override
   public <T> @Nullable SerializableFunction<Row, T> fromRowFunction(TypeDescriptor<T> type) {
-    RecordCoder<T> coder = coderFor(type);
-    return coder == null ? null : coder.getFromRowFunction();
+    return coderFor(type).map(RecordCoder::getFromRowFunction).orElse(null);
   }
 
-  private static <T> @Nullable RecordCoder<T> coderFor(TypeDescriptor<T> type) {
+  private static <T> Optional<RecordCoder<T>> coderFor(TypeDescriptor<T> type) {
     if (!type.getRawType().isRecord()) {
-      return null;
+      return Optional.empty();
     }
     DefaultSchema chosen = type.getRawType().getAnnotation(DefaultSchema.class);
     if (chosen == null ? isInferringCoder() : !seesNoFields(chosen.value())) {
-      return null;
+      return Optional.empty();
     }
     try {
-      return RecordCoder.of(type);
+      return Optional.of(RecordCoder.of(type));
     } catch (IllegalArgumentException e) {
       // Another provider may know the record; RecordCoderProvider reports the reason.
-      return null;
+      return Optional.empty();
     }
   }
 

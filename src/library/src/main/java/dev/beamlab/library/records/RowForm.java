@@ -3,9 +3,6 @@ package dev.beamlab.library.records;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.IterableLikeCoder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -54,10 +51,8 @@ public final class RowForm implements Serializable {
 
   /** The type of a class that has no parts, such as a number, a date or an enum; otherwise null. */
   public static @Nullable FieldType typeOfSingle(Class<?> type) {
-    boolean optional =
-        type == OptionalInt.class || type == OptionalLong.class || type == OptionalDouble.class;
-    boolean single = Scalar.of(type) != null || TextType.of(type) != null || type.isEnum();
-    return single || optional ? Codecs.of(type).fieldType() : null;
+    Codec codec = OptionalCodec.PRIMITIVE.getOrDefault(type, Codecs.single(type));
+    return codec == null ? null : codec.fieldType();
   }
 
   /** A Java field's name in a schema. */
@@ -78,7 +73,8 @@ public final class RowForm implements Serializable {
     } else if (coder instanceof RecordCoder) {
       return Codecs.of(coder.getEncodedTypeDescriptor());
     } else if (coder instanceof KvCoder<?, ?> kv) {
-      return kvCodec(codecFor(kv.getKeyCoder()), codecFor(kv.getValueCoder()));
+      return new RecordCodec(
+          KV.class, List.of(codecFor(kv.getKeyCoder()), codecFor(kv.getValueCoder())));
     } else if (coder instanceof MapCoder<?, ?> map) {
       return new MapCodec(
           Map.class, codecFor(map.getKeyCoder()), codecFor(map.getValueCoder()), Order.NONE);
@@ -93,18 +89,9 @@ public final class RowForm implements Serializable {
       return collection;
     } else if (coder instanceof SchemaCoder<?> schema) {
       return new ForeignCodec(raw, (Coder<Object>) coder, FieldType.row(schema.getSchema()));
-    } else if (Scalar.of(raw) != null || TextType.of(raw) != null || raw.isEnum()) {
-      return Codecs.of(raw);
     }
-    return new OpaqueType(type, (Coder<Object>) coder);
-  }
-
-  private static Codec kvCodec(Codec key, Codec value) {
-    try {
-      return new RecordCodec(KV.class, RecordCodec.fieldsOfKv(), List.of(key, value));
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    Codec single = Codecs.single(raw);
+    return single != null ? single : new OpaqueType(type, (Coder<Object>) coder);
   }
 
   private Object readResolve() {

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.values.TypeDescriptor;
@@ -20,13 +21,10 @@ public final class TupleCoder extends CustomCoder<Tuple> {
 
   public TupleCoder(List<Field> fields) {
     this.fields = List.copyOf(fields);
-    this.codecs = new Codec[fields.size()];
-    boolean consistent = true;
-    for (int i = 0; i < codecs.length; i++) {
-      codecs[i] = FieldCodecs.of(fields.get(i).getType());
-      consistent &= codecs[i] instanceof Scalar && codecs[i] != Scalar.JODA_INSTANT;
-    }
-    this.consistentWithEquals = consistent;
+    this.codecs = FieldCodecs.of(fields).toArray(new Codec[0]);
+    this.consistentWithEquals =
+        Stream.of(codecs)
+            .allMatch(codec -> codec instanceof Scalar && codec != Scalar.JODA_INSTANT);
   }
 
   @Override

@@ -38,7 +38,13 @@ public final class FileLines extends PTransform<PBegin, PCollection<String>> {
 
   /** Gives each line as the value of a KV, whose key is the full path of its file. */
   public PTransform<PBegin, PCollection<KV<String, String>>> withFileNames() {
-    return new WithFileNames(this);
+    var read =
+        new ReadAllViaFileBasedSourceWithFilename<>(
+            PART_BYTES,
+            file ->
+                new TextSource(StaticValueProvider.of(file), EmptyMatchTreatment.DISALLOW, null),
+            KvCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of()));
+    return compose(getName(), (PBegin input) -> files(input).apply("Read", read));
   }
 
   @Override
@@ -72,30 +78,5 @@ public final class FileLines extends PTransform<PBegin, PCollection<String>> {
             "Open",
             FileIO.readMatches()
                 .withDirectoryTreatment(FileIO.ReadMatches.DirectoryTreatment.PROHIBIT));
-  }
-
-  private static final class WithFileNames
-      extends PTransform<PBegin, PCollection<KV<String, String>>> {
-
-    private final FileLines lines;
-
-    WithFileNames(FileLines lines) {
-      super(lines.getName());
-      this.lines = lines;
-    }
-
-    @Override
-    public PCollection<KV<String, String>> expand(PBegin input) {
-      return lines
-          .files(input)
-          .apply(
-              "Read",
-              new ReadAllViaFileBasedSourceWithFilename<>(
-                  PART_BYTES,
-                  file ->
-                      new TextSource(
-                          StaticValueProvider.of(file), EmptyMatchTreatment.DISALLOW, null),
-                  KvCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of())));
-    }
   }
 }

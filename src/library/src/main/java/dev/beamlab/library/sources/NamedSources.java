@@ -34,11 +34,13 @@ public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
   }
 
   public static NamedSources<String> ofPatterns(List<String> patterns) {
-    return ofPlaces("Sources.Files", named(patterns, UnaryOperator.identity()), FileLines::read);
+    Map<String, String> places = named(patterns, UnaryOperator.identity());
+    return new NamedSources<>("Sources.Files", () -> places, FileLines::read);
   }
 
   public static NamedSources<String> ofPatterns(Map<String, String> patternsByName) {
-    return ofPlaces("Sources.Files", new TreeMap<>(patternsByName), FileLines::read);
+    Map<String, String> places = new TreeMap<>(patternsByName);
+    return new NamedSources<>("Sources.Files", () -> places, FileLines::read);
   }
 
   public static NamedSources<String> perFile(String pattern) {
@@ -56,7 +58,7 @@ public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
               return Collections.frequency(names, name) == 1 ? name : path;
             });
     String step = kind.equals("topics") ? "Sources.Topics" : "Sources.Subscriptions";
-    return ofPlaces(step, places, PubsubPaths::strings);
+    return new NamedSources<>(step, () -> places, PubsubPaths::strings);
   }
 
   /** Reads each place with another transform, as in {@code readWith(Tables::readCsv)}. */
@@ -78,13 +80,6 @@ public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
     Map<String, PCollection<T>> collections = new LinkedHashMap<>();
     byName.forEach((name, place) -> collections.put(name, input.apply(name, reader.apply(place))));
     return new NamedCollections<>(input.getPipeline(), collections);
-  }
-
-  private static NamedSources<String> ofPlaces(
-      String step,
-      Map<String, String> places,
-      Function<String, ? extends PTransform<PBegin, PCollection<String>>> reader) {
-    return new NamedSources<>(step, () -> places, reader);
   }
 
   private static Map<String, String> named(List<String> places, UnaryOperator<String> naming) {

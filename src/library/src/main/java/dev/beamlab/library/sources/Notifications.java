@@ -15,52 +15,37 @@ import org.apache.beam.sdk.values.PCollection;
 /**
  * Reads Cloud Storage's Pub/Sub notifications, and gives the path and generation of new objects.
  */
-final class Notifications extends PTransform<PBegin, PCollection<KV<String, String>>> {
+final class Notifications extends DoFn<PubsubMessage, KV<String, String>> {
+  private static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9._-]*");
 
-  private final String subscription;
+  private final Counter ignored = Metrics.counter(Arrivals.class, "ignoredNotifications");
 
-  private Notifications(String subscription) {
-    this.subscription = subscription;
-  }
+  /** Only an emulator's messages may name a directory of this machine as their bucket. */
+  private final boolean localBuckets = PubsubRead.emulator() != null;
 
   static PTransform<PBegin, PCollection<KV<String, String>>> from(String subscription) {
-    return new Notifications(subscription);
+    return PTransform.compose(
+        "Notifications",
+        (PBegin input) ->
+            input
+                .apply("Read", PubsubRead.messages(subscription))
+                .apply("KeepNewFiles", ParDo.of(new Notifications())));
   }
 
-  @Override
-  public PCollection<KV<String, String>> expand(PBegin input) {
-    return input
-        .apply("Read", PubsubRead.messages(subscription))
-        .apply("KeepNewFiles", ParDo.of(new KeepNewFiles(PubsubRead.emulator() != null)));
-  }
-
-  private static final class KeepNewFiles extends DoFn<PubsubMessage, KV<String, String>> {
-    private static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9._-]*");
-
-    private final Counter ignored = Metrics.counter(Arrivals.class, "ignoredNotifications");
-
-    /** Only an emulator's messages may name a directory of this machine as their bucket. */
-    private final boolean localBuckets;
-
-    KeepNewFiles(boolean localBuckets) {
-      this.localBuckets = localBuckets;
+  @ProcessElement
+  public void process(@Element PubsubMessage message, OutputReceiver<KV<String, String>> out) {
+    String bucket = message.getAttribute("bucketId");
+    String object = message.getAttribute("objectId");
+    if (!"OBJECT_FINALIZE".equals(message.getAttribute("eventType"))
+        || bucket == null
+        || object == null
+        || !Arrivals.isVisibleFile(object)
+        || !(localBuckets || BUCKET.matcher(bucket).matches())) {
+      ignored.inc();
+      return;
     }
-
-    @ProcessElement
-    public void process(@Element PubsubMessage message, OutputReceiver<KV<String, String>> out) {
-      String bucket = message.getAttribute("bucketId");
-      String object = message.getAttribute("objectId");
-      if (!"OBJECT_FINALIZE".equals(message.getAttribute("eventType"))
-          || bucket == null
-          || object == null
-          || !Arrivals.isVisibleFile(object)
-          || !(localBuckets || BUCKET.matcher(bucket).matches())) {
-        ignored.inc();
-        return;
-      }
-      String root = BUCKET.matcher(bucket).matches() ? "gs://" + bucket : bucket;
-      String generation = Objects.requireNonNullElse(message.getAttribute("objectGeneration"), "");
-      out.output(KV.of(root + "/" + object, generation));
-    }
+    String root = BUCKET.matcher(bucket).matches() ? "gs://" + bucket : bucket;
+    String generation = Objects.requireNonNullElse(message.getAttribute("objectGeneration"), "");
+    out.output(KV.of(root + "/" + object, generation));
   }
 }

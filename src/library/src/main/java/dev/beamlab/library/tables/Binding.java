@@ -1,14 +1,16 @@
 package dev.beamlab.library.tables;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.beamlab.library.tables.Converter.Present;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +24,27 @@ import org.jspecify.annotations.Nullable;
 final class Binding {
   private static final int FILE_NAME = -1;
 
-  private interface Fields {
-    @Nullable Object[] of(Object raw);
+  /** A surveyed column of scalars, at any depth, and the type that it is read as. */
+  private record Surveyed(boolean isNumber, boolean isDate, ColumnGuess guess) {
+    /** Its first value whose meaning depends on the notation. */
+    ColumnGuess.@Nullable Example ambiguous() {
+      return isNumber ? guess.ambiguousNumber : isDate ? guess.ambiguousDate : null;
+    }
   }
 
   final Survey survey;
   private final Plan plan;
   private final ReadSettings settings;
   private final char separator;
-  private Notation shown = Notation.UNKNOWN;
-  private final Fields rows;
+  private final List<Surveyed> surveyed = new ArrayList<>();
+
+  /** What the file's columns of numbers and dates show. */
+  Notation shown = Notation.UNKNOWN;
+
+  /**
+   * Gives the schema's fields as a Row holds them, and throws {@link Misfit} if they do not fit.
+   */
+  final Function<Object, @Nullable Object[]> fields;
 
   Binding(Plan plan, Survey survey) {
     this.plan = plan;
@@ -39,59 +52,42 @@ final class Binding {
     settings = plan.settings();
     separator = survey.layout().separator();
     try {
-      forEachColumn((type, guess) -> shown = shown.plus(evidence(type, guess)));
-      rows = survey.layout() instanceof CsvLayout csv ? cells(csv) : objects();
+      gather(FieldType.row(plan.schema()), survey.table());
+      fields = survey.layout() instanceof CsvLayout csv ? cells(csv) : objects();
     } catch (Misfit e) {
       throw e.at(survey.file().name());
     }
   }
 
-  /** The schema's fields as a Row holds them. Throws {@link Misfit} if the row does not fit. */
-  @Nullable Object[] convert(Object raw) {
-    return rows.of(raw);
-  }
-
-  /** What the file's columns of numbers and dates show. */
-  Notation shown() {
-    return shown;
-  }
-
   /** Whether a longer survey might change how some value is read. */
   boolean isInDoubt() {
-    boolean[] doubt = {false};
+    return surveyed.stream().anyMatch(column -> column.ambiguous() != null && isOpen(column));
+  }
+
+  private boolean isOpen(Surveyed column) {
+    Notation own = said().orElse(column.guess.notation());
     int usual = separator == ';' ? Notation.COMMA : Notation.POINT;
-    forEachColumn(
-        (type, guess) -> {
-          Notation own = said().orElse(guess.notation());
-          boolean marks = own.marks() == 0 && notation(guess).marks() != usual;
-          doubt[0] |= type.getTypeName().isNumericType() && guess.ambiguousNumber != null && marks;
-          doubt[0] |= Scalars.isDate(type) && guess.ambiguousDate != null && own.orders() == 0;
-        });
-    return doubt[0];
+    return column.isDate
+        ? own.orders() == 0
+        : own.marks() == 0 && notation(column.guess).marks() != usual;
   }
 
   /** Throws if a surveyed value has two readings, since then so may any row. */
   void refuseAmbiguity() {
-    forEachColumn(
-        (type, guess) -> {
-          ColumnGuess.Example number = guess.ambiguousNumber;
-          ColumnGuess.Example date = guess.ambiguousDate;
-          Notation notation = notation(guess);
-          if (type.getTypeName().isNumericType() && number != null) {
-            attempt(
-                guess, number, () -> Numerals.plain(number.text(), notation.marks(), separator));
-          } else if (Scalars.isDate(type) && date != null) {
-            DateSpellings dates = new DateSpellings(settings.dateFormat);
-            attempt(guess, date, () -> dates.read(date.text(), notation.orders()));
-          }
-        });
-  }
-
-  private void attempt(ColumnGuess guess, ColumnGuess.Example example, Runnable reading) {
-    try {
-      reading.run();
-    } catch (Misfit e) {
-      throw e.in(guess.name).at(survey.file().name(), example.line());
+    for (Surveyed column : surveyed) {
+      ColumnGuess.Example example = column.ambiguous();
+      if (example == null) {
+        continue;
+      }
+      Notation notation = notation(column.guess);
+      try {
+        var unused =
+            column.isDate
+                ? new DateSpellings(settings.dateFormat).read(example.text(), notation.orders())
+                : Numerals.plain(example.text(), notation.marks(), separator);
+      } catch (Misfit e) {
+        throw e.in(column.guess.name).at(survey.file().name(), example.line());
+      }
     }
   }
 
@@ -106,19 +102,7 @@ final class Binding {
         .orElse(plan.notations().getOrDefault(separator, Notation.UNKNOWN));
   }
 
-  private static Notation evidence(FieldType type, ColumnGuess guess) {
-    return new Notation(
-        type.getTypeName().isNumericType() ? guess.notation().marks() : 0,
-        Scalars.isDate(type) ? guess.notation().orders() : 0);
-  }
-
-  /** Visits each surveyed column of scalars, at any depth, with the type that it is read as. */
-  private void forEachColumn(BiConsumer<FieldType, ColumnGuess> visitor) {
-    visit(FieldType.row(plan.schema()), survey.table(), visitor);
-  }
-
-  private static void visit(
-      FieldType type, @Nullable ColumnGuess guess, BiConsumer<FieldType, ColumnGuess> visitor) {
+  private void gather(FieldType type, @Nullable ColumnGuess guess) {
     if (guess == null) {
       return;
     }
@@ -126,12 +110,18 @@ final class Binding {
     if (schema != null) {
       List<@Nullable ColumnGuess> guesses = guesses(schema, guess);
       for (int i = 0; i < guesses.size(); i++) {
-        visit(schema.getField(i).getType(), guesses.get(i), visitor);
+        gather(schema.getField(i).getType(), guesses.get(i));
       }
     } else if (type.getCollectionElementType() != null) {
-      visit(type.getCollectionElementType(), guess.elements, visitor);
+      gather(type.getCollectionElementType(), guess.elements);
     } else {
-      visitor.accept(type, guess);
+      Surveyed column =
+          new Surveyed(type.getTypeName().isNumericType(), Scalars.isDate(type), guess);
+      surveyed.add(column);
+      Notation own = guess.notation();
+      shown =
+          shown.plus(
+              new Notation(column.isNumber ? own.marks() : 0, column.isDate ? own.orders() : 0));
     }
   }
 
@@ -147,7 +137,7 @@ final class Binding {
     return guesses;
   }
 
-  private Fields cells(CsvLayout layout) {
+  private Function<Object, @Nullable Object[]> cells(CsvLayout layout) {
     Schema schema = plan.schema();
     List<String> header = layout.names();
     int[] sources = header.isEmpty() ? new int[0] : sources(header);
@@ -156,10 +146,10 @@ final class Binding {
     List<@Nullable ColumnGuess> guesses = guesses(schema, survey.table());
     RecentCells recent = new RecentCells();
     Shortcut[] shortcuts = new Shortcut[sources.length];
-    Arrays.setAll(
-        shortcuts,
-        i ->
-            new Shortcut(schema.getField(i).getType(), notation(guesses.get(i)), settings, recent));
+    for (int i = 0; i < shortcuts.length; i++) {
+      FieldType type = schema.getField(i).getType();
+      shortcuts[i] = new Shortcut(type, notation(guesses.get(i)), settings, recent);
+    }
     return raw -> {
       CsvRecords row = (CsvRecords) raw;
       @Nullable Object[] values = new Object[sources.length];
@@ -167,7 +157,7 @@ final class Binding {
         int source = sources[i];
         Object value = source == FILE_NAME ? file : shortcuts[i].read(row, source);
         try {
-          values[i] = value != null ? value : converters[i].convertOrNull(row.cell(source));
+          values[i] = value != null ? value : converters[i].convert(row.cell(source));
         } catch (Misfit e) {
           throw e.in(header.get(source));
         }
@@ -179,7 +169,8 @@ final class Binding {
   /** The position in the header of each of the schema's fields. */
   private int[] sources(List<String> header) {
     ColumnNames names = new ColumnNames(header);
-    Map<String, Integer> positions = new LinkedHashMap<>();
+
+    Map<String, Integer> positions = new HashMap<>();
     header.forEach(name -> positions.put(name, positions.size()));
     Set<String> unused = new HashSet<>(header);
     int[] sources = new int[plan.schema().getFieldCount()];
@@ -195,7 +186,7 @@ final class Binding {
         throw noSuchColumn(field, header);
       }
       unused.remove(column);
-      sources[i] = Objects.requireNonNull(positions.get(column));
+      sources[i] = requireNonNull(positions.get(column));
     }
     if (plan.inferred() && !unused.isEmpty()) {
       throw differentColumns(header);
@@ -221,7 +212,7 @@ final class Binding {
             columns, plan.schema().getFieldNames()));
   }
 
-  private Fields objects() {
+  private Function<Object, @Nullable Object[]> objects() {
     Schema schema = plan.schema();
     ColumnGuess table = survey.table();
     List<@Nullable ColumnGuess> guesses = guesses(schema, table);
@@ -237,7 +228,8 @@ final class Binding {
     }
     Converter[] converters = fieldConverters(schema, table, true);
     if (settings.fileColumn != null) {
-      converters[schema.indexOf(settings.fileColumn)] = Converter.always(survey.file().name());
+      String file = survey.file().name();
+      converters[schema.indexOf(settings.fileColumn)] = raw -> file;
     }
     return new ObjectConverter(schema, converters, plan.inferred())::fields;
   }
@@ -263,51 +255,52 @@ final class Binding {
   }
 
   private Converter converter(FieldType type, @Nullable ColumnGuess guess, boolean inferred) {
-    Converter converter =
+    Present present =
         switch (type.getTypeName()) {
           case ROW -> {
-            Schema schema = Objects.requireNonNull(type.getRowSchema());
-            yield nested(
-                new ObjectConverter(schema, fieldConverters(schema, guess, false), inferred));
+            Schema schema = requireNonNull(type.getRowSchema());
+            Converter[] fields = fieldConverters(schema, guess, false);
+            yield nested(new ObjectConverter(schema, fields, inferred)::row);
           }
           case ARRAY, ITERABLE -> {
-            FieldType element = Objects.requireNonNull(type.getCollectionElementType());
+            FieldType element = requireNonNull(type.getCollectionElementType());
             yield nested(
                 array(converter(element, guess == null ? null : guess.elements, inferred)));
           }
-          case MAP ->
-              nested(
-                  map(
-                      converter(Objects.requireNonNull(type.getMapKeyType()), null, inferred),
-                      converter(Objects.requireNonNull(type.getMapValueType()), null, inferred)));
+          case MAP -> {
+            Converter keys = converter(requireNonNull(type.getMapKeyType()), null, inferred);
+            Converter values = converter(requireNonNull(type.getMapValueType()), null, inferred);
+            yield nested(map(keys, values));
+          }
           default -> new Scalars(settings, notation(guess), separator, inferred).scalar(type);
         };
-    return type.getNullable() ? converter : Converter.required(converter);
+    return Converter.of(present, type.getNullable());
   }
 
   /** In a CSV cell, a list or an object is JSON text. */
-  private Converter nested(Converter converter) {
+  private Present nested(Present present) {
+    Converter parsed = Converter.of(present, true);
     return settings.json
-        ? converter
-        : raw -> converter.convertOrNull(raw instanceof String text ? JsonValues.parse(text) : raw);
+        ? present
+        : raw -> parsed.convert(raw instanceof String text ? JsonValues.parse(text) : raw);
   }
 
-  private static Converter array(Converter elements) {
+  private static Present array(Converter elements) {
     return raw -> {
       if (!(raw instanceof List<?> array)) {
         throw new Misfit(Misfit.quote(raw) + " is not a JSON array.");
       }
       List<@Nullable Object> values = new ArrayList<>(array.size());
-      array.forEach(element -> values.add(elements.convertOrNull(element)));
+      array.forEach(element -> values.add(elements.convert(element)));
       return values;
     };
   }
 
-  private static Converter map(Converter keys, Converter values) {
+  private static Present map(Converter keys, Converter values) {
     return raw -> {
       Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
       ObjectConverter.asObject(raw)
-          .forEach((key, value) -> map.put(keys.convertOrNull(key), values.convertOrNull(value)));
+          .forEach((key, value) -> map.put(keys.convert(key), values.convert(value)));
       return map;
     };
   }

@@ -15,7 +15,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a CSV file's separator, quoting and column names from its first records. */
-final class CsvHead {
+record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared) {
   private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
   private static final int RECORDS = 200;
   private static final int CHARS = 1 << 20;
@@ -27,16 +27,6 @@ final class CsvHead {
       Quotes quotes,
       List<HeadRow> rows,
       @Nullable IllegalArgumentException fault) {}
-
-  private final TableFile file;
-  private final ReadSettings settings;
-  private final @Nullable Schema declared;
-
-  CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared) {
-    this.file = file;
-    this.settings = settings;
-    this.declared = declared;
-  }
 
   CsvLayout layout() throws IOException {
     char hinted = hintedSeparator();

@@ -39,14 +39,14 @@ record CsvLayout(
 
   @Override
   public RawRows rows(Reader text) {
-    return new Rows(new CsvRecords(text, cellSeparator(), quotes));
+    return new Rows(text);
   }
 
   @Override
   public boolean survey(RawRows rows, long chars, ColumnGuess table) throws IOException {
     ColumnGuess[] columns = names.stream().map(table::field).toArray(ColumnGuess[]::new);
     while (rows.next()) {
-      CsvRecords record = ((Rows) rows).records;
+      CsvRecords record = (Rows) rows;
       if (fits(record)) {
         for (int i = 0; i < columns.length; i++) {
           if (!columns[i].ignored) {
@@ -66,7 +66,7 @@ record CsvLayout(
   public void refuseTotals(RawRows rows, long chars) throws IOException {
     TotalRows totals = new TotalRows(names);
     while (rows.charsRead() <= chars && rows.next()) {
-      CsvRecords record = ((Rows) rows).records;
+      CsvRecords record = (Rows) rows;
       if (fits(record)) {
         totals.check(record);
       }
@@ -84,19 +84,18 @@ record CsvLayout(
     return record.count() >= names.size();
   }
 
-  private final class Rows implements RawRows {
-    private final CsvRecords records;
+  private final class Rows extends CsvRecords implements RawRows {
     private final boolean skipTotals = Boolean.FALSE.equals(settings.keepTotals);
 
-    Rows(CsvRecords records) {
-      this.records = records;
+    Rows(Reader text) {
+      super(text, cellSeparator(), CsvLayout.this.quotes);
     }
 
     @Override
     public boolean next() throws IOException {
-      while (records.next()) {
-        boolean total = skipTotals && TotalRows.isLabelled(records);
-        if (records.filled() > 0 && !total) {
+      while (super.next()) {
+        boolean total = skipTotals && TotalRows.isLabelled(this);
+        if (filled() > 0 && !total) {
           return true;
         }
       }
@@ -105,8 +104,8 @@ record CsvLayout(
 
     @Override
     public CsvRecords value() {
-      if (!fits(records)) {
-        int count = records.count();
+      if (!fits(this)) {
+        int count = count();
         String cause =
             String.format(
                 "the row has %d %s, but %s has %d: %s.",
@@ -122,32 +121,12 @@ record CsvLayout(
                     + " Quote cells that hold the separator, or if the layout was misjudged add"
                     + " .withSeparator(c) or .withHeaderLine(n).");
       }
-      return records;
+      return this;
     }
 
     @Override
     public boolean mayHoldTotals() {
-      return settings.keepTotals == null && TotalRows.isLabelled(records);
-    }
-
-    @Override
-    public String text() {
-      return records.text();
-    }
-
-    @Override
-    public long line() {
-      return records.line();
-    }
-
-    @Override
-    public long charsRead() {
-      return records.charsRead();
-    }
-
-    @Override
-    public void close() throws IOException {
-      records.close();
+      return settings.keepTotals == null && TotalRows.isLabelled(this);
     }
   }
 }

@@ -16,7 +16,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into records of cells, empty records included. An empty cell is null. */
-final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoCloseable {
+class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoCloseable {
   static final int MAX_CELL_CHARS = 16 << 20;
 
   /** How a row of nothing but nulls is told from an empty row. SQL exports use it too. */
@@ -78,7 +78,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
             .iterator();
   }
 
-  boolean next() throws IOException {
+  public boolean next() throws IOException {
     try {
       if (!records.hasNext()) {
         return false;
@@ -198,15 +198,15 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoClo
     return spaced && count > 1;
   }
 
-  long line() {
+  public long line() {
     return line;
   }
 
-  long charsRead() {
+  public long charsRead() {
     return charsRead;
   }
 
-  String text() {
+  public String text() {
     StringJoiner row = new StringJoiner(String.valueOf(separator));
     for (int i = 0; i < count; i++) {
       String cell = Objects.requireNonNullElse(cell(i), "");

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.schemas.Schema;
 
 /** One of a CSV file's first records, which may be a title, the header or data. */
@@ -24,8 +26,7 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
   static HeadRow of(CsvRecords record, long line) {
     List<String> cells = new ArrayList<>();
     for (int i = 0; i < record.count(); i++) {
-      String cell = record.cell(i);
-      cells.add(cell == null ? "" : cell);
+      cells.add(Objects.requireNonNullElse(record.cell(i), ""));
     }
     boolean quoted = !cells.isEmpty() && record.startsQuoted();
     return new HeadRow(
@@ -81,11 +82,7 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
   }
 
   int typedCells() {
-    int typed = 0;
-    for (int i = 0; i < cells.size(); i++) {
-      typed += look(i).isTyped() ? 1 : 0;
-    }
-    return typed;
+    return (int) IntStream.range(0, cells.size()).filter(i -> look(i).isTyped()).count();
   }
 
   /** Whether it names every column of {@code schema} that has to come from the file. */

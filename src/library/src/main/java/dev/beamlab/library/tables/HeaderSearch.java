@@ -10,54 +10,46 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the header among a CSV file's first records. Whatever is above it is left out, so a record
  * is passed over only if it is narrower than the table, and doubt is an error.
+ *
+ * @param rows none of which is empty
  */
-final class HeaderSearch {
+record HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
   static final int MAX_ROWS_ABOVE = 50;
-
-  private final TableFile file;
-  private final ReadSettings settings;
-  private final List<HeadRow> rows;
-
-  /** None of {@code rows} is empty. */
-  HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
-    this.file = file;
-    this.settings = settings;
-    this.rows = rows;
-  }
 
   /** The index of the header. */
   int find(@Nullable Schema declared) {
-    for (int i = 0; declared != null && i < Math.min(rows.size(), MAX_ROWS_ABOVE); i++) {
+    int searched = Math.min(rows.size(), MAX_ROWS_ABOVE);
+    for (int i = 0; declared != null && i < searched; i++) {
       if (rows.get(i).names(declared, settings) && (rows.get(i).filled() > 1 || i == byShape())) {
         return i;
       }
     }
     int header = byShape();
     if (looksLikeData(header)) {
-      throw new Misfit(
-              String.format(
-                  "%s looks like data, not like a header. If the file has no header, name its"
-                      + " columns with .withoutHeader(\"a\", \"b\", ...). Otherwise add"
-                      + " .withHeaderLine(n), and .withSeparator(c) if the cells are split wrongly.",
-                  Misfit.quote(String.join(" | ", rows.get(header).cells()))))
-          .at(file.name(), rows.get(header).line());
+      throw doubt(
+          header,
+          " looks like data, not like a header. If the file has no header, name its"
+              + " columns with .withoutHeader(\"a\", \"b\", ...). Otherwise add"
+              + " .withHeaderLine(n), and .withSeparator(c) if the cells are split wrongly.");
     }
-    for (int i = header + (settings.unitsRow ? 2 : 1);
-        i < Math.min(rows.size(), MAX_ROWS_ABOVE);
-        i++) {
+    for (int i = header + (settings.unitsRow ? 2 : 1); i < searched; i++) {
       if (looksLikeSecondHeader(header, i)) {
-        throw new Misfit(
-                String.format(
-                    "%s has words above columns of numbers or dates. Add .withUnitsRow() to skip a"
-                        + " row of units, .withHeaderLine(%d) if it is the real header, or"
-                        + " .withHeaderLine(%d) if it is data.",
-                    Misfit.quote(String.join(" | ", rows.get(i).cells())),
-                    rows.get(i).line(),
-                    rows.get(header).line()))
-            .at(file.name(), rows.get(i).line());
+        throw doubt(
+            i,
+            String.format(
+                " has words above columns of numbers or dates. Add .withUnitsRow() to skip a"
+                    + " row of units, .withHeaderLine(%d) if it is the real header, or"
+                    + " .withHeaderLine(%d) if it is data.",
+                rows.get(i).line(), rows.get(header).line()));
       }
     }
     return header;
+  }
+
+  private IllegalArgumentException doubt(int index, String reason) {
+    HeadRow row = rows.get(index);
+    return new Misfit(Misfit.quote(String.join(" | ", row.cells())) + reason)
+        .at(file.name(), row.line());
   }
 
   private int byShape() {

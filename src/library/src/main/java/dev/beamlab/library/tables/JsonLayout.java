@@ -69,7 +69,7 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
 
   @Override
   public RawRows rows(Reader text) throws IOException {
-    return perLine ? new Lines(new Metered(text)) : new Document(new Metered(text), rowsAt);
+    return perLine ? new Lines(text) : new Document(text, rowsAt);
   }
 
   @Override
@@ -100,10 +100,14 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
         "a row must be a JSON object, and this is " + Misfit.quote(JsonValues.text(value)) + ".");
   }
 
-  /** Counts characters, and refuses a row that would fill the memory. */
-  private static final class Metered extends FilterReader {
+  /**
+   * Rows parsed from this reader, which counts characters and refuses a row that would fill the
+   * memory.
+   */
+  private abstract static class Metered extends FilterReader implements RawRows {
     long chars;
     long rowStart;
+    long line;
 
     Metered(Reader text) {
       super(text);
@@ -122,15 +126,6 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
       }
       return read;
     }
-  }
-
-  private abstract static class MeteredRows implements RawRows {
-    final Metered metered;
-    long line;
-
-    MeteredRows(Metered metered) {
-      this.metered = metered;
-    }
 
     @Override
     public long line() {
@@ -139,28 +134,23 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
 
     @Override
     public long charsRead() {
-      return metered.chars;
-    }
-
-    @Override
-    public void close() throws IOException {
-      metered.close();
+      return chars;
     }
   }
 
-  private static final class Lines extends MeteredRows {
+  private static final class Lines extends Metered {
     private final BufferedReader lines;
     private String text = "";
 
-    Lines(Metered metered) {
-      super(metered);
-      lines = new BufferedReader(metered);
+    Lines(Reader source) {
+      super(source);
+      lines = new BufferedReader(this);
     }
 
     @Override
     public boolean next() throws IOException {
       do {
-        metered.rowStart = metered.chars;
+        rowStart = chars;
         line++;
         String next = lines.readLine();
         if (next == null) {
@@ -182,17 +172,17 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
     }
   }
 
-  private static final class Document extends MeteredRows {
+  private static final class Document extends Metered {
     private final JsonParser parser;
     private final @Nullable String rowsAt;
     private boolean inArray;
     private boolean found;
     private @Nullable Object value;
 
-    Document(Metered metered, @Nullable String rowsAt) throws IOException {
-      super(metered);
+    Document(Reader source, @Nullable String rowsAt) throws IOException {
+      super(source);
       this.rowsAt = rowsAt;
-      JsonParser whole = JsonValues.FACTORY.createParser(metered);
+      JsonParser whole = JsonValues.FACTORY.createParser(this);
       parser =
           rowsAt == null
               ? whole
@@ -207,7 +197,7 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
     public boolean next() throws IOException {
       try {
         // What lies between the rows is skipped, not kept, so it may be of any size.
-        metered.rowStart = Long.MAX_VALUE;
+        rowStart = Long.MAX_VALUE;
         JsonToken token = parser.nextToken();
         while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
           inArray = !inArray;
@@ -222,7 +212,7 @@ record JsonLayout(boolean perLine, @Nullable String rowsAt) implements Layout {
           return false;
         }
         found = true;
-        metered.rowStart = metered.chars;
+        rowStart = chars;
         line = parser.currentTokenLocation().getLineNr();
         value = JsonValues.read(parser);
         return true;

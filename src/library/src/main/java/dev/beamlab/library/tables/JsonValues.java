@@ -58,7 +58,7 @@ final class JsonValues {
 
   /** The value that starts at the parser's current token. */
   static @Nullable Object read(JsonParser parser) throws IOException {
-    switch (parser.currentToken()) {
+    return switch (parser.currentToken()) {
       case START_OBJECT -> {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (String key; (key = parser.nextFieldName()) != null; ) {
@@ -69,28 +69,20 @@ final class JsonValues {
             throw new JsonParseException(parser, "The key " + Misfit.quote(key) + " is repeated");
           }
         }
-        return object;
+        yield object;
       }
       case START_ARRAY -> {
         List<@Nullable Object> array = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
           array.add(read(parser));
         }
-        return array;
+        yield array;
       }
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
-        return new Numeral(parser.getText());
-      }
-      case VALUE_TRUE, VALUE_FALSE -> {
-        return parser.getBooleanValue();
-      }
-      case VALUE_STRING -> {
-        return parser.getText();
-      }
-      default -> {
-        return null;
-      }
-    }
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Numeral(parser.getText());
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      case VALUE_STRING -> parser.getText();
+      default -> null;
+    };
   }
 
   /** A string as it is, and any other value as JSON. */

@@ -9,7 +9,7 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a JSON object into a Row. A missing key is null. */
-final class ObjectConverter implements Converter {
+final class ObjectConverter {
   private static final int UNKNOWN = -1;
 
   private final Schema schema;
@@ -33,8 +33,7 @@ final class ObjectConverter implements Converter {
     throw new Misfit(Misfit.quote(raw) + " is not a JSON object.");
   }
 
-  @Override
-  public Row convert(Object raw) {
+  Row row(Object raw) {
     return Row.withSchema(schema).attachValues(Arrays.asList(fields(raw)));
   }
 
@@ -57,7 +56,7 @@ final class ObjectConverter implements Converter {
     }
     for (int i = 0; i < values.length; i++) {
       try {
-        values[i] = converters[i].convertOrNull(values[i]);
+        values[i] = converters[i].convert(values[i]);
       } catch (Misfit e) {
         throw e.in(schema.nameOf(i));
       }

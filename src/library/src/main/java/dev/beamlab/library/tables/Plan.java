@@ -41,7 +41,7 @@ record Plan(
     Schema schema = declared != null ? declared : infer(surveys, settings);
     Plan plan = new Plan(settings, schema, declared == null, new HashMap<>());
     for (Survey survey : surveys) {
-      Notation shown = new Binding(plan, survey).shown();
+      Notation shown = new Binding(plan, survey).shown;
       plan.notations.merge(survey.layout().separator(), shown, Notation::plus);
     }
     for (Survey survey : surveys) {

@@ -56,7 +56,7 @@ final class RowStarts implements Closeable {
 
   /** The offset of {@code line}, counted from 1. */
   long ofLine(long line) throws IOException {
-    long offset = file.textStart();
+    long offset = file.textStart;
     for (long at = 1; at < line && offset < size; at++) {
       offset = lineAtOrAfter(offset + 1);
     }

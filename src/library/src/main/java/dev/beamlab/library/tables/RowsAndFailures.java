@@ -1,7 +1,7 @@
 package dev.beamlab.library.tables;
 
-import dev.beamlab.library.records.FromFields;
 import dev.beamlab.library.records.RecordCoder;
+import dev.beamlab.library.tables.TableSource.Outcomes;
 import java.util.Objects;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -37,13 +37,15 @@ final class RowsAndFailures<T>
   public WithFailures.Result<PCollection<T>, BadRow> expand(PBegin input) {
     Plan plan = read.plan();
     SchemaCoder<T> coder = read.coder(plan);
+    Outcomes<KV<@Nullable T, @Nullable BadRow>> either =
+        new Outcomes<>(
+            KvCoder.of(NullableCoder.of(coder), NullableCoder.of(BAD_ROWS)),
+            fields -> KV.of(RecordCoder.make(coder, fields), null),
+            failure -> KV.of(null, failure));
     Separate<T> separate = new Separate<>();
     PCollectionTuple outputs =
         input
-            .apply(
-                "Read",
-                Read.from(
-                    new TableSource<>(read.pattern, plan, new Either<>(new FromFields<>(coder)))))
+            .apply("Read", Read.from(new TableSource<>(read.pattern, plan, either)))
             .apply(
                 "SeparateFailures",
                 ParDo.of(separate)
@@ -51,24 +53,6 @@ final class RowsAndFailures<T>
     return WithFailures.Result.of(
         outputs.get(separate.rows).setCoder(coder),
         outputs.get(separate.failures).setCoder(BAD_ROWS));
-  }
-
-  private record Either<T>(FromFields<T> rows)
-      implements TableSource.Outcomes<KV<@Nullable T, @Nullable BadRow>> {
-    @Override
-    public Coder<KV<@Nullable T, @Nullable BadRow>> coder() {
-      return KvCoder.of(NullableCoder.of(rows.coder()), NullableCoder.of(BAD_ROWS));
-    }
-
-    @Override
-    public KV<@Nullable T, @Nullable BadRow> ofRow(@Nullable Object[] fields) {
-      return KV.of(rows.make(fields), null);
-    }
-
-    @Override
-    public KV<@Nullable T, @Nullable BadRow> ofFailure(BadRow failure) {
-      return KV.of(null, failure);
-    }
   }
 
   private static final class Separate<T> extends DoFn<KV<@Nullable T, @Nullable BadRow>, T> {

@@ -1,6 +1,7 @@
 package dev.beamlab.library.tables;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.beamlab.library.tables.Converter.Present;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,10 +39,6 @@ final class Scalars {
     dates = new DateSpellings(settings.dateFormat);
   }
 
-  static double toDouble(String plain) {
-    return NumberInput.parseDouble(plain, true);
-  }
-
   static boolean isDate(FieldType type) {
     return type.getTypeName().isDateType()
         || type.isLogicalType(SqlTypes.DATE.getIdentifier())
@@ -54,23 +51,23 @@ final class Scalars {
         || type.isLogicalType(MicrosInstant.IDENTIFIER);
   }
 
-  Converter scalar(FieldType type) {
+  Present scalar(FieldType type) {
     if (type.getTypeName().isStringType()) {
       return settings.declaredNulls.isEmpty()
           ? JsonValues::text
           : raw -> settings.declaredNulls.contains(raw) ? null : JsonValues.text(raw);
     }
-    Converter present = present(type);
+    Present present = present(type);
     return raw -> {
       if (!(raw instanceof String text)) {
-        return present.convert(raw);
+        return present.apply(raw);
       }
       String stripped = text.strip();
-      return settings.isNull(stripped) ? null : present.convert(stripped);
+      return settings.isNull(stripped) ? null : present.apply(stripped);
     };
   }
 
-  private Converter present(FieldType type) {
+  private Present present(FieldType type) {
     return switch (type.getTypeName()) {
       case BYTE -> raw -> (byte) whole(raw, Byte.MIN_VALUE, Byte.MAX_VALUE);
       case INT16 -> raw -> (short) whole(raw, Short.MIN_VALUE, Short.MAX_VALUE);
@@ -88,7 +85,7 @@ final class Scalars {
   }
 
   @SuppressWarnings("unchecked")
-  private Converter logical(FieldType type) {
+  private Present logical(FieldType type) {
     var logical =
         (Schema.LogicalType<Object, Object>) Objects.requireNonNull(type.getLogicalType());
     if (isInstant(type)) {
@@ -107,13 +104,13 @@ final class Scalars {
       EnumerationType values = type.getLogicalType(EnumerationType.class);
       return parsing("one of " + values.getValues(), values::valueOf);
     }
-    Converter base = scalar(logical.getBaseType());
+    Present base = scalar(logical.getBaseType());
     String name = logical.getIdentifier().substring(logical.getIdentifier().lastIndexOf(':') + 1);
     return parsing(
-        "a valid " + name, text -> logical.toInputType(Objects.requireNonNull(base.convert(text))));
+        "a valid " + name, text -> logical.toInputType(Objects.requireNonNull(base.apply(text))));
   }
 
-  private Converter parsing(String what, Function<String, Object> parser) {
+  private Present parsing(String what, Function<String, Object> parser) {
     return raw -> {
       try {
         return parser.apply(JsonValues.text(raw));
@@ -164,7 +161,7 @@ final class Scalars {
       return nonFinite;
     }
     String plain = plain(raw, "a number");
-    double value = toDouble(plain);
+    double value = NumberInput.parseDouble(plain, true);
     if (Math.abs(value) > max || (inferred && !Numerals.fitsDouble(plain))) {
       throw misfit(raw, "cannot be held exactly by a floating-point number");
     }
@@ -173,6 +170,7 @@ final class Scalars {
 
   private Boolean truth(Object raw) {
     String word = JsonValues.text(raw).toLowerCase(Locale.ROOT);
+
     if (inferred && !word.equals("true") && !word.equals("false")) {
       throw isNot(raw, "true or false");
     }

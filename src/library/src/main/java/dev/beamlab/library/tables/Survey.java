@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.schemas.Schema;
+import org.apache.commons.io.function.IOPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,14 +67,10 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
     return survey;
   }
 
-  private interface Pass {
-    boolean over(RawRows rows) throws IOException;
-  }
-
-  private static boolean read(TableFile file, Layout layout, Pass pass) {
+  private static boolean read(TableFile file, Layout layout, IOPredicate<RawRows> pass) {
     try (RawRows rows = layout.rows(file.fromLine(layout.firstLine()))) {
       try {
-        return pass.over(rows);
+        return pass.test(rows);
       } catch (Misfit e) {
         throw e.at(file.name(), layout.firstLine() - 1 + rows.line());
       }

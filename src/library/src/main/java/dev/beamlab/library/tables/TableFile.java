@@ -22,7 +22,9 @@ import org.apache.commons.io.input.BoundedInputStream;
 final class TableFile {
   final Metadata metadata;
   final Charset charset;
-  private final int markLength;
+
+  /** The offset of the first character, after any byte-order mark. */
+  final int textStart;
 
   TableFile(Metadata metadata, ReadSettings settings) throws IOException {
     this.metadata = metadata;
@@ -36,7 +38,7 @@ final class TableFile {
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get()) {
       charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : settings.charset);
-      markLength = in.hasBOM() ? in.getBOM().length() : 0;
+      textStart = in.hasBOM() ? in.getBOM().length() : 0;
     }
   }
 
@@ -57,16 +59,11 @@ final class TableFile {
             || charset.name().startsWith("windows-125"));
   }
 
-  /** The offset of the first character of a seekable file. */
-  long textStart() {
-    return markLength;
-  }
-
   /** The text from the start of {@code line}, counted from 1, to the end. */
   BufferedReader fromLine(long line) throws IOException {
     InputStream in = open();
     try {
-      in.readNBytes(markLength);
+      in.readNBytes(textStart);
       BufferedReader text = new BufferedReader(decode(in));
       for (long at = 1; at < line && text.readLine() != null; ) {
         at++;

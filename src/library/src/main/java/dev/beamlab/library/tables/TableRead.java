@@ -1,7 +1,10 @@
 package dev.beamlab.library.tables;
 
-import dev.beamlab.library.records.FromFields;
+import static org.apache.commons.lang3.Validate.isTrue;
+
+import dev.beamlab.library.records.RecordCoder;
 import dev.beamlab.library.sources.Patterns;
+import dev.beamlab.library.tables.TableSource.Outcomes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -57,7 +60,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Fixes the type of one column, and leaves the others to be inferred. */
   public TableRead<T> withColumn(String name, FieldType type) {
-    require(
+    isTrue(
         declared == null, "withColumn is for inferred schemas. Change the field's type instead.");
     HashMap<String, FieldType> types = new HashMap<>(settings.columnTypes);
     types.put(name, type);
@@ -71,7 +74,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Adds a column, or fills the record's field, with the name of each row's file. */
   public TableRead<T> withFileColumn(String name) {
-    require(
+    isTrue(
         declared == null
             || (declared.getSchema().hasField(name)
                 && declared.getSchema().getField(name).getType().getTypeName().isStringType()),
@@ -91,13 +94,13 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Names the encoding of files that have no byte-order mark and are not UTF-8. */
   public TableRead<T> withCharset(String name) {
-    require(Charset.isSupported(name), name + " is not a known encoding. Try windows-1252.");
+    isTrue(Charset.isSupported(name), name + " is not a known encoding. Try windows-1252.");
     return with(s -> s.charset = name);
   }
 
   /** Names the decimal mark, '.' or ','. The other then groups thousands. */
   public TableRead<T> withDecimalMark(char mark) {
-    require(mark == '.' || mark == ',', "The decimal mark must be '.' or ',', not '" + mark + "'.");
+    isTrue(mark == '.' || mark == ',', "The decimal mark must be '.' or ',', not '" + mark + "'.");
     return with(s -> s.decimalMark = mark == '.' ? Notation.POINT : Notation.COMMA);
   }
 
@@ -140,7 +143,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Names the line of the header, counted from 1, or with {@link #withoutHeader} the first row. */
   public TableRead<T> withHeaderLine(int line) {
-    require(line >= 1, "Lines are counted from 1, so the header cannot be on line " + line + ".");
+    isTrue(line >= 1, "Lines are counted from 1, so the header cannot be on line " + line + ".");
     return forCsv("withHeaderLine", s -> s.headerLine = line);
   }
 
@@ -152,7 +155,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
         columns.length == 0 && declared != null
             ? declared.getSchema().getFieldNames()
             : List.of(columns);
-    require(
+    isTrue(
         !names.isEmpty() && Set.copyOf(names).size() == names.size(),
         "withoutHeader needs a different name for each column, and got " + names + ".");
     return forCsv("withoutHeader", s -> s.columnNames = List.copyOf(names));
@@ -175,7 +178,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Points to the rows inside a larger JSON document, as {@code /features} does in GeoJSON. */
   public TableRead<T> withRowsAt(String jsonPointer) {
-    require(settings.json, "withRowsAt is for readJson.");
+    isTrue(settings.json, "withRowsAt is for readJson.");
     return with(s -> s.rowsAt = jsonPointer.startsWith("/") ? jsonPointer : "/" + jsonPointer);
   }
 
@@ -187,7 +190,11 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   TableSource<T> source() {
     Plan plan = plan();
-    return new TableSource<>(pattern, plan, new Strict<>(new FromFields<>(coder(plan))));
+    SchemaCoder<T> coder = coder(plan);
+    return new TableSource<>(
+        pattern,
+        plan,
+        new Outcomes<>(coder, fields -> RecordCoder.make(coder, fields), TableRead::refuse));
   }
 
   @Override
@@ -212,7 +219,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   }
 
   private TableRead<T> forCsv(String option, Consumer<ReadSettings> change) {
-    require(!settings.json, option + " is for readCsv.");
+    isTrue(!settings.json, option + " is for readCsv.");
     return with(change);
   }
 
@@ -220,29 +227,10 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return new TableRead<>(pattern, declared, settings.with(change));
   }
 
-  private static void require(boolean condition, String message) {
-    if (!condition) {
-      throw new IllegalArgumentException(message);
-    }
-  }
-
-  private record Strict<T>(FromFields<T> rows) implements TableSource.Outcomes<T> {
-    @Override
-    public SchemaCoder<T> coder() {
-      return rows.coder();
-    }
-
-    @Override
-    public T ofRow(@Nullable Object[] fields) {
-      return rows.make(fields);
-    }
-
-    @Override
-    public T ofFailure(BadRow failure) {
-      Misfit misfit =
-          new Misfit(failure.reason() + " To set such rows aside, add .withFailures().");
-      throw (failure.column() == null ? misfit : misfit.in(failure.column()))
-          .at(failure.file(), failure.line());
-    }
+  @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
+  private static <T> T refuse(BadRow failure) {
+    Misfit misfit = new Misfit(failure.reason() + " To set such rows aside, add .withFailures().");
+    throw (failure.column() == null ? misfit : misfit.in(failure.column()))
+        .at(failure.file(), failure.line());
   }
 }

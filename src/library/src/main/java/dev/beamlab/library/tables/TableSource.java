@@ -11,6 +11,7 @@ import org.apache.beam.sdk.io.FileBasedSource;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.ValueProvider.StaticValueProvider;
+import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,16 +24,17 @@ final class TableSource<T> extends FileBasedSource<T> {
   /** Each part has to look at the head of its file, which smaller parts would not repay. */
   static final long MIN_PART = 1 << 20;
 
-  /** What the source emits for each row. */
-  interface Outcomes<T> extends Serializable {
-    Coder<T> coder();
-
-    /** May throw, to refuse the row. */
-    T ofRow(@Nullable Object[] fields);
-
-    /** May throw, to stop the read. */
-    T ofFailure(BadRow failure);
-  }
+  /**
+   * What the source emits for each row.
+   *
+   * @param ofRow may throw, to refuse the row
+   * @param ofFailure may throw, to stop the read
+   */
+  record Outcomes<T>(
+      Coder<T> coder,
+      SerializableFunction<@Nullable Object[], T> ofRow,
+      SerializableFunction<BadRow, T> ofFailure)
+      implements Serializable {}
 
   private final Plan plan;
   private final Outcomes<T> outcomes;
@@ -179,7 +181,7 @@ final class TableSource<T> extends FileBasedSource<T> {
       String column = null;
       String reason;
       try {
-        return source.outcomes.ofRow(binding.convert(rows.value()));
+        return source.outcomes.ofRow.apply(binding.fields.apply(rows.value()));
       } catch (Misfit e) {
         column = e.column;
         reason = e.reason;
@@ -188,7 +190,7 @@ final class TableSource<T> extends FileBasedSource<T> {
         reason = Objects.requireNonNullElse(e.getMessage(), e.toString());
       }
       TableFile file = binding.survey.file();
-      return source.outcomes.ofFailure(
+      return source.outcomes.ofFailure.apply(
           new BadRow(file.name(), line(rows, file), column, reason, rows.text()));
     }
 

@@ -1,5 +1,6 @@
 package dev.beamlab.library.tables;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -70,6 +71,6 @@ final class TotalRows {
     String cell = row.cell(index);
     String point = cell == null ? null : Numerals.plain(cell, '.');
     String plain = cell == null || point != null ? point : Numerals.plain(cell, ',');
-    return plain == null ? Double.NaN : Scalars.toDouble(plain);
+    return plain == null ? Double.NaN : NumberInput.parseDouble(plain, true);
   }
 }

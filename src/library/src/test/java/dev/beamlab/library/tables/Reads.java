@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -42,7 +41,8 @@ final class Reads {
   /** Rows and failures, from parts of the file that start at the given offsets. */
   static List<Object> inParts(TableRead<Row> read, Metadata file, List<Long> cuts)
       throws IOException {
-    TableSource<Object> source = new TableSource<>(read.pattern, read.plan(), new Both());
+    var both = new TableSource.Outcomes<Object>(null, Arrays::asList, failure -> failure);
+    TableSource<Object> source = new TableSource<>(read.pattern, read.plan(), both);
     List<Object> found = new ArrayList<>();
     for (int i = 0; i < cuts.size(); i++) {
       long end = i + 1 < cuts.size() ? cuts.get(i + 1) : file.sizeBytes();
@@ -71,22 +71,5 @@ final class Reads {
       case LOGICAL_TYPE -> type.getLogicalType().getClass().getSimpleName();
       default -> type.getTypeName().name();
     };
-  }
-
-  private record Both() implements TableSource.Outcomes<Object> {
-    @Override
-    public Coder<Object> coder() {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Object ofRow(Object[] fields) {
-      return Arrays.asList(fields);
-    }
-
-    @Override
-    public Object ofFailure(BadRow failure) {
-      return failure;
-    }
   }
 }

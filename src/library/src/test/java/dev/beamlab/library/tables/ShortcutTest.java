@@ -68,13 +68,14 @@ class ShortcutTest {
     for (int flags = 0; flags < 16; flags++) {
       Notation notation = new Notation(flags % 4, flags / 4);
       Shortcut shortcut = new Shortcut(type, notation, settings, new RecentCells());
-      Converter longWay = new Scalars(settings, notation, ';', true).scalar(type);
+      Converter longWay =
+          Converter.of(new Scalars(settings, notation, ';', true).scalar(type), true);
       try (CsvRecords row =
           new CsvRecords(new StringReader(rows(random)), ';', CsvRecords.Quotes.MINIMAL)) {
         while (row.next()) {
           Object value = shortcut.read(row, 1);
           if (value != null) {
-            assertThat(value).as(row.text()).isEqualTo(longWay.convertOrNull(row.cell(1)));
+            assertThat(value).as(row.text()).isEqualTo(longWay.convert(row.cell(1)));
             taken++;
           }
         }
