@@ -90,9 +90,15 @@ public final class Bench implements Callable<Integer> {
     Path scratch = Files.createTempDirectory("beamlab-bench");
     Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch)));
     Report report = new Report();
+    Inputs inputs = new Inputs(scratch, home, scale, sources, vega);
     Track track =
         new Track(
-            scratch, home, new Inputs(scratch, home, scale, sources, vega), only, longer, report);
+            scratch,
+            new Programs(home, scratch),
+            inputs,
+            only,
+            longer * Math.min(1, scale),
+            report);
     for (Map.Entry<String, Suite> suite : suites.entrySet()) {
       long start = System.nanoTime();
       try {

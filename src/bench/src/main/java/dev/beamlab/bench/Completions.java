@@ -7,7 +7,6 @@ import dev.beamlab.kernel.client.KernelClient;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -37,12 +36,12 @@ final class Completions {
   }
 
   /** Presses Tab in a terminal that util-linux's script(1) provides. */
-  static double[] inTerminal(List<String> command) throws IOException {
+  static double[] inTerminal(ProcessBuilder builder) throws IOException {
     String line =
-        command.stream().map(w -> "'" + w.replace("'", "'\\''") + "'").collect(joining(" "));
-    ProcessBuilder builder =
-        Processes.of(
-            List.of("script", "-qfec", "stty cols 200 rows 50; exec " + line, "/dev/null"));
+        builder.command().stream()
+            .map(w -> "'" + w.replace("'", "'\\''") + "'")
+            .collect(joining(" "));
+    builder.command("script", "-qfec", "stty cols 200 rows 50; exec " + line, "/dev/null");
     builder.environment().put("TERM", "xterm");
     Process process = builder.start();
     // A read that waits for what never comes ends with the process.

@@ -3,10 +3,7 @@ package dev.beamlab.bench;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
@@ -21,11 +18,9 @@ final class Digest<T> extends DoFn<T, Void> {
   private long count;
   private long sum;
 
-  /** Builds and runs a pipeline, and returns the digest of the collection that it gives. */
-  static <T> List<Long> of(PipelineOptions options, Function<Pipeline, PCollection<T>> build) {
-    Pipeline pipeline = Pipeline.create(options);
-    build.apply(pipeline).apply(ParDo.of(new Digest<>()));
-    pipeline.run().waitUntilFinish();
+  /** Runs the collection's pipeline. */
+  static <T> List<Long> of(PCollection<T> result) {
+    result.apply(ParDo.of(new Digest<>())).getPipeline().run().waitUntilFinish();
     return List.of(COUNT.sumThenReset(), SUM.sumThenReset());
   }
 

@@ -51,26 +51,26 @@ final class EngineSuite implements Suite {
             5);
     join.fork(STREAMS, TableJobs.joinWithStreams(flights, airports));
     join.within(FUSED, STREAMS, 3);
-    join.fork(BROADCAST, TableJobs.join(flights, airports, true).on(Runners::fused));
+    join.fork(BROADCAST, TableJobs.join(flights, airports, true).on(Runner.FUSED));
     join.within(BROADCAST, STREAMS, 3);
 
     track.race("Geometric mean");
     double mean = Math.exp(speedUps.stream().mapToDouble(Math::log).average().orElseThrow());
-    track.atLeast("Speed over the faster peer", mean, 10);
+    track.report().atLeast("Speed over the faster peer", mean, 10);
   }
 
   private Race race(Track track, String title, Workload work, double target) throws Exception {
     Race race = track.race(title);
-    Race.Result fused = race.fork(FUSED, work.on(Runners::fused));
-    Race.Result flink = race.fork("Flink", work.on(Runners::flink));
+    Race.Result fused = race.fork(FUSED, work.on(Runner.FUSED));
+    Race.Result flink = race.fork("Flink", work.on(Runner.FLINK));
     // Flink starts more slowly, so what is not done after Flink's cold run would lose warm as well.
     Race.Result direct =
-        race.fork("DirectRunner", Fork.USUAL.cutOffAt(flink.cold()), work.on(Runners::tunedDirect));
+        race.fork("DirectRunner", Fork.USUAL.cutOffAt(flink.cold()), work.on(Runner.TUNED_DIRECT));
     double speedUp = Math.min(flink.seconds(), direct.seconds()) / fused.seconds();
     speedUps.add(speedUp);
-    track.atLeast("Speed over the faster peer", speedUp, target);
-    track.note("The same, cold", Math.min(flink.cold(), direct.cold()) / fused.cold());
-    track.atMost("Peak memory over Flink's", fused.resident() / flink.resident(), 1);
+    track.report().atLeast("Speed over the faster peer", speedUp, target);
+    track.report().ratio("The same, cold", Math.min(flink.cold(), direct.cold()) / fused.cold());
+    track.report().atMost("Peak memory over Flink's", fused.resident() / flink.resident(), 1);
     return race;
   }
 }

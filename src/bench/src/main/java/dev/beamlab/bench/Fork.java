@@ -1,19 +1,33 @@
 package dev.beamlab.bench;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.sun.management.GarbageCollectionNotificationInfo;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.StringReader;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.Timer;
-import java.util.TimerTask;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.management.Notification;
+import javax.management.NotificationEmitter;
+import javax.management.NotificationListener;
+import javax.management.openmbean.CompositeData;
 import org.apache.beam.sdk.util.SerializableUtils;
 
 /**
@@ -29,15 +43,14 @@ record Fork(List<String> prefix, String heap, double repeatFor, double patience)
   static final Fork USUAL = new Fork(List.of(), "2g", 4, 120);
   private static final int CUT_OFF = 124;
   private static final int MOST_RUNS = 150;
+  private static final ScheduledExecutorService WATCHDOG = Executors.newScheduledThreadPool(1);
 
   /** Does the work, and gives its answer or a digest of it. */
   interface Job extends Serializable {
     Object run() throws Exception;
   }
 
-  /** Times are in seconds, and memory in bytes. */
-  record Outcome(double cold, List<Double> warm, Set<String> answers, double resident, double heap)
-      implements Serializable {}
+  record Outcome(Race.Result result, Set<String> answers) implements Serializable {}
 
   private record Order(Fork fork, Job job) implements Serializable {}
 
@@ -65,7 +78,7 @@ record Fork(List<String> prefix, String heap, double repeatFor, double patience)
     Path log = scratch.resolve("fork.log");
     Files.write(file, SerializableUtils.serializeToByteArray(new Order(this, job)));
     List<String> command = new ArrayList<>(prefix);
-    command.add(Processes.tool("java"));
+    command.addAll(Programs.jdk("java").command());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     // The collector is the shell's.
     command.addAll(List.of("-XX:+UseParallelGC", "-Xmx" + heap, "-Djava.io.tmpdir=" + scratch));
@@ -93,7 +106,7 @@ record Fork(List<String> prefix, String heap, double repeatFor, double patience)
   }
 
   private Outcome measure(Job job) throws Exception {
-    HeapPeak peak = new HeapPeak();
+    AtomicLong peak = heapPeak();
     Set<String> answers = new HashSet<>();
     double cold = time(job, answers);
     double resident = 1024 * Double.parseDouble(status("VmHWM").split(" ", 2)[0]);
@@ -105,29 +118,47 @@ record Fork(List<String> prefix, String heap, double repeatFor, double patience)
       later.add(time(job, answers));
     }
     List<Double> warm = List.copyOf(later.subList(later.size() / 3, later.size()));
-    return new Outcome(cold, warm, answers, resident, (double) peak.bytes());
+    return new Outcome(new Race.Result(warm, cold, resident, peak.doubleValue()), answers);
   }
 
   private double time(Job job, Set<String> answers) throws Exception {
-    Timer watchdog = new Timer(true);
-    watchdog.schedule(
-        new TimerTask() {
-          @Override
-          public void run() {
-            Runtime.getRuntime().halt(CUT_OFF);
-          }
-        },
-        (long) (patience * 1000));
+    Future<?> watchdog =
+        WATCHDOG.schedule(
+            () -> Runtime.getRuntime().halt(CUT_OFF), (long) (patience * 1000), MILLISECONDS);
     long start = System.nanoTime();
     Object answer = job.run();
     double seconds = (System.nanoTime() - start) / 1e9;
-    watchdog.cancel();
+    watchdog.cancel(false);
     answers.add(answer.toString());
     if (seconds > 0.1) {
       // So that no run pays for the garbage of the one before, or counts it as its own.
       System.gc();
     }
     return seconds;
+  }
+
+  /** From now on, the most heap in use just after any garbage collection; zero until the first. */
+  private static AtomicLong heapPeak() {
+    AtomicLong peak = new AtomicLong();
+    NotificationListener listener =
+        (note, unused) -> peak.accumulateAndGet(heapAfter(note), Math::max);
+    for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+      ((NotificationEmitter) collector).addNotificationListener(listener, null, null);
+    }
+    return peak;
+  }
+
+  private static long heapAfter(Notification collection) {
+    Map<String, MemoryUsage> after =
+        GarbageCollectionNotificationInfo.from((CompositeData) collection.getUserData())
+            .getGcInfo()
+            .getMemoryUsageAfterGc();
+    long used = 0;
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      MemoryUsage usage = after.get(pool.getName());
+      used += usage != null && pool.getType() == MemoryType.HEAP ? usage.getUsed() : 0;
+    }
+    return used;
   }
 
   private static Object read(Path file) throws IOException {

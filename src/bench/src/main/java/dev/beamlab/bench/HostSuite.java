@@ -1,14 +1,13 @@
 package dev.beamlab.bench;
 
-import static dev.beamlab.bench.Processes.output;
-import static dev.beamlab.bench.Processes.tool;
+import static dev.beamlab.bench.Programs.jdk;
+import static dev.beamlab.bench.Programs.output;
 
 import dev.beamlab.bench.Features.Feature;
 import dev.beamlab.bench.Features.Needs;
 import dev.beamlab.kernel.client.KernelClient;
 import dev.beamlab.session.Kit;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +20,6 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Each feature's first use in a session and its later ones, in every host. The session itself notes
@@ -69,22 +67,20 @@ final class HostSuite implements Suite {
 
   @Override
   public void run(Track track) throws Exception {
-    String beamlab = track.home().resolve("beamlab").toString();
-    List<String> jshell =
-        List.of(tool("jshell"), "--startup", track.home().resolve("startup.jsh").toString());
+    Programs programs = track.programs();
     List<Host> hosts =
         List.of(
-            new Host("Shell", Needs.SOURCE, typing(track, List.of(beamlab))),
-            new Host("Stock jshell", Needs.SESSION, typing(track, append(jshell, "-"))),
-            new Host("Kernel", Needs.SOURCE, notebook(beamlab)),
+            new Host("Shell", Needs.SOURCE, typing(track, programs.beamlab())),
+            new Host("Stock jshell", Needs.SESSION, typing(track, programs.stockShell(true))),
+            new Host("Kernel", Needs.SOURCE, notebook(programs)),
             new Host("Plain program", Needs.LIBRARY, program(track)));
     race(track, hosts, "", Features.of(track));
     race(track, hosts, "sql", List.of(Features.SQL));
 
     Race race = track.race("Completion of a method");
-    race.addUses("Shell", () -> Completions.inTerminal(List.of(beamlab)));
-    race.addUses("Stock jshell", () -> Completions.inTerminal(jshell));
-    try (KernelClient kernel = kernel(beamlab, "")) {
+    race.addUses("Shell", () -> Completions.inTerminal(programs.beamlab()));
+    race.addUses("Stock jshell", () -> Completions.inTerminal(programs.stockShell(false)));
+    try (KernelClient kernel = Programs.kernel(with("", programs.beamlabKernel()))) {
       race.addUses("Kernel", () -> Completions.inKernel(kernel));
     }
   }
@@ -141,7 +137,7 @@ final class HostSuite implements Suite {
     return laps.stream().mapToDouble(Lap::seconds).toArray();
   }
 
-  private static Start typing(Track track, List<String> command) {
+  private static Start typing(Track track, ProcessBuilder command) {
     return (extras, declarations, snippets) -> {
       Path script = track.scratch().resolve("features.jsh");
       Files.writeString(script, declarations + String.join("\n", snippets) + "\n");
@@ -149,9 +145,9 @@ final class HostSuite implements Suite {
     };
   }
 
-  private static Start notebook(String beamlab) {
+  private static Start notebook(Programs programs) {
     return (extras, declarations, snippets) -> {
-      try (KernelClient kernel = kernel(beamlab, extras)) {
+      try (KernelClient kernel = Programs.kernel(with(extras, programs.beamlabKernel()))) {
         kernel.run(declarations);
         return snippets.stream().map(cell -> kernel.run(cell).text()).collect(Collectors.joining());
       }
@@ -170,25 +166,14 @@ final class HostSuite implements Suite {
               declarations + PLAIN_VERBS,
               "public static void main(String[] args) throws Exception {",
               String.join("\n", snippets) + "}}"));
-      Path lib = track.home().resolve("src/launcher/target/kit/lib");
-      String jars = track.scratch() + File.pathSeparator + lib + File.separator + "*";
-      List<String> javac = List.of(tool("javac"), "-proc:none", "-cp", jars, source.toString());
-      return output(Processes.of(javac))
-          + output(Processes.of(List.of(tool("java"), "-cp", jars, "Plain")));
+      String jars = track.scratch() + File.pathSeparator + track.programs().kitJars();
+      return output(jdk("javac", "-proc:none", "-cp", jars, source.toString()))
+          + output(jdk("java", "-cp", jars, "Plain"));
     };
   }
 
-  private static KernelClient kernel(String beamlab, String extras) throws IOException {
-    return Processes.kernel(with(extras, List.of(beamlab, "kernel", "{connection_file}")));
-  }
-
-  private static ProcessBuilder with(String extras, List<String> command) {
-    ProcessBuilder builder = Processes.of(command);
-    builder.environment().put("BEAMLAB_WITH", extras);
-    return builder;
-  }
-
-  private static List<String> append(List<String> words, String last) {
-    return Stream.concat(words.stream(), Stream.of(last)).toList();
+  private static ProcessBuilder with(String extras, ProcessBuilder command) {
+    command.environment().put("BEAMLAB_WITH", extras);
+    return command;
   }
 }

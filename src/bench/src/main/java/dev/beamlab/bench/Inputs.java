@@ -17,25 +17,11 @@ import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the real data, and makes inputs of any size from it. None of it is in the repository. */
-final class Inputs {
+record Inputs(Path scratch, Path home, double scale, @Nullable Path sources, @Nullable Path vega) {
   private static final String VEGA = "vega-datasets-3.2.1";
 
   private interface Maker {
     void write(Path file) throws IOException;
-  }
-
-  final double scale;
-  private final Path scratch;
-  private final Path home;
-  private final @Nullable Path sources;
-  private final @Nullable Path vega;
-
-  Inputs(Path scratch, Path home, double scale, @Nullable Path sources, @Nullable Path vega) {
-    this.scratch = scratch;
-    this.home = home;
-    this.scale = scale;
-    this.sources = sources;
-    this.vega = vega;
   }
 
   /** A size as {@code --scale} has it. The methods that make files apply it themselves. */
@@ -48,7 +34,7 @@ final class Inputs {
     return once(
         "text-" + bytes + ".txt",
         file -> {
-          try (ZipFile zip = new ZipFile(sources().toFile());
+          try (ZipFile zip = new ZipFile(findSources().toFile());
               OutputStream out = Files.newOutputStream(file)) {
             List<? extends ZipEntry> entries = zip.stream().filter(e -> e.getSize() > 0).toList();
             for (int i = 0, written = 0; written < scaled(bytes); i++) {
@@ -63,7 +49,7 @@ final class Inputs {
     Maker maker =
         directory -> {
           Files.createDirectory(directory);
-          try (ZipFile zip = new ZipFile(sources().toFile())) {
+          try (ZipFile zip = new ZipFile(findSources().toFile())) {
             List<? extends ZipEntry> entries = zip.stream().toList();
             for (int i = 0; i < scaled(count); i++) {
               byte[] head = zip.getInputStream(entries.get(i % entries.size())).readNBytes(2048);
@@ -123,7 +109,7 @@ final class Inputs {
     }
   }
 
-  private Path sources() throws IOException {
+  private Path findSources() throws IOException {
     if (sources != null) {
       return sources;
     }

@@ -47,16 +47,14 @@ final class JoinSuite implements Suite {
   @Override
   public void run(Track track) throws Exception {
     int orders = track.inputs().scaled(1_000_000);
-    Race race =
-        race(track, "1M orders, 100,000 customers, FusedRunner", Runners::fused, orders, 10);
-    race.forkOther(TENFOLD, job(10L * orders, 10, JoinSuite::ours).on(Runners::fused));
+    Race race = race(track, "1M orders, 100,000 customers, FusedRunner", Runner.FUSED, orders, 10);
+    race.forkOther(TENFOLD, job(10L * orders, 10, JoinSuite::ours).on(Runner.FUSED));
     race.growsLinearly(TENFOLD, OURS);
-    race(track, "1M orders, 1M customers, FusedRunner", Runners::fused, orders, 1);
-    race(track, "1M orders, 100,000 customers, Flink", Runners::flink, orders, 10);
+    race(track, "1M orders, 1M customers, FusedRunner", Runner.FUSED, orders, 1);
+    race(track, "1M orders, 100,000 customers, Flink", Runner.FLINK, orders, 10);
   }
 
-  private static Race race(
-      Track track, String title, Runners.Runner runner, long orders, int perCustomer)
+  private static Race race(Track track, String title, Runner runner, long orders, int perCustomer)
       throws Exception {
     Race race = track.race(title);
     race.fork(OURS, job(orders, perCustomer, JoinSuite::ours).on(runner));
@@ -75,14 +73,13 @@ final class JoinSuite implements Suite {
         .apply(Select.fieldNames("lhs.*", "rhs.name", "rhs.country"));
   }
 
-  private static Workload job(long orders, int perCustomer, Joiner join) {
+  private static Workload.Steps job(long orders, int perCustomer, Joiner join) {
     long customers = orders / perCustomer;
-    return Workload.of(
-        p ->
-            join.apply(
-                    rows(p, "Orders", ORDER, orders, n -> order(n, customers)),
-                    rows(p, "Customers", CUSTOMER, customers, JoinSuite::customer))
-                .apply(MapElements.into(TypeDescriptors.longs()).via(JoinSuite::orderByName)));
+    return p ->
+        join.apply(
+                rows(p, "Orders", ORDER, orders, n -> order(n, customers)),
+                rows(p, "Customers", CUSTOMER, customers, JoinSuite::customer))
+            .apply(MapElements.into(TypeDescriptors.longs()).via(JoinSuite::orderByName));
   }
 
   private static long orderByName(Row row) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.session.Kit;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -30,11 +29,7 @@ final class LaunchSuite implements Suite {
       PIPELINE
           + "doubled.apply(Filter.by(s -> { System.out.println(s); return true; })).getPipeline().run();\n";
 
-  private record Host(String name, String input, List<String> command) {
-    Process start() throws IOException {
-      return Processes.of(command).start();
-    }
-  }
+  private record Host(String name, String input, ProcessBuilder command) {}
 
   private interface Timing {
     double seconds(Host host) throws IOException, InterruptedException;
@@ -48,17 +43,12 @@ final class LaunchSuite implements Suite {
             .lines()
             .filter(line -> !line.matches(beamlabs))
             .collect(Collectors.joining("\n"));
-    Host shell = new Host("./beamlab", LOOK, track.beamlab());
+    Programs programs = track.programs();
+    Host shell = new Host("./beamlab", LOOK, programs.beamlab());
     Host direct =
-        stock(
-            "jshell, DirectRunner's jars", DirectRunnerJars.classPath(track), beamsImports, track);
-    String script = track.home().resolve("startup.jsh").toString();
-    Host startup =
-        new Host("startup.jsh", LOOK, List.of(Processes.tool("jshell"), "--startup", script, "-"));
-    // The jars as Maven gives them, without the kit's overlay.
-    String kit = track.home().resolve("src/launcher/target/kit/lib") + File.separator + "*";
-    Host same = stock("jshell, the same jars", kit, Kit.imports(), track);
-
+        stock("jshell, DirectRunner's jars", programs.directRunnerJars(), beamsImports, track);
+    Host startup = new Host("startup.jsh", LOOK, programs.stockShell(true));
+    Host same = stock("jshell, the same jars", programs.kitJars(), Kit.imports(), track);
     // These fill the disk cache and make the class-data archive.
     fromLaunch(shell);
     fromLaunch(direct);
@@ -88,17 +78,17 @@ final class LaunchSuite implements Suite {
 
   private static double fromLaunch(Host host) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    return untilResult(host, host.start(), start);
+    return untilResult(host, host.command().start(), start);
   }
 
   /** A pipe shows no prompt, but a session with no input ends where it would have shown one. */
   private static double afterIdling(Host host) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    Process empty = host.start();
+    Process empty = host.command().start();
     empty.getOutputStream().close();
     empty.waitFor();
     long toPrompt = (System.nanoTime() - start) / 1_000_000;
-    Process process = host.start();
+    Process process = host.command().start();
     Thread.sleep(toPrompt + IDLE_MILLIS);
     return untilResult(host, process, System.nanoTime());
   }
@@ -129,12 +119,6 @@ final class LaunchSuite implements Suite {
     return new Host(
         name,
         PRINT,
-        List.of(
-            Processes.tool("jshell"),
-            "--class-path",
-            classPath,
-            "--startup",
-            startup.toString(),
-            "-"));
+        Programs.jdk("jshell", "--class-path", classPath, "--startup", startup.toString(), "-"));
   }
 }

@@ -39,7 +39,15 @@ final class Report {
     }
   }
 
-  void target(String what, double ratio, String bound, double target, boolean met) {
+  void atLeast(String what, double ratio, double target) {
+    target(what, ratio, "≥", target, ratio >= target);
+  }
+
+  void atMost(String what, double ratio, double target) {
+    target(what, ratio, "≤", target, ratio <= target);
+  }
+
+  private void target(String what, double ratio, String bound, double target, boolean met) {
     if (!Double.isNaN(ratio)) {
       targets++;
       String text = "%sx (%s %s)".formatted(number(ratio), bound, number(target));

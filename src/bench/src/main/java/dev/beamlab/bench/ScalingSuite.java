@@ -12,7 +12,7 @@ final class ScalingSuite implements Suite {
     Inputs in = track.inputs();
     Workload words = TextJobs.countWords(in.text(65_000_000));
     Race race = race(track, "Word count, 65 MB", words, TextJobs.countWords(in.text(6_500_000)));
-    race.fork(UNCHECKED, words.on(Runners::unchecked));
+    race.fork(UNCHECKED, words.on(Runner.UNCHECKED));
     race.within(ALL, UNCHECKED, 1.1);
 
     int numbers = in.scaled(10_000_000);
@@ -30,18 +30,18 @@ final class ScalingSuite implements Suite {
 
     Workload mutable = ShapeJobs.mutableElements(in.scaled(5_000_000));
     race = track.race("5M mutable elements with SerializableCoder");
-    race.fork(ALL, mutable.on(Runners::fused));
-    race.fork(UNCHECKED, mutable.on(Runners::unchecked));
+    race.fork(ALL, mutable.on(Runner.FUSED));
+    race.fork(UNCHECKED, mutable.on(Runner.UNCHECKED));
     race.within(ALL, UNCHECKED, 1.1);
   }
 
   private static Race race(Track track, String title, Workload whole, Workload tenth)
       throws Exception {
     Race race = track.race(title);
-    race.fork(ALL, whole.on(Runners::fused));
+    race.fork(ALL, whole.on(Runner.FUSED));
     // The compiler shares that core, so warming up takes longer.
-    race.fork(ONE, Fork.USUAL.onOneCore().repeatingFor(10), whole.on(Runners::fused));
-    race.forkOther(TENTH, tenth.on(Runners::fused));
+    race.fork(ONE, Fork.USUAL.onOneCore().repeatingFor(10), whole.on(Runner.FUSED));
+    race.forkOther(TENTH, tenth.on(Runner.FUSED));
     race.faster(ALL, ONE, 1.6);
     race.growsLinearly(ALL, TENTH);
     return race;

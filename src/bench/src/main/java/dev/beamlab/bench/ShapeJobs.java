@@ -33,79 +33,74 @@ final class ShapeJobs {
 
   private ShapeJobs() {}
 
-  static Workload threeElements() {
-    return Workload.of(
-        p ->
-            p.apply(Create.of("owl", "heron", "wren"))
-                .apply(MapElements.into(integers()).via(String::length)));
+  static Workload.Steps threeElements() {
+    return p ->
+        p.apply(Create.of("owl", "heron", "wren"))
+            .apply(MapElements.into(integers()).via(String::length));
   }
 
-  static Workload group(long count, long keys) {
-    return Workload.of(
-        p ->
-            numbers(p, count)
-                .apply(WithKeys.<Long, Long>of(n -> n * 7919 % keys).withKeyType(longs()))
-                .apply(GroupByKey.create())
-                .apply(
-                    MapElements.into(longs())
-                        .via(
-                            group -> {
-                              long sum = group.getKey();
-                              for (long n : group.getValue()) {
-                                sum += n;
-                              }
-                              return sum;
-                            })));
+  static Workload.Steps group(long count, long keys) {
+    return p ->
+        numbers(p, count)
+            .apply(WithKeys.<Long, Long>of(n -> n * 7919 % keys).withKeyType(longs()))
+            .apply(GroupByKey.create())
+            .apply(
+                MapElements.into(longs())
+                    .via(
+                        group -> {
+                          long sum = group.getKey();
+                          for (long n : group.getValue()) {
+                            sum += n;
+                          }
+                          return sum;
+                        }));
   }
 
   /** Five lookups for each entry, of which one misses. */
-  static Workload lookUp(long entries) {
-    return Workload.of(
-        p -> {
-          PCollectionView<Map<Long, String>> names =
-              numbers(p, entries)
-                  .apply(MapElements.into(kvs(longs(), strings())).via(n -> KV.of(n, "name " + n)))
-                  .apply(View.asMap());
-          Contextful.Fn<Long, String> find =
-              (n, c) -> c.sideInput(names).getOrDefault(n * 7919 % (entries * 5 / 4), "none");
-          return numbers(p, 5 * entries)
-              .apply(
-                  "Look up",
-                  MapElements.into(strings())
-                      .via(Contextful.fn(find, Requirements.requiresSideInputs(names))));
-        });
+  static Workload.Steps lookUp(long entries) {
+    return p -> {
+      PCollectionView<Map<Long, String>> names =
+          numbers(p, entries)
+              .apply(MapElements.into(kvs(longs(), strings())).via(n -> KV.of(n, "name " + n)))
+              .apply(View.asMap());
+      Contextful.Fn<Long, String> find =
+          (n, c) -> c.sideInput(names).getOrDefault(n * 7919 % (entries * 5 / 4), "none");
+      return numbers(p, 5 * entries)
+          .apply(
+              "Look up",
+              MapElements.into(strings())
+                  .via(Contextful.fn(find, Requirements.requiresSideInputs(names))));
+    };
   }
 
-  static Workload chain(long count, int steps) {
-    return Workload.of(
-        p -> {
-          PCollection<Long> numbers = numbers(p, count);
-          for (int i = 0; i < steps; i++) {
-            numbers = numbers.apply("Step " + i, MapElements.into(longs()).via(n -> n * 3 + 1));
-          }
-          return numbers;
-        });
+  static Workload.Steps chain(long count, int steps) {
+    return p -> {
+      PCollection<Long> numbers = numbers(p, count);
+      for (int i = 0; i < steps; i++) {
+        numbers = numbers.apply("Step " + i, MapElements.into(longs()).via(n -> n * 3 + 1));
+      }
+      return numbers;
+    };
   }
 
-  static Workload mutableElements(long count) {
-    return Workload.of(
-        p ->
-            numbers(p, count)
-                .apply(
-                    "Fill",
-                    MapElements.into(TypeDescriptor.of(Basket.class))
-                        .via(
-                            n -> {
-                              Basket basket = new Basket();
-                              for (long item = n; item > 0; item /= 10) {
-                                basket.items.add(item);
-                              }
-                              return basket;
-                            }))
-                .apply(
-                    "Total",
-                    MapElements.into(longs())
-                        .via(basket -> basket.items.stream().mapToLong(item -> item).sum())));
+  static Workload.Steps mutableElements(long count) {
+    return p ->
+        numbers(p, count)
+            .apply(
+                "Fill",
+                MapElements.into(TypeDescriptor.of(Basket.class))
+                    .via(
+                        n -> {
+                          Basket basket = new Basket();
+                          for (long item = n; item > 0; item /= 10) {
+                            basket.items.add(item);
+                          }
+                          return basket;
+                        }))
+            .apply(
+                "Total",
+                MapElements.into(longs())
+                    .via(basket -> basket.items.stream().mapToLong(item -> item).sum()));
   }
 
   private static PCollection<Long> numbers(Pipeline p, long count) {

@@ -1,9 +1,8 @@
 package dev.beamlab.bench;
 
 import dev.beamlab.cloudstandin.LocalCloud;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -36,13 +35,13 @@ final class ShippingSuite implements Suite {
         var output = count(Pipeline.create());
         long start = System.nanoTime();
         submit(output, cloud);
-        System.out.println("submit " + (System.nanoTime() - start) / 1e9);
+        System.out.println("figure submit " + (System.nanoTime() - start) / 1e9);
         var plain = count(Pipeline.create()).getPipeline();
         start = System.nanoTime();
         var options = PipelineOptionsFactory.fromArgs(cloud).as(FileStagingOptions.class);
         options.setFilesToStage(jars.subList(1, jars.size()));
         PipelineRunner.fromOptions(options).run(plain);
-        System.out.println("DataflowRunner " + (System.nanoTime() - start) / 1e9);
+        System.out.println("figure DataflowRunner " + (System.nanoTime() - start) / 1e9);
       }
       """;
 
@@ -52,27 +51,15 @@ final class ShippingSuite implements Suite {
       List<String> args = new ArrayList<>(cloud.args());
       args.addAll(
           List.of("--project=bench", "--region=us-central1", "--tempLocation=gs://bench/temp"));
-      Path script =
-          Files.writeString(
-              track.scratch().resolve("shipping.jsh"),
-              "String[] cloud = {\""
-                  + String.join("\", \"", args)
-                  + "\"};\n"
-                  + SCRIPT.replace("RUNS", Integer.toString(WARM_UPS + RUNS)));
-      String output = Processes.output(Processes.of(track.beamlab("run", script.toString())));
+      String options = "String[] cloud = {\"" + String.join("\", \"", args) + "\"};\n";
+      Programs.Figures figures =
+          track.programs().run(options + SCRIPT.replace("RUNS", Integer.toString(WARM_UPS + RUNS)));
       if (cloud.jobs().all().size() != 1 + 2 * (WARM_UPS + RUNS)) {
-        throw new IllegalStateException("Not every job was submitted: " + output);
+        throw new IllegalStateException("Not every job was submitted: " + figures.shown());
       }
       Race race = track.race("A repeat submit to a loopback Dataflow");
       for (String way : List.of("submit", "DataflowRunner")) {
-        race.add(
-            way,
-            output
-                .lines()
-                .filter(line -> line.startsWith(way + " "))
-                .skip(WARM_UPS)
-                .mapToDouble(line -> Double.parseDouble(line.substring(way.length())))
-                .toArray());
+        race.add(way, Arrays.stream(figures.of(way)).skip(WARM_UPS).toArray());
       }
       race.within("submit", "DataflowRunner", 1.1);
     }

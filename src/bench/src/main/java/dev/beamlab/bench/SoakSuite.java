@@ -22,7 +22,7 @@ final class SoakSuite implements Suite {
   @Override
   public void run(Track track) {
     track.race("Ten minutes of windows, sessions, triggers and state, 10,000 events a second");
-    Pipeline pipeline = Pipeline.create(Runners.fused());
+    Pipeline pipeline = Runner.FUSED.newPipeline();
     PCollection<KV<String, Long>> events =
         pipeline.apply(Read.from(new Events(Long.MAX_VALUE, EVENTS_PER_SECOND)));
     for (StreamJob job : StreamJob.values()) {
@@ -55,9 +55,11 @@ final class SoakSuite implements Suite {
           heap[minute] / 1e6);
     }
     result.cancel();
-    track.atMost(
-        "Heap in the last two minutes over the first two",
-        (double) (heap[MINUTES - 1] + heap[MINUTES - 2]) / (heap[0] + heap[1]),
-        1.2);
+    track
+        .report()
+        .atMost(
+            "Heap in the last two minutes over the first two",
+            (double) (heap[MINUTES - 1] + heap[MINUTES - 2]) / (heap[0] + heap[1]),
+            1.2);
   }
 }

@@ -34,7 +34,7 @@ final class SpillSuite implements Suite {
 
   /** Runs the named job, and fails unless every byte comes out. */
   private static long group(String job, long elements) {
-    Pipeline p = Pipeline.create(Runners.fused());
+    Pipeline p = Runner.FUSED.newPipeline();
     PCollection<Long> bytes;
     if (job.equals("GroupByKey")) {
       bytes =

@@ -32,8 +32,8 @@ enum StreamJob {
 
   private static final Duration MINUTE = Duration.standardMinutes(1);
 
-  Workload over(long events) {
-    return Workload.of(p -> apply(p.apply(Read.from(new Events(events, 0)))));
+  Workload.Steps over(long events) {
+    return p -> apply(p.apply(Read.from(new Events(events, 0))));
   }
 
   PCollection<KV<String, Long>> apply(PCollection<KV<String, Long>> events) {

@@ -49,69 +49,68 @@ final class TableJobs {
   private TableJobs() {}
 
   /** The delay of late flights, summed under a record as the key. */
-  static Workload records(String flights) {
-    return Workload.of(
-        p ->
-            Coders.register(p)
-                .apply(Tables.readCsv(flights, Flight.class))
-                .apply(Filter.by(flight -> flight.delay() > 0))
-                .apply(
-                    "Late",
-                    MapElements.into(TypeDescriptor.of(Late.class))
-                        .via(f -> new Late(new Route(f.origin(), f.destination()), f.delay())))
-                .apply(
-                    "By route",
-                    MapElements.into(kvs(TypeDescriptor.of(Route.class), longs()))
-                        .via(late -> KV.of(late.route(), late.minutes())))
-                .apply(Sum.longsPerKey()));
+  static Workload.Steps records(String flights) {
+    return p ->
+        Coders.register(p)
+            .apply(Tables.readCsv(flights, Flight.class))
+            .apply(Filter.by(flight -> flight.delay() > 0))
+            .apply(
+                "Late",
+                MapElements.into(TypeDescriptor.of(Late.class))
+                    .via(f -> new Late(new Route(f.origin(), f.destination()), f.delay())))
+            .apply(
+                "By route",
+                MapElements.into(kvs(TypeDescriptor.of(Route.class), longs()))
+                    .via(late -> KV.of(late.route(), late.minutes())))
+            .apply(Sum.longsPerKey());
   }
 
   /** The north of each county, with Beam's schema transforms. */
-  static Workload rows(String zipCodes) {
-    return Workload.of(
-        p ->
-            p.apply(Tables.readCsv(zipCodes))
-                .apply(
-                    org.apache.beam.sdk.schemas.transforms.Filter.<Row>create()
-                        .<Double>whereFieldName("longitude", longitude -> longitude < -75))
-                .apply(Select.fieldNames("state", "county", "latitude"))
-                .apply(
-                    Group.<Row>byFieldNames("state", "county")
-                        .aggregateField("latitude", Max.ofDoubles(), "north"))
-                .apply(MapElements.into(strings()).via(Row::toString)));
+  static Workload.Steps rows(String zipCodes) {
+    return p ->
+        p.apply(Tables.readCsv(zipCodes))
+            .apply(
+                org.apache.beam.sdk.schemas.transforms.Filter.<Row>create()
+                    .<Double>whereFieldName("longitude", longitude -> longitude < -75))
+            .apply(Select.fieldNames("state", "county", "latitude"))
+            .apply(
+                Group.<Row>byFieldNames("state", "county")
+                    .aggregateField("latitude", Max.ofDoubles(), "north"))
+            .apply(MapElements.into(strings()).via(Row::toString));
   }
 
-  static Workload sql(String flights) {
+  static Workload.Steps sql(String flights) {
     String query =
         "SELECT origin, COUNT(*) AS flights, SUM(delay) AS delay FROM PCOLLECTION"
             + " WHERE distance > 500 GROUP BY origin";
-    return Workload.of(p -> p.apply(Tables.readCsv(flights)).apply(SqlTransform.query(query)));
+    return p -> p.apply(Tables.readCsv(flights)).apply(SqlTransform.query(query));
   }
 
   /** Writes the total delay of the flights from each state. */
   static Workload join(String flights, String airports, boolean broadcast) {
-    return options -> {
-      Path out = output();
-      Pipeline p = Coders.register(Pipeline.create(options));
-      var join =
-          Joins.inner(p.apply("Airports", Tables.readCsv(airports, Airport.class)))
-              .on("origin")
-              .equalTo("iata");
-      p.apply("Flights", Tables.readCsv(flights, Flight.class))
-          .apply((broadcast ? join.broadcast() : join).as(Departure.class))
-          .apply(
-              "By state",
-              MapElements.into(kvs(strings(), longs()))
-                  .via(d -> KV.of(d.state(), (long) d.delay())))
-          .apply(Sum.longsPerKey())
-          .apply(
-              "Total",
-              MapElements.into(TypeDescriptor.of(Total.class))
-                  .via(total -> new Total(total.getKey(), total.getValue())))
-          .apply(Tables.writeCsv(out.toString()));
-      p.run().waitUntilFinish();
-      return Digest.of(Files.readAllLines(out).stream());
-    };
+    return runner ->
+        () -> {
+          Path out = output();
+          Pipeline p = Coders.register(runner.newPipeline());
+          var join =
+              Joins.inner(p.apply("Airports", Tables.readCsv(airports, Airport.class)))
+                  .on("origin")
+                  .equalTo("iata");
+          p.apply("Flights", Tables.readCsv(flights, Flight.class))
+              .apply((broadcast ? join.broadcast() : join).as(Departure.class))
+              .apply(
+                  "By state",
+                  MapElements.into(kvs(strings(), longs()))
+                      .via(d -> KV.of(d.state(), (long) d.delay())))
+              .apply(Sum.longsPerKey())
+              .apply(
+                  "Total",
+                  MapElements.into(TypeDescriptor.of(Total.class))
+                      .via(total -> new Total(total.getKey(), total.getValue())))
+              .apply(Tables.writeCsv(out.toString()));
+          p.run().waitUntilFinish();
+          return Digest.of(Files.readAllLines(out).stream());
+        };
   }
 
   /** The same with a hash map. It splits the flights at commas, knowing that none is quoted. */

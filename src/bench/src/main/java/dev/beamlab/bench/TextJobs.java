@@ -26,13 +26,12 @@ final class TextJobs {
 
   private TextJobs() {}
 
-  static Workload countWords(String file) {
-    return Workload.of(
-        p ->
-            p.apply(TextIO.read().from(file))
-                .apply(FlatMapElements.into(strings()).via(TextJobs::words))
-                .apply(Filter.by(word -> !word.isEmpty()))
-                .apply(Count.perElement()));
+  static Workload.Steps countWords(String file) {
+    return p ->
+        p.apply(TextIO.read().from(file))
+            .apply(FlatMapElements.into(strings()).via(TextJobs::words))
+            .apply(Filter.by(word -> !word.isEmpty()))
+            .apply(Count.perElement());
   }
 
   static Fork.Job countWordsWithStreams(String file) {
@@ -49,26 +48,25 @@ final class TextJobs {
     };
   }
 
-  static Workload groupLines(String file) {
-    return Workload.of(
-        p ->
-            p.apply(TextIO.read().from(file))
-                .apply(WithKeys.of(TextJobs::firstWord).withKeyType(strings()))
-                .apply(GroupByKey.create())
-                .apply(
-                    MapElements.into(longs())
-                        .via(
-                            group -> {
-                              long characters = 0;
-                              for (String line : group.getValue()) {
-                                characters += line.length();
-                              }
-                              return characters * group.getKey().hashCode();
-                            })));
+  static Workload.Steps groupLines(String file) {
+    return p ->
+        p.apply(TextIO.read().from(file))
+            .apply(WithKeys.of(TextJobs::firstWord).withKeyType(strings()))
+            .apply(GroupByKey.create())
+            .apply(
+                MapElements.into(longs())
+                    .via(
+                        group -> {
+                          long characters = 0;
+                          for (String line : group.getValue()) {
+                            characters += line.length();
+                          }
+                          return characters * group.getKey().hashCode();
+                        }));
   }
 
-  static Workload readLines(String pattern) {
-    return Workload.of(p -> p.apply(TextIO.read().from(pattern)));
+  static Workload.Steps readLines(String pattern) {
+    return p -> p.apply(TextIO.read().from(pattern));
   }
 
   private static List<String> words(String line) {

@@ -1,10 +1,8 @@
 package dev.beamlab.bench;
 
+import dev.beamlab.bench.Programs.Figures;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.MapElements;
@@ -31,16 +29,6 @@ final class VerbsSuite implements Suite {
         return in.apply(FlatMapElements.into(TypeDescriptors.strings()).via(s -> Arrays.asList(s.split(" ")))).apply(Count.perElement());
       }
       """;
-
-  /** What a script printed as "figure LABEL NUMBER". */
-  private record Figures(List<String> lines) {
-    double[] of(String label) {
-      return lines.stream()
-          .filter(line -> line.startsWith("figure " + label + " "))
-          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-          .toArray();
-    }
-  }
 
   @Override
   public void run(Track track) throws Exception {
@@ -78,7 +66,7 @@ final class VerbsSuite implements Suite {
         30,
         21,
         () -> {
-          Pipeline p = Pipeline.create(Runners.direct());
+          Pipeline p = Runner.DIRECT.newPipeline();
           p.apply(Create.of("a", "b", "c"))
               .apply(MapElements.into(TypeDescriptors.strings()).via(String::strip));
           return p.run().waitUntilFinish();
@@ -113,7 +101,7 @@ final class VerbsSuite implements Suite {
     race.add("turns 21 to 70", Arrays.copyOfRange(turns, 20, 70));
     race.add("the last 50", Arrays.copyOfRange(turns, count - 50, count));
     race.within("the last 50", "turns 21 to 70", 2);
-    track.atMost("Heap at the end over heap at turn 200", heap[1] / heap[0], 1.25);
+    track.report().atMost("Heap at the end over heap at turn 200", heap[1] / heap[0], 1.25);
   }
 
   private static String text(Track track, long bytes) throws IOException {
@@ -121,8 +109,6 @@ final class VerbsSuite implements Suite {
   }
 
   private static Figures shell(Track track, String script) throws IOException {
-    Path file = Files.writeString(track.scratch().resolve("verbs.jsh"), PRELUDE + script);
-    String shown = Processes.output(Processes.of(track.beamlab("run", file.toString())));
-    return new Figures(shown.lines().toList());
+    return track.programs().run(PRELUDE + script);
   }
 }
