@@ -30,19 +30,10 @@ public final class KernelLoader extends ResolverLoader {
     return (Integer) new KernelLoader(kit).call(KERNEL + "jupyter.KernelTrainingRun");
   }
 
-  /** Runs a notebook in the terminal up to its first error. Returns the status. */
-  public static int run(Path kit, Path notebook) throws Exception {
-    return (Integer) new KernelLoader(kit).call(KERNEL + "files.NotebookRun", notebook);
-  }
-
-  /** Runs a notebook in the terminal, a cell for each key press. Returns the status. */
-  public static int step(Path kit, Path notebook) throws Exception {
-    return (Integer) new KernelLoader(kit).call(KERNEL + "files.NotebookSteps", notebook);
-  }
-
-  /** Runs a notebook and, unless a cell fails, saves the outputs in it. Returns the status. */
-  public static int save(Path kit, Path notebook) throws Exception {
-    return (Integer) new KernelLoader(kit).call(KERNEL + "files.NotebookSave", notebook);
+  /** Runs a notebook in the terminal, as {@code beamlab run} does. Returns the status. */
+  public static int run(Path kit, Path notebook, boolean step, boolean save) throws Exception {
+    return (Integer)
+        new KernelLoader(kit).call(KERNEL + "files.NotebookCommand", notebook, step, save);
   }
 
   /** The parent would open every jar of the kit to learn that it lacks the protocol's classes. */

@@ -10,11 +10,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,8 +20,9 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
 import org.zeromq.SocketType;
 import org.zeromq.ZContext;
@@ -42,47 +41,27 @@ public final class KernelClient implements AutoCloseable {
   private final Map<String, Exchange> exchanges = new HashMap<>();
   private final ZMQ.Poller poller = context.createPoller(4);
   private final Path connectionFile = Files.createTempFile("kernel-", ".json");
-  private final @Nullable Process process;
-
-  private interface Starter {
-    @Nullable Process start(Path connectionFile) throws IOException;
-  }
+  private @Nullable Process process;
 
   /** Starts the command, with {@code {connection_file}} filled in, and waits until it answers. */
   public KernelClient(ProcessBuilder kernel) throws IOException {
-    this(
-        (Starter)
-            file ->
-                kernel
-                    .command(
-                        kernel.command().stream()
-                            .map(word -> word.replace("{connection_file}", file.toString()))
-                            .toList())
-                    .start());
+    Map<String, Object> connection = writeConnection();
+    List<String> command = new ArrayList<>(kernel.command());
+    command.replaceAll(word -> word.replace("{connection_file}", connectionFile.toString()));
+    process = kernel.command(command).start();
+    greet(connection);
   }
 
   /** The same for a kernel that {@code kernel} starts in this JVM, given the connection file. */
   public KernelClient(Consumer<Path> kernel) throws IOException {
-    this(
-        (Starter)
-            file -> {
-              kernel.accept(file);
-              return null;
-            });
+    Map<String, Object> connection = writeConnection();
+    kernel.accept(connectionFile);
+    greet(connection);
   }
 
-  private KernelClient(Starter kernel) throws IOException {
-    Map<String, Object> connection =
-        new HashMap<>(
-            Map.of(
-                "transport",
-                "tcp",
-                "ip",
-                "127.0.0.1",
-                "key",
-                key,
-                "signature_scheme",
-                "hmac-sha256"));
+  private Map<String, Object> writeConnection() throws IOException {
+    Map<String, Object> connection = new HashMap<>(Map.of("transport", "tcp", "ip", "127.0.0.1"));
+    connection.putAll(Map.of("key", key, "signature_scheme", "hmac-sha256"));
     List<ServerSocket> held = new ArrayList<>();
     for (String name : List.of("shell", "control", "stdin", "iopub", "hb")) {
       held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
@@ -92,7 +71,10 @@ public final class KernelClient implements AutoCloseable {
       port.close();
     }
     JSON.writeValue(connectionFile.toFile(), connection);
-    process = kernel.start(connectionFile);
+    return connection;
+  }
+
+  private void greet(Map<String, Object> connection) {
     for (String name : List.of("shell", "control", "stdin", "iopub")) {
       connect(name, "tcp://127.0.0.1:" + connection.get(name + "_port"));
     }
@@ -169,21 +151,15 @@ public final class KernelClient implements AutoCloseable {
             "version",
             "5.3");
     ZMQ.Socket socket = Objects.requireNonNull(sockets.get(channel));
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(signWith.getBytes(UTF_8), "HmacSHA256"));
-      List<byte[]> parts = new ArrayList<>();
-      for (Object part : List.of(header, Map.of(), metadata, content)) {
-        parts.add(JSON.writeValueAsBytes(part));
-      }
-      parts.forEach(mac::update);
-      socket.sendMore(DELIMITER);
-      socket.sendMore(HexFormat.of().formatHex(mac.doFinal()));
-      parts.subList(0, 3).forEach(socket::sendMore);
-      socket.send(parts.get(3));
-    } catch (IOException | GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    List<String> parts =
+        Stream.of(header, Map.of(), metadata, content)
+            .map(part -> JSON.valueToTree(part).toString())
+            .toList();
+    socket.sendMore(DELIMITER);
+    socket.sendMore(
+        new HmacUtils(HmacAlgorithms.HMAC_SHA_256, signWith).hmacHex(String.join("", parts)));
+    parts.subList(0, 3).forEach(socket::sendMore);
+    socket.send(parts.get(3));
     return exchanges.computeIfAbsent(id, unused -> new Exchange());
   }
 

@@ -1,9 +1,7 @@
 package dev.beamlab.kernel.jupyter;
 
 import dev.beamlab.kernel.notebook.Assistant;
-import dev.beamlab.kernel.notebook.CellError;
 import dev.beamlab.session.Kit;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -76,19 +74,6 @@ final class Answers {
       case CONSIDERED_INCOMPLETE, DEFINITELY_INCOMPLETE ->
           IsCompleteReply.getIncompleteReplyWithIndent(assistant.indent(code));
     };
-  }
-
-  /** The fields of an error output. */
-  static Map<String, Object> error(CellError error) {
-    List<String> lines = error.text().lines().toList();
-    return Map.of("ename", error.kind(), "evalue", error.text(), "traceback", lines);
-  }
-
-  /** The fields of a reply that failed, to which more can be put. */
-  static Map<String, Object> failed(CellError error) {
-    Map<String, Object> reply = new HashMap<>(error(error));
-    reply.put("status", "error");
-    return reply;
   }
 
   private static int offset(String code, int codePoints) {

@@ -6,6 +6,7 @@ import dev.beamlab.session.errors.SessionError;
 import java.io.IOException;
 import java.util.Optional;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
+import org.dflib.jjava.jupyter.kernel.display.mime.MIMEType;
 import org.dflib.jjava.jupyter.messages.Message;
 import org.dflib.jjava.jupyter.messages.MessageType;
 import org.dflib.jjava.jupyter.messages.publish.PublishExecuteResult;
@@ -19,7 +20,7 @@ final class CellOutlet implements Outlet {
   private final int count;
   private final Publisher publisher;
   private final Keyboard keyboard;
-  private final OutputLimit allowance = new OutputLimit();
+  private final OutputLimit limit = new OutputLimit(this::send);
   private boolean midLine;
   private volatile boolean ended;
   private volatile @Nullable DisplayData result;
@@ -39,11 +40,7 @@ final class CellOutlet implements Outlet {
 
   @Override
   public synchronized void print(String text, boolean error) {
-    boolean wasSpent = allowance.isSpent();
-    send(error ? "stderr" : "stdout", allowance.take(text, error));
-    if (!wasSpent && allowance.isSpent()) {
-      send("stderr", OutputLimit.NOTE);
-    }
+    limit.print(text, error);
   }
 
   @Override
@@ -78,20 +75,20 @@ final class CellOutlet implements Outlet {
     return keyboard.readLine(message);
   }
 
-  /** The cell's value, once it has ended. */
-  Optional<DisplayData> value() {
-    return Optional.ofNullable(result);
+  /** The plain form of the cell's value, once it has ended. */
+  Optional<String> value() {
+    return Optional.ofNullable(result)
+        .map(data -> data.getData(MIMEType.TEXT_PLAIN))
+        .map(String::valueOf);
   }
 
   /** Sends what comes last: the end of any output that was cut short, then the value. */
   synchronized void end() {
     ended = true;
-    send("stdout", allowance.ending());
-    value()
-        .ifPresent(
-            data ->
-                publish(
-                    MessageType.PUBLISH_EXECUTION_RESULT, new PublishExecuteResult(count, data)));
+    limit.end();
+    if (result != null) {
+      publish(MessageType.PUBLISH_EXECUTION_RESULT, new PublishExecuteResult(count, result));
+    }
   }
 
   void publish(MessageType<?> type, Object content) {

@@ -1,14 +1,13 @@
 package dev.beamlab.kernel.jupyter;
 
+import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.ToIntFunction;
 import org.dflib.jjava.jupyter.channels.JupyterSocket;
 import org.dflib.jjava.jupyter.kernel.KernelConnectionProperties;
-import org.dflib.jjava.jupyter.messages.HMACGenerator;
 import org.dflib.jjava.jupyter.messages.Header;
 import org.dflib.jjava.jupyter.messages.KernelTimestamp;
 import org.dflib.jjava.jupyter.messages.Message;
@@ -26,23 +25,22 @@ final class Channel extends JupyterSocket {
   private static final String SESSION = UUID.randomUUID().toString();
   private static final int LINGER_MILLIS = 1000;
 
-  private final ToIntFunction<KernelConnectionProperties> port;
+  private final int port;
 
-  Channel(
-      ZMQ.Context context,
-      SocketType type,
-      HMACGenerator signer,
-      ToIntFunction<KernelConnectionProperties> port) {
+  /** Binds it to one of the connection's ports. */
+  Channel(ZMQ.Context context, SocketType type, KernelConnectionProperties connection, int port)
+      throws GeneralSecurityException {
     // A log line about a message would itself be sent as a message.
-    super(context, type, signer, NOPLogger.NOP_LOGGER);
+    super(context, type, connection.createHMACGenerator(), NOPLogger.NOP_LOGGER);
     this.port = port;
+    bind(connection);
   }
 
   @Override
   public void bind(KernelConnectionProperties connection) {
     setLinger(LINGER_MILLIS);
     setSndHWM(0);
-    bind(formatAddress(connection.getTransport(), connection.getIp(), port.applyAsInt(connection)));
+    bind(formatAddress(connection.getTransport(), connection.getIp(), port));
   }
 
   /** Waits for a message. Empty if it is malformed or wrongly signed. */

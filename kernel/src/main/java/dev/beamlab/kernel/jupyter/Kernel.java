@@ -1,5 +1,7 @@
 package dev.beamlab.kernel.jupyter;
 
+import static org.zeromq.SocketType.ROUTER;
+
 import com.google.gson.JsonParseException;
 import dev.beamlab.kernel.notebook.ConsoleOutlet;
 import dev.beamlab.kernel.notebook.Notebook;
@@ -14,7 +16,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.ToIntFunction;
 import org.dflib.jjava.jupyter.kernel.KernelConnectionProperties;
 import org.jline.utils.Signals;
 import org.zeromq.SocketType;
@@ -91,15 +92,13 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     ZMQ.Context context = ZMQ.context(1);
     // The threads that move the bytes would otherwise die of a cell's full heap.
     context.setThreadFactor((loop, name) -> repeating(name, loop));
-    Sockets sockets = new Sockets(context, connection);
-    Publisher publisher =
-        new Publisher(sockets.bind(SocketType.PUB, KernelConnectionProperties::getIopubPort));
-    Keyboard keyboard =
-        new Keyboard(sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getStdinPort));
-    Channel heart = sockets.bind(SocketType.REP, KernelConnectionProperties::getHbPort);
-    Channel control = sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getControlPort);
-    Channel shell = sockets.bind(SocketType.ROUTER, KernelConnectionProperties::getShellPort);
-    Requests requests = new Requests(notebook, publisher, keyboard, () -> status.complete(0));
+    Channel iopub = new Channel(context, SocketType.PUB, connection, connection.getIopubPort());
+    Channel stdin = new Channel(context, ROUTER, connection, connection.getStdinPort());
+    Channel heart = new Channel(context, SocketType.REP, connection, connection.getHbPort());
+    Channel control = new Channel(context, ROUTER, connection, connection.getControlPort());
+    Channel shell = new Channel(context, ROUTER, connection, connection.getShellPort());
+    Requests requests =
+        new Requests(notebook, new Publisher(iopub), new Keyboard(stdin), () -> status.complete(0));
     repeating("heartbeat", () -> heart.send(heart.recv())).start();
     repeating("control", () -> requests.answerNext(control, false)).start();
     repeating("shell", () -> requests.answerNext(shell, true)).start();
@@ -119,14 +118,5 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
           }
         };
     return daemon(name, loop);
-  }
-
-  private record Sockets(ZMQ.Context context, KernelConnectionProperties connection) {
-    Channel bind(SocketType type, ToIntFunction<KernelConnectionProperties> port)
-        throws GeneralSecurityException {
-      Channel channel = new Channel(context, type, connection.createHMACGenerator(), port);
-      channel.bind(connection);
-      return channel;
-    }
   }
 }

@@ -4,15 +4,18 @@ import dev.beamlab.kernel.notebook.Assistant;
 import dev.beamlab.kernel.notebook.CellError;
 import dev.beamlab.kernel.notebook.Notebook;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.dflib.jjava.jupyter.messages.Message;
 import org.dflib.jjava.jupyter.messages.MessageType;
 import org.dflib.jjava.jupyter.messages.RequestType;
 import org.dflib.jjava.jupyter.messages.comm.CommOpenCommand;
+import org.dflib.jjava.jupyter.messages.publish.PublishExecuteInput;
 import org.dflib.jjava.jupyter.messages.request.CommInfoRequest;
 import org.dflib.jjava.jupyter.messages.request.CompleteRequest;
 import org.dflib.jjava.jupyter.messages.request.ExecuteRequest;
@@ -27,9 +30,10 @@ import org.dflib.jjava.jupyter.messages.request.ShutdownRequest;
 final class Requests {
   private final CompletableFuture<Notebook> notebook;
   private final Publisher publisher;
+  private final Keyboard keyboard;
   private final Runnable shutDown;
   private final InputHistory history = new InputHistory();
-  private final Executions executions;
+  private int count;
 
   Requests(
       CompletableFuture<Notebook> notebook,
@@ -38,8 +42,8 @@ final class Requests {
       Runnable shutDown) {
     this.notebook = notebook;
     this.publisher = publisher;
+    this.keyboard = keyboard;
     this.shutDown = shutDown;
-    this.executions = new Executions(publisher, keyboard, history);
   }
 
   /**
@@ -61,7 +65,7 @@ final class Requests {
         channel,
         message,
         () -> {
-          Map<String, Object> reply = executions.run(notebook.join(), message, cell);
+          Map<String, Object> reply = execute(message, cell);
           // Whatever arrives after the reply was sent knowing of the failure.
           while (reply.containsKey("ename")
               && cell.shouldStopOnError()
@@ -72,8 +76,9 @@ final class Requests {
           return reply;
         });
     for (Message<?> next : queued) {
+      Object aborted = Map.of("status", "aborted", "execution_count", count);
       boolean runs = next.getContent() instanceof ExecuteRequest;
-      answer(channel, next, () -> runs ? executions.aborted() : content(next, true));
+      answer(channel, next, () -> runs ? aborted : content(next, true));
     }
   }
 
@@ -90,13 +95,11 @@ final class Requests {
       try {
         reply = content.get();
       } catch (RuntimeException | Error e) {
-        CellError fault =
-            new CellError(
-                e.getClass().getSimpleName(), "The kernel failed: " + e, OptionalInt.empty());
+        CellError fault = new CellError(e.getClass().getSimpleName(), "The kernel failed: " + e);
         if (request instanceof ExecuteRequest) {
-          publisher.publish(message, MessageType.PUBLISH_ERROR, Answers.error(fault));
+          publisher.publish(message, MessageType.PUBLISH_ERROR, fault.fields());
         }
-        reply = Answers.failed(fault);
+        reply = fault.fields("status");
       }
       publisher.flush();
       channel.send(message, request.getReplyType(), reply);
@@ -110,6 +113,48 @@ final class Requests {
     if (message.getContent() instanceof ShutdownRequest) {
       shutDown.run();
     }
+  }
+
+  /** Runs a cell and numbers it. Returns the content of the reply. */
+  private Map<String, Object> execute(Message<?> message, ExecuteRequest request) {
+    String code = Objects.requireNonNullElse(request.getCode(), "");
+    boolean numbered = request.shouldStoreHistory() && !request.isSilent();
+    count += numbered ? 1 : 0;
+    CellOutlet outlet = new CellOutlet(message, request, count, publisher, keyboard);
+    outlet.publish(MessageType.PUBLISH_EXECUTE_INPUT, new PublishExecuteInput(code, count));
+    String id = message.getNonNullMetadata().get("cellId") instanceof String given ? given : "";
+    Optional<CellError> error =
+        notebook
+            .join()
+            .run(numbered ? "cell " + count : "the code", id.isEmpty() ? null : id, code, outlet);
+    outlet.end();
+    if (numbered) {
+      history.add(count, code, outlet.value().orElse(null));
+    }
+    Map<String, Object> reply;
+    if (error.isPresent()) {
+      outlet.publish(MessageType.PUBLISH_ERROR, error.get().fields());
+      reply = error.get().fields("status");
+    } else {
+      Map<String, Object> values = new HashMap<>();
+      Objects.requireNonNullElse(request.getUserExpr(), Map.<String, String>of())
+          .forEach((name, expression) -> values.put(name, value(message, expression)));
+      reply =
+          new HashMap<>(Map.of("status", "ok", "payload", List.of(), "user_expressions", values));
+    }
+    reply.put("execution_count", count);
+    return reply;
+  }
+
+  private Map<String, Object> value(Message<?> message, String expression) {
+    ExecuteRequest silent = new ExecuteRequest(expression, true, false, Map.of(), false, false);
+    CellOutlet outlet = new CellOutlet(message, silent, count, publisher, keyboard);
+    Optional<CellError> error = notebook.join().run("the expression", null, expression, outlet);
+    if (error.isPresent()) {
+      return error.get().fields("status");
+    }
+    String text = outlet.value().orElse("null");
+    return Map.of("status", "ok", "data", Map.of("text/plain", text), "metadata", Map.of());
   }
 
   private Object content(Message<?> message, boolean shell) {

@@ -1,5 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -10,7 +12,19 @@ import java.util.OptionalInt;
  * @param exit the status, if the cell called {@code System.exit}
  */
 public record CellError(String kind, String text, OptionalInt exit) {
-  CellError(String kind, String text) {
+  public CellError(String kind, String text) {
     this(kind, text, OptionalInt.empty());
+  }
+
+  /** As Jupyter has an error. */
+  public Map<String, Object> fields() {
+    return Map.of("ename", kind, "evalue", text, "traceback", text.lines().toList());
+  }
+
+  /** The same with {@code key} set to "error", in a map to which more can be put. */
+  public Map<String, Object> fields(String key) {
+    Map<String, Object> fields = new HashMap<>(fields());
+    fields.put(key, "error");
+    return fields;
   }
 }

@@ -1,12 +1,13 @@
 package dev.beamlab.kernel.notebook;
 
 import java.util.Locale;
+import java.util.function.BiConsumer;
 
 /**
  * How much one cell may print before a browser would suffer. Keeps the end of what it holds back.
  */
 public final class OutputLimit {
-  public static final String NOTE =
+  private static final String NOTE =
       "\n[Output cut short: a cell shows up to 10,000 lines or 1,000,000 characters."
           + " The code runs on.]\n";
 
@@ -19,19 +20,20 @@ public final class OutputLimit {
   private static final int TAIL_CHARACTERS = 2_000;
   private static final int TAIL_LINES = 10;
 
+  private final BiConsumer<String, String> out;
   private final StringBuilder tail = new StringBuilder();
   private long lines;
   private long characters;
   private boolean onError;
-  private boolean spent;
+
   private long linesHeld;
 
-  public boolean isSpent() {
-    return spent;
+  /** What may be shown goes to {@code out}, after the name of its stream. */
+  public OutputLimit(BiConsumer<String, String> out) {
+    this.out = out;
   }
 
-  /** The part of this text that may be shown. */
-  public String take(String text, boolean error) {
+  public void print(String text, boolean error) {
     lines += error == onError ? 0 : LINES_PER_CHANGE;
     onError = error;
     int end = 0;
@@ -39,8 +41,11 @@ public final class OutputLimit {
       lines += text.charAt(end++) == '\n' ? 1 : 0;
       characters++;
     }
+    out.accept(error ? "stderr" : "stdout", text.substring(0, end));
     if (end < text.length()) {
-      spent = true;
+      if (tail.isEmpty()) {
+        out.accept("stderr", NOTE);
+      }
       for (int i = text.indexOf('\n', end); i >= 0; i = text.indexOf('\n', i + 1)) {
         linesHeld++;
       }
@@ -49,22 +54,19 @@ public final class OutputLimit {
         tail.delete(0, tail.length() - TAIL_CHARACTERS);
       }
     }
-    return text.substring(0, end);
   }
 
-  /** How much was held back, and how it ended; empty if nothing was. */
-  public String ending() {
-    if (!spent) {
-      return "";
+  /** Says how much was held back, if any was, and how it ended. */
+  public void end() {
+    if (tail.isEmpty()) {
+      return;
     }
     int start = tail.length() - 1;
     for (int i = 0; i < TAIL_LINES && start >= 0; i++) {
       start = tail.lastIndexOf("\n", start - 1);
     }
-    return String.format(
-        Locale.ROOT,
-        "[%,d more lines were printed. They end:]\n%s",
-        Math.max(1, linesHeld),
-        tail.substring(Math.max(start + 1, tail.length() - TAIL_CHARACTERS)));
+    String ending = tail.substring(Math.max(start + 1, tail.length() - TAIL_CHARACTERS));
+    String count = String.format(Locale.ROOT, "%,d", Math.max(1, linesHeld));
+    out.accept("stdout", "[" + count + " more lines were printed. They end:]\n" + ending);
   }
 }

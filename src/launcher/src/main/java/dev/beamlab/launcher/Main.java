@@ -128,10 +128,7 @@ public final class Main implements Callable<Integer> {
           arguments.stream().map(a -> Path.of(a).equals(file) ? whole.toString() : a).toList());
     }
     with(NotebookFiles.extrasNamedIn(file));
-    if (step) {
-      return KernelLoader.step(session(), file);
-    }
-    return save ? KernelLoader.save(session(), file) : KernelLoader.run(session(), file);
+    return KernelLoader.run(session(), file, step, save);
   }
 
   @Command(description = "Opens JupyterLab on the course, and sets it up first if there is none.")
