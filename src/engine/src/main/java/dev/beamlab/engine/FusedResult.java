@@ -1,5 +1,7 @@
 package dev.beamlab.engine;
 
+import dev.beamlab.engine.StepProfile.HotKey;
+import dev.beamlab.engine.WindowStatus.Dropped;
 import dev.beamlab.engine.keyed.WindowedStep;
 import dev.beamlab.engine.runtime.Counts;
 import dev.beamlab.engine.runtime.Run;
@@ -107,19 +109,15 @@ public final class FusedResult implements PipelineResult {
     List<StepProfile> profile = new ArrayList<>();
     for (Step step : run.steps()) {
       if (!step.has(Step.Trait.INTERNAL)) {
-        List<StepProfile.HotKey> hotKeys = new ArrayList<>();
-        if (step instanceof WindowedStep keyed) {
-          for (KV<Object, Long> key : keyed.hotKeys()) {
-            hotKeys.add(new StepProfile.HotKey(key.getKey(), key.getValue()));
-          }
-        }
+        List<KV<Object, Long>> keys =
+            step instanceof WindowedStep keyed ? keyed.hotKeys() : List.of();
         profile.add(
             new StepProfile(
                 step.name(),
                 counts.received(step),
                 counts.emitted(step),
                 java.time.Duration.ofNanos(counts.nanos(step)),
-                List.copyOf(hotKeys)));
+                keys.stream().map(key -> new HotKey(key.getKey(), key.getValue())).toList()));
       }
     }
     return profile;
@@ -130,19 +128,17 @@ public final class FusedResult implements PipelineResult {
     List<WindowStatus> statuses = new ArrayList<>();
     for (Step step : run.steps()) {
       if (step instanceof WindowedStep keyed) {
-        List<WindowStatus.Dropped> dropped = new ArrayList<>();
-        for (WindowedStep.Drop drop : keyed.drops()) {
-          dropped.add(
-              new WindowStatus.Dropped(
-                  drop.element(), Instant.ofEpochMilli(drop.watermark()), drop.processingTime()));
-        }
+        List<Dropped> dropped =
+            keyed.drops().stream()
+                .map(d -> new Dropped(d.element(), d.watermark(), d.time()))
+                .toList();
         statuses.add(
             new WindowStatus(
                 step.name(),
                 Instant.ofEpochMilli(step.inputWatermark()),
                 Optional.ofNullable(keyed.earliestWaiting()),
                 keyed.droppedCount(),
-                List.copyOf(dropped)));
+                dropped));
       }
     }
     return statuses;

@@ -1,6 +1,5 @@
 package dev.beamlab.engine;
 
-import dev.beamlab.engine.runtime.Clock;
 import dev.beamlab.engine.runtime.Plan;
 import dev.beamlab.engine.runtime.Run;
 import dev.beamlab.engine.runtime.RunSettings;
@@ -117,8 +116,7 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
    * loader. The pipeline is not touched after this returns.
    */
   public FusedResult start(Pipeline pipeline) {
-    Clock clock = new Clock();
-    Plan plan = Planner.plan(pipeline, clock);
+    Plan plan = Planner.plan(pipeline);
     PipelineOptions given = options == null ? pipeline.getOptions() : options;
     if (!given.outputRuntimeOptions().isEmpty()) {
       // Reading options back from JSON is what tells Beam that their ValueProviders have values.
@@ -127,7 +125,7 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
               .findAndRegisterModules()
               .convertValue(given, PipelineOptions.class);
     }
-    Run run = new Run(plan, given, settings, clock);
+    Run run = new Run(plan, given, settings);
     run.start();
     return new FusedResult(run);
   }

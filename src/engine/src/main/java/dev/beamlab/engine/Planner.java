@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.beam.sdk.Pipeline;
@@ -43,6 +44,7 @@ import org.apache.beam.sdk.coders.StructuredCoder;
 import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.io.BoundedReadFromUnboundedSource;
 import org.apache.beam.sdk.io.Read;
+import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.io.WriteFiles;
 import org.apache.beam.sdk.runners.TransformHierarchy;
 import org.apache.beam.sdk.schemas.SchemaCoder;
@@ -65,6 +67,7 @@ import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.TupleTag;
+import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline, without changing it, into steps that refer to nothing the user can alter. */
@@ -73,17 +76,13 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
   private final Map<PCollection<?>, Edge> edges = new HashMap<>();
   private final Map<PCollectionView<?>, ViewStep> views = new HashMap<>();
   private final WriteDirectories writes = new WriteDirectories();
-  private final Clock clock;
+  private final Clock clock = new Clock();
 
-  private Planner(Clock clock) {
-    this.clock = clock;
-  }
-
-  static Plan plan(Pipeline pipeline, Clock clock) {
-    Planner planner = new Planner(clock);
+  static Plan plan(Pipeline pipeline) {
+    Planner planner = new Planner();
     pipeline.traverseTopologically(planner);
     planner.steps.add(planner.writes);
-    return new Plan(planner.steps);
+    return new Plan(planner.steps, planner.clock);
   }
 
   @Override
@@ -107,7 +106,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
       return new UnboundedReadStep(name, read.getSource(), null);
     }
     if (transform instanceof BoundedReadFromUnboundedSource<?> read) {
-      return LimitedRead.toStep(name, read);
+      return limitedRead(name, read);
     }
     if (transform instanceof Combine.PerKey<?, ?, ?> combine) {
       Combiner combiner = combinerOf(combine, mainInput(node));
@@ -123,6 +122,21 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
       return isInWrite(node) ? step : step.with(Step.Trait.FUSIBLE);
     }
     return null;
+  }
+
+  /**
+   * Takes {@code withMaxNumRecords} and {@code withMaxReadTime} whole. Their expansion acknowledges
+   * what it reads whatever the runner says, and spends the whole time limit on each of a hundred
+   * splits in turn.
+   */
+  private static Step limitedRead(String name, BoundedReadFromUnboundedSource<?> read) {
+    Duration time = (Duration) BeamField.READ_MOST_TIME.read(read);
+    return new UnboundedReadStep(
+        name,
+        (UnboundedSource<?, ?>) Objects.requireNonNull(BeamField.READ_SOURCE.read(read)),
+        new UnboundedReadStep.Limit(
+            (Long) Objects.requireNonNull(BeamField.READ_MOST_RECORDS.read(read)),
+            time == null ? Long.MAX_VALUE : time.getMillis()));
   }
 
   @SuppressWarnings("unchecked") // Beam checked the element types when the graph was built.

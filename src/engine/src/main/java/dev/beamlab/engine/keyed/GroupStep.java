@@ -93,12 +93,9 @@ public final class GroupStep extends WindowedStep {
       // The count depends on the data alone, so a write downstream always makes as many shards.
       long most = elements < SMALL_ELEMENTS ? run.settings().parallelism() : lanes.size();
       int count = (int) Math.max(1, Math.min(most, elements / ELEMENTS_PER_TASK));
-      List<Task> tasks = new ArrayList<>();
-      for (int i = 0; i < count; i++) {
-        List<Lane> share = lanes.subList(lanes.size() * i / count, lanes.size() * (i + 1) / count);
-        tasks.add(worker -> ((Gatherer) worker.operator(this)).fire(share, watermark));
-      }
-      run.execute(this, tasks);
+      Task.Share<Lane> fire =
+          (share, worker) -> ((Gatherer) worker.operator(this)).fire(share, watermark);
+      run.execute(this, Task.sharing(lanes, count, fire));
       leases.forEach(Scratch.Lease::release);
       earliest = earliestWindow();
     }

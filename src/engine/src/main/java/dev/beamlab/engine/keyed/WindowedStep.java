@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class WindowedStep extends Step {
   private static final int KEPT_DROPS = 1000;
 
-  /** An element that arrived after its window had expired. */
-  public record Drop(WindowedValue<?> element, long watermark, Instant processingTime) {}
+  /** An element that arrived after its window had expired, and the processing time then. */
+  public record Drop(WindowedValue<?> element, Instant watermark, Instant time) {}
 
   private final List<Drop> drops = new ArrayList<>();
   private final HotKeys hotKeys = new HotKeys();
@@ -44,7 +44,8 @@ public abstract class WindowedStep extends Step {
     synchronized (drops) {
       if (dropped++ < KEPT_DROPS) {
         Object copy = new Copier(input().coder()).copy(element);
-        drops.add(new Drop(envelope.around(copy), watermark, run.clock().now()));
+        drops.add(
+            new Drop(envelope.around(copy), Instant.ofEpochMilli(watermark), run.clock().now()));
       }
     }
     return true;

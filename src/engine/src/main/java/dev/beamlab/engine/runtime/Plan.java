@@ -6,10 +6,12 @@ import java.util.List;
 /** Steps in the order in which they take their turns. */
 public final class Plan {
   private final List<Step> steps;
+  final Clock clock;
   private int edges;
 
   /** Takes the steps in any order in which producers and views come before their consumers. */
-  public Plan(List<Step> topological) {
+  public Plan(List<Step> topological, Clock clock) {
+    this.clock = clock;
     number(topological);
     // Side inputs go first, so that a main input seldom has to be stored while it waits for one.
     List<Step> order = new ArrayList<>();

@@ -38,7 +38,6 @@ public final class Run {
   private final Scratch scratch;
   private final WorkerThreads crew;
   private final Counts counts;
-  private final Clock clock;
   private final Queue<Finalizer> finalizers = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unsatisfied = new AtomicInteger();
   private volatile Step current;
@@ -52,11 +51,10 @@ public final class Run {
   private volatile boolean ended;
   private volatile boolean busy;
 
-  public Run(Plan plan, PipelineOptions options, RunSettings settings, Clock clock) {
+  public Run(Plan plan, PipelineOptions options, RunSettings settings) {
     this.plan = plan;
     this.options = options;
     this.settings = settings;
-    this.clock = clock;
     long memory = settings.memoryBytes() > 0 ? settings.memoryBytes() : shareOfHeap();
     scratch = new Scratch(memory, settings.parallelism());
     crew = new WorkerThreads(this, plan);
@@ -257,7 +255,7 @@ public final class Run {
   }
 
   public Clock clock() {
-    return clock;
+    return plan.clock;
   }
 
   /** Into how many pieces work is cut: several for each worker, to even out their sizes. */

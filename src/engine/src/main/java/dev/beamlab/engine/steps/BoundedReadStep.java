@@ -49,14 +49,7 @@ public final class BoundedReadStep extends Step {
     }
     // Many small files share a bundle, or a write would make as many shards.
     int count = (int) Math.min(splits.size(), 2 * parts);
-    List<Task> tasks = new ArrayList<>();
-    for (long i = 0; i < count; i++) {
-      List<BoundedSource<?>> share =
-          splits.subList(
-              (int) (splits.size() * i / count), (int) (splits.size() * (i + 1) / count));
-      tasks.add(worker -> read(share, worker));
-    }
-    run.execute(this, tasks);
+    run.execute(this, Task.sharing(splits, count, this::read));
     return END_OF_TIME;
   }
 

@@ -5,6 +5,7 @@ import dev.beamlab.engine.runtime.Output;
 import dev.beamlab.engine.runtime.Run;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Task;
+import dev.beamlab.engine.runtime.Worker;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -35,15 +36,8 @@ public final class TestStreamStep extends Step {
     if (event instanceof TestStream.ElementEvent<?> added) {
       List<TimestampedValue<?>> elements = new ArrayList<>();
       added.getElements().forEach(elements::add);
-      long size = elements.size();
-      int count = Math.max(1, Task.countFor(size / LEAST_TASK_ELEMENTS, run));
-      List<Task> tasks = new ArrayList<>();
-      for (int i = 0; i < count; i++) {
-        List<TimestampedValue<?>> share =
-            elements.subList((int) (size * i / count), (int) (size * (i + 1) / count));
-        tasks.add(worker -> emit(share, worker.output(output())));
-      }
-      run.execute(this, tasks);
+      int count = Math.max(1, Task.countFor(elements.size() / LEAST_TASK_ELEMENTS, run));
+      run.execute(this, Task.sharing(elements, count, this::emit));
     } else if (event instanceof TestStream.WatermarkEvent<?> advanced) {
       scripted = advanced.getWatermark().getMillis();
     } else {
@@ -52,7 +46,8 @@ public final class TestStreamStep extends Step {
     return scripted;
   }
 
-  private static void emit(List<TimestampedValue<?>> elements, Output output) {
+  private void emit(List<TimestampedValue<?>> elements, Worker worker) {
+    Output output = worker.output(output());
     for (TimestampedValue<?> element : elements) {
       output.emit(element.getValue(), Envelope.DEFAULT.at(element.getTimestamp()));
     }

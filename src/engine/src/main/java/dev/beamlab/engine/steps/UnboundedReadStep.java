@@ -96,26 +96,20 @@ public final class UnboundedReadStep extends Step {
     long start = System.nanoTime();
     long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
     int count = isHurried() ? 1 : Math.min(splits.size(), run.settings().parallelism());
-    List<Task> tasks = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      List<Split> share =
-          splits.subList(splits.size() * i / count, splits.size() * (i + 1) / count);
-      tasks.add(
-          worker -> {
-            while (System.nanoTime() - start < nanos
-                && !share.stream().allMatch(Split::isFinished)) {
-              boolean idle = true;
-              for (Split split : share) {
-                idle &= split.isFinished() || !split.poll(worker);
-              }
-              if (idle) {
-                Thread.sleep(IDLE_MILLIS);
-              }
+    Task.Share<Split> read =
+        (share, worker) -> {
+          while (System.nanoTime() - start < nanos && !share.stream().allMatch(Split::isFinished)) {
+            boolean idle = true;
+            for (Split split : share) {
+              idle &= split.isFinished() || !split.poll(worker);
             }
-            share.forEach(split -> split.checkpoint(run));
-          });
-    }
-    run.execute(this, tasks);
+            if (idle) {
+              Thread.sleep(IDLE_MILLIS);
+            }
+          }
+          share.forEach(split -> split.checkpoint(run));
+        };
+    run.execute(this, Task.sharing(splits, count, read));
   }
 
   @Override
