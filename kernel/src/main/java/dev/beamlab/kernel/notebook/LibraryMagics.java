@@ -19,26 +19,30 @@ import java.util.stream.Stream;
 import org.dflib.jjava.jupyter.kernel.util.PathsHandler;
 
 /** The magics that add to the class path. */
-public final class LibraryMagics {
+final class LibraryMagics {
   private final ClassPathEditor classPath;
   private final Screen screen;
   private final Journal journal;
   private final Map<String, String> repositories = new LinkedHashMap<>();
   private final List<Path> sources = new ArrayList<>();
 
-  public LibraryMagics(ClassPathEditor classPath, Screen screen, Journal journal) {
+  LibraryMagics(ClassPathEditor classPath, Screen screen, Journal journal, Path kitSources)
+      throws IOException {
     this.journal = journal;
     this.classPath = classPath;
     this.screen = screen;
+    try (Stream<Path> jars = Files.list(kitSources)) {
+      jars.forEach(sources::add);
+    }
   }
 
-  /** The source jars of the artifacts that were added. */
-  public List<Path> sources() {
+  /** The source jars of the kit, and of the artifacts that were added. */
+  List<Path> sources() {
     return List.copyOf(sources);
   }
 
   /** Adds the jars that match, and those in the directories that match. Returns their paths. */
-  public List<String> addJars(List<String> patterns) throws IOException {
+  List<String> addJars(List<String> patterns) throws IOException {
     List<Path> jars = new ArrayList<>();
     for (Path match : matches(patterns)) {
       try (Stream<Path> files = Files.isDirectory(match) ? Files.list(match) : Stream.of(match)) {
@@ -52,11 +56,11 @@ public final class LibraryMagics {
   }
 
   /** Adds the jars and class directories that match. Returns their paths. */
-  public List<String> addEntries(List<String> patterns) throws IOException {
+  List<String> addEntries(List<String> patterns) throws IOException {
     return add(matches(patterns));
   }
 
-  public void addRepository(List<String> idAndUrl) {
+  void addRepository(List<String> idAndUrl) {
     if (idAndUrl.size() != 2 || !idAndUrl.get(1).matches("(https?|file):.+")) {
       throw new SessionError(
           "%mavenRepo needs a name and a URL.",
@@ -66,18 +70,18 @@ public final class LibraryMagics {
   }
 
   /** Adds artifacts and all that they depend on. */
-  public void addArtifacts(List<String> arguments) throws IOException {
+  void addArtifacts(List<String> arguments) throws IOException {
     List<String> coordinates = withoutOptions(arguments);
     resolve(maven -> maven.artifacts(coordinates));
   }
 
   /** Adds the dependencies that a POM gives these scopes, or with none, compile and runtime. */
-  public void addPom(Path pom, List<String> scopes) throws IOException {
+  void addPom(Path pom, List<String> scopes) throws IOException {
     resolve(maven -> maven.dependenciesOf(pom, withoutOptions(scopes)));
   }
 
   /** The same for a POM, or pieces of one, as text. */
-  public void addPom(String xml, List<String> scopes) throws IOException {
+  void addPom(String xml, List<String> scopes) throws IOException {
     Path pom = Files.createTempFile("beamlab-", ".pom");
     try {
       addPom(Files.writeString(pom, PomFragments.complete(xml)), scopes);

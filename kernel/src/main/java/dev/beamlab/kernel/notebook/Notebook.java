@@ -1,9 +1,9 @@
 package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.code.Workspace;
-import dev.beamlab.evaluator.DeadClasses;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FewerPasses;
+import dev.beamlab.evaluator.JShellParts;
 import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.evaluator.libraries.ClassPathEditor;
 import dev.beamlab.kernel.KernelLoader;
@@ -15,14 +15,12 @@ import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.TerminalScreen;
 import dev.beamlab.session.steps.Step;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
@@ -59,22 +57,14 @@ public final class Notebook implements AutoCloseable {
         new Evaluator(() -> Objects.requireNonNull(made.get()), workspace, screen, streams.input());
     shell = QuickStart.shell(evaluator, workspace);
     made.set(shell);
-    DeadClasses.forgetIn(shell);
+    JShellParts.forgetDeadClasses(shell);
     shell.addToClasspath(workspace.classes().toString());
 
     classPath = new ClassPathEditor(kit, Session.current().classPath(), shell, evaluator);
     ClassIndex classes = new ClassIndex(Session.current().classPath());
-    LibraryMagics libraries = new LibraryMagics(classPath, screen, evaluator.journal());
-    List<Path> kitSources;
-    try (Stream<Path> files =
-        Files.list(kit.resolveSibling(KernelLoader.DIRECTORY).resolve("sources"))) {
-      kitSources = files.toList();
-    }
-    assistant =
-        new Assistant(
-            shell,
-            classes,
-            () -> Stream.concat(kitSources.stream(), libraries.sources().stream()).toList());
+    Path sources = kit.resolveSibling(KernelLoader.DIRECTORY).resolve("sources");
+    LibraryMagics libraries = new LibraryMagics(classPath, screen, evaluator.journal(), sources);
+    assistant = new Assistant(shell, classes, libraries::sources);
     startImports();
     problems = new Problems(shell, evaluator, classes);
     magics = new Magics(this, shell, displays, libraries);

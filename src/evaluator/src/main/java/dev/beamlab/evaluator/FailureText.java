@@ -20,16 +20,8 @@ public final class FailureText {
    *
    * @param frames the explanation's frames as JShell reported them, with {@code #id} for a file
    * @param place how the host calls a line of a snippet, such as "snippet 7, line 4"
+   * @param typed a snippet as it was typed, for a host that changes it but keeps its lines
    */
-  public static String of(
-      Explanation explanation,
-      StackTraceElement[] frames,
-      JShell shell,
-      BiFunction<Snippet, Integer, String> place) {
-    return of(explanation, frames, shell, place, Snippet::source);
-  }
-
-  /** The same, for a host that changes what was typed but keeps it on the same lines. */
   public static String of(
       Explanation explanation,
       StackTraceElement[] frames,

@@ -5,15 +5,18 @@ import dev.beamlab.bridge.PrivateNames;
 import java.util.Map;
 import java.util.stream.Stream;
 import jdk.jshell.JShell;
+import jdk.jshell.TypeDeclSnippet;
 import jdk.jshell.spi.ExecutionEnv;
 
-/**
- * The way into a JShell that jshell's tool has made, and what must be open for any private name.
- */
+/** Takes over a JShell as it is made, and says what must be open for any private name. */
 public final class JShellParts {
   private static final PrivateNames JSHELL = new PrivateNames("jdk.jshell.");
   private static final Member<JShell> SHELL =
       JSHELL.declare("JShell$ExecutionEnvImpl", "JShell this$0");
+
+  private static final PrivateNames TABLE = new PrivateNames("jdk.jshell.");
+  private static final Member<Object> KEYS = TABLE.declare("JShell", "KeyMap keyMap");
+  private static final Member<Map<?, ?>> CLASSES = TABLE.declare("KeyMap", "Map classMap");
 
   private JShellParts() {}
 
@@ -42,5 +45,21 @@ public final class JShellParts {
     JShell shell = SHELL.get(env);
     CompilerSetup.speedUp(shell);
     return shell;
+  }
+
+  /**
+   * JShell keeps dropped and rejected classes in its table of names. JDK 25 trips over one there
+   * whenever it prints a type, and then gives Object for it. This takes each out as it dies.
+   */
+  public static void forgetDeadClasses(JShell shell) {
+    if (Runtime.version().feature() > 17 && TABLE.allExist()) {
+      shell.onSnippetEvent(
+          event -> {
+            if (!event.status().isActive()) {
+              Map<?, ?> classes = CLASSES.get(KEYS.get(shell));
+              classes.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
+            }
+          });
+    }
   }
 }

@@ -29,19 +29,6 @@ final class QuickFiles extends JavacFileManager {
         throws IOException;
   }
 
-  /** Holds one entry, for javac to list by itself. */
-  private static final class Alone implements Location {
-    @Override
-    public String getName() {
-      return "CLASS_PATH";
-    }
-
-    @Override
-    public boolean isOutputLocation() {
-      return false;
-    }
-  }
-
   private final Map<Path, Entry> entries = new HashMap<>();
   private final Runnable onEachTask;
 
@@ -88,7 +75,8 @@ final class QuickFiles extends JavacFileManager {
 
   private Entry open(Path path) throws IOException {
     if (!path.toString().endsWith(".jar") || !Files.isRegularFile(path)) {
-      Location alone = new Alone();
+      // A location that holds this one entry, for javac to list by itself.
+      Location alone = StandardLocation.locationFor("ENTRY_" + entries.size());
       setLocationFromPaths(alone, List.of(path));
       return (name, kinds) -> super.list(alone, name, kinds, false);
     }

@@ -4,7 +4,7 @@ import dev.beamlab.code.Workspace;
 import dev.beamlab.evaluator.Agent;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.launcher.dist.Archive;
-import dev.beamlab.launcher.dist.LibraryInstall;
+import dev.beamlab.launcher.dist.Copies;
 import dev.beamlab.launcher.jupyter.KernelSpec;
 import dev.beamlab.launcher.jupyter.Lab;
 import dev.beamlab.launcher.kit.Extras;
@@ -166,7 +166,7 @@ public final class Main implements Callable<Integer> {
       @Option(names = "--repository", paramLabel = "DIR", description = "Into DIR instead.")
           @Nullable Path repository)
       throws Exception {
-    new LibraryInstall(home()).into(repository);
+    new Copies(home()).installLibrary(repository);
     return 0;
   }
 

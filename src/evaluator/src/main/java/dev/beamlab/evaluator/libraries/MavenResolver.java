@@ -177,17 +177,7 @@ public final class MavenResolver implements AutoCloseable {
     return new Found(
         paths(found.stream()),
         paths(named.stream()),
-        named.stream()
-            .map(
-                a ->
-                    String.join(
-                        ":",
-                        a.getGroupId(),
-                        a.getArtifactId(),
-                        a.getExtension(),
-                        a.getClassifier(),
-                        a.getBaseVersion()))
-            .toList(),
+        named.stream().map(MavenResolver::coordinates).toList(),
         sources(named, request.getRepositories()),
         named.stream().anyMatch(MavenResolver::isBeam),
         notices);
@@ -215,6 +205,16 @@ public final class MavenResolver implements AutoCloseable {
     return artifact.getClassifier().isEmpty()
         && (kit.contains(name + artifact.getVersion() + ".jar")
             || (isBeam(artifact) && kit.contains(name + BEAM_VERSION + ".jar")));
+  }
+
+  private static String coordinates(Artifact a) {
+    return String.join(
+        ":",
+        a.getGroupId(),
+        a.getArtifactId(),
+        a.getExtension(),
+        a.getClassifier(),
+        a.getBaseVersion());
   }
 
   private static boolean isBeam(Artifact artifact) {

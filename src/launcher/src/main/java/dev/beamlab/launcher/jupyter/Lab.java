@@ -1,7 +1,7 @@
 package dev.beamlab.launcher.jupyter;
 
 import dev.beamlab.launcher.boot.User;
-import dev.beamlab.launcher.dist.Course;
+import dev.beamlab.launcher.dist.Copies;
 import dev.beamlab.launcher.kit.Extras;
 import java.io.File;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public record Lab(Path home, Extras extras) {
         command.add("--allow-root");
       }
       command.addAll(options);
-      return run(new ProcessBuilder(command).directory(new Course(home).writable().toFile()));
+      return run(new ProcessBuilder(command).directory(new Copies(home).course().toFile()));
     } catch (IOException e) {
       System.err.println(e.getMessage());
       return 1;

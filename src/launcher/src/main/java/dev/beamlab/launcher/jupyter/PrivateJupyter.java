@@ -1,13 +1,17 @@
 package dev.beamlab.launcher.jupyter;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.beamlab.launcher.boot.User;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,9 +21,6 @@ import org.apache.commons.io.FileUtils;
 final class PrivateJupyter {
   private static final String PACKAGE = "jupyterlab==4.6.4";
   private static final String PYTHON = User.ON_WINDOWS ? "python" : "python3";
-
-  /** A program that can install it, and the commands that do. */
-  private record Way(String program, List<List<String>> commands) {}
 
   private final Path environment;
   private final Path log;
@@ -43,10 +44,7 @@ final class PrivateJupyter {
     // An install that was interrupted has the program, but not the mark.
     Path mark = environment.resolve("installed");
     try (FileChannel turn =
-        FileChannel.open(
-            environment.resolveSibling("jupyterlab.lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
+        FileChannel.open(environment.resolveSibling("jupyterlab.lock"), CREATE, WRITE)) {
       turn.lock();
       if (!Files.exists(mark) || !Files.readString(mark).equals(PACKAGE)) {
         install();
@@ -67,50 +65,40 @@ final class PrivateJupyter {
   private void install() throws IOException, InterruptedException {
     String root = environment.toString();
     String python = installed("python").toString();
-    List<Way> ways =
-        Stream.of(
-                new Way(
-                    "uv",
-                    List.of(
-                        List.of("uv", "venv", root),
-                        List.of("uv", "pip", "install", "--python", python, PACKAGE))),
-                new Way(
-                    PYTHON,
-                    List.of(
-                        List.of(PYTHON, "-m", "venv", root),
-                        List.of(python, "-m", "pip", "install", "--retries", "1", PACKAGE))),
-                new Way(
-                    "micromamba",
-                    List.of(
-                        List.of(
-                            "micromamba",
-                            "create",
-                            "-y",
-                            "-p",
-                            root,
-                            "-c",
-                            "conda-forge",
-                            PACKAGE))))
-            .filter(way -> onPath(way.program()).isPresent())
-            .toList();
+    // Each program that can install it, and the commands that do.
+    Map<String, List<List<String>>> ways = new LinkedHashMap<>();
+    ways.put(
+        "uv",
+        List.of(
+            List.of("uv", "venv", root),
+            List.of("uv", "pip", "install", "--python", python, PACKAGE)));
+    ways.put(
+        PYTHON,
+        List.of(
+            List.of(PYTHON, "-m", "venv", root),
+            List.of(python, "-m", "pip", "install", "--retries", "1", PACKAGE)));
+    ways.put(
+        "micromamba",
+        List.of(List.of("micromamba", "create", "-y", "-p", root, "-c", "conda-forge", PACKAGE)));
+    ways.keySet().removeIf(program -> onPath(program).isEmpty());
     if (ways.isEmpty()) {
       throw new IOException(
           "JupyterLab is not on the PATH, nor is uv, python3 or micromamba to set it up with."
               + " Install one of them. To run a notebook without any: ./beamlab run FILE.ipynb");
     }
     Files.deleteIfExists(log);
-    for (Way way : ways) {
-      System.err.println("Setting up JupyterLab in " + root + " with " + way.program() + ".");
+    for (Map.Entry<String, List<List<String>>> way : ways.entrySet()) {
+      System.err.println("Setting up JupyterLab in " + root + " with " + way.getKey() + ".");
       FileUtils.deleteDirectory(environment.toFile());
-      if (succeeds(way)) {
+      if (succeed(way.getValue())) {
         return;
       }
     }
     throw new IOException("JupyterLab could not be set up. The reasons are in " + log);
   }
 
-  private boolean succeeds(Way way) throws IOException, InterruptedException {
-    for (List<String> command : way.commands()) {
+  private boolean succeed(List<List<String>> commands) throws IOException, InterruptedException {
+    for (List<String> command : commands) {
       ProcessBuilder builder =
           new ProcessBuilder(command)
               .redirectErrorStream(true)

@@ -8,51 +8,70 @@ import dev.beamlab.session.errors.SessionError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.util.ReleaseInfo;
 
 /** The extras that a session has asked for. */
-public final class Extras {
+public record Extras(Set<Extra> chosen) {
   /** The environment variable that names them in any host. */
   public static final String VARIABLE = "BEAMLAB_WITH";
 
-  private final Set<Extra> chosen = EnumSet.noneOf(Extra.class);
+  /** A part of Beam that is too large for every session to have. */
+  public enum Extra {
+    FLINK,
+    SQL;
+
+    /** What to ask Maven for. */
+    private Stream<String> artifacts() {
+      String beam = ReleaseInfo.getReleaseInfo().getSdkVersion();
+      return switch (this) {
+        case FLINK ->
+            Stream.of(
+                "org.apache.beam:beam-runners-flink-1.20:" + beam,
+                "org.apache.flink:flink-clients:1.20.3",
+                "org.apache.flink:flink-runtime-web:1.20.3");
+        case SQL -> Stream.of("org.apache.beam:beam-sdks-java-extensions-sql:" + beam);
+      };
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   /** Takes names with commas between them. */
-  Extras(String names) {
+  static Extras parse(String names) {
+    Set<Extra> chosen = EnumSet.noneOf(Extra.class);
     for (String name : names.split("[,\\s]+", -1)) {
       if (!name.isEmpty()) {
         chosen.add(named(name));
       }
     }
+    return new Extras(chosen);
   }
 
   /** Those that the environment names, and these. */
   public static Extras requested(String names) {
-    return new Extras(System.getenv().getOrDefault(VARIABLE, "") + "," + names);
+    return parse(System.getenv().getOrDefault(VARIABLE, "") + "," + names);
   }
 
   /** All that there are. */
   public static Extras all() {
-    return of(EnumSet.allOf(Extra.class));
+    return new Extras(EnumSet.allOf(Extra.class));
   }
 
   /** Every choice of one or more. */
   public static List<Extras> combinations() {
-    return Sets.powerSet(EnumSet.allOf(Extra.class)).stream()
+    return Sets.powerSet(all().chosen).stream()
         .filter(choice -> !choice.isEmpty())
-        .map(Extras::of)
+        .map(Extras::new)
         .toList();
-  }
-
-  private static Extras of(Set<Extra> choice) {
-    Extras extras = new Extras("");
-    extras.chosen.addAll(choice);
-    return extras;
   }
 
   public boolean isEmpty() {
@@ -96,9 +115,7 @@ public final class Extras {
   }
 
   List<String> artifacts() {
-    List<String> artifacts = new ArrayList<>();
-    chosen.forEach(extra -> artifacts.addAll(extra.artifacts()));
-    return artifacts;
+    return chosen.stream().flatMap(Extra::artifacts).toList();
   }
 
   /** A name for their files. */

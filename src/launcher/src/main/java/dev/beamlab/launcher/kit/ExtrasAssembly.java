@@ -26,7 +26,8 @@ public final class ExtrasAssembly {
     Path directory = Files.createDirectories(kit.resolveSibling(DIRECTORY));
     try (FileChannel turn = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
       turn.lock();
-      for (Extras extras : args.length > 1 ? List.of(new Extras(args[1])) : Extras.combinations()) {
+      for (Extras extras :
+          args.length > 1 ? List.of(Extras.parse(args[1])) : Extras.combinations()) {
         if (!Files.exists(extras.jarBeside(kit))) {
           add(extras, kit, directory);
         }

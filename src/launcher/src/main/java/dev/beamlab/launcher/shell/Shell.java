@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.code.Workspace;
 import dev.beamlab.evaluator.CompletionIndex;
-import dev.beamlab.evaluator.DeadClasses;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FailureText;
 import dev.beamlab.evaluator.FewerPasses;
@@ -151,7 +150,7 @@ public final class Shell {
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
     importing = true;
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
-    DeadClasses.forgetIn(shell);
+    JShellParts.forgetDeadClasses(shell);
     List<String> options = env.extraRemoteVMOptions();
     String classPath = options.get(options.indexOf("--class-path") + 1);
     try {
@@ -217,7 +216,8 @@ public final class Shell {
                   failed.explanation(),
                   thrown.getStackTrace(),
                   shell,
-                  (snippet, line) -> "snippet " + snippet.id() + ", line " + line));
+                  (snippet, line) -> "snippet " + snippet.id() + ", line " + line,
+                  Snippet::source));
       thrown.setStackTrace(new StackTraceElement[0]);
     }
     if (event.exception() != null || event.status() == Snippet.Status.REJECTED) {
