@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,16 +20,17 @@ import java.util.stream.IntStream;
 /** One request, whether it came alone or in a batch. The names of its headers are in lower case. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Call(String method, URI uri, Map<String, String> headers, byte[] body) {
-  /** The groups of {@code path}, decoded, if this is that method on that path. */
-  Optional<List<String>> is(String wanted, String path) {
+  /** If this is that method on that path, the answer given the path's groups, decoded. */
+  Optional<Reply> on(String wanted, String path, Function<List<String>, Reply> answer) {
     Matcher matcher = Pattern.compile(path).matcher(uri.getRawPath());
     if (!method.equals(wanted) || !matcher.matches()) {
       return Optional.empty();
     }
-    return Optional.of(
+    List<String> groups =
         IntStream.rangeClosed(1, matcher.groupCount())
             .mapToObj(group -> URI.create("/" + matcher.group(group)).getPath().substring(1))
-            .toList());
+            .toList();
+    return Optional.of(answer.apply(groups));
   }
 
   /** A query parameter; empty if it is absent. */

@@ -15,6 +15,7 @@ import java.util.function.Function;
 /** Dataflow's regional job methods, version 1b3. A job runs until it is told to end. */
 public final class Jobs {
   private static final String JOBS = "/v1b3/projects/([^/]+)/locations/([^/]+)/jobs";
+  private static final String JOB = JOBS + "/([^/]+)";
   private static final String STATE = "currentState";
   private static final String RUNNING = "JOB_STATE_RUNNING";
   private static final int PAGE = 2;
@@ -22,8 +23,10 @@ public final class Jobs {
   /** What the next creation answers, and whether the job starts nonetheless. */
   private record Fault(Reply reply, boolean starts) {}
 
+  private record Message(String id, String time, String messageImportance, String messageText) {}
+
   private final List<ObjectNode> jobs = new ArrayList<>();
-  private final Map<String, List<Map<String, String>>> messages = new HashMap<>();
+  private final Map<String, List<Message>> messages = new HashMap<>();
   private final Deque<Fault> faults = new ArrayDeque<>();
 
   private boolean listable = true;
@@ -60,35 +63,17 @@ public final class Jobs {
 
   /** Takes an importance without its prefix, such as BASIC or ERROR. */
   public synchronized void say(String id, String importance, String text) {
-    List<Map<String, String>> said = messages.computeIfAbsent(id, unused -> new ArrayList<>());
-    said.add(
-        Map.of(
-            "id",
-            id + "_" + said.size(),
-            "time",
-            Instant.now().toString(),
-            "messageImportance",
-            "JOB_MESSAGE_" + importance,
-            "messageText",
-            text));
+    List<Message> said = messages.computeIfAbsent(id, unused -> new ArrayList<>());
+    String now = Instant.now().toString();
+    said.add(new Message(id + "_" + said.size(), now, "JOB_MESSAGE_" + importance, text));
   }
 
   synchronized Optional<Reply> answer(Call call) {
-    return call.is("POST", JOBS)
-        .map(at -> create(call.json()))
-        .or(() -> call.is("GET", JOBS).map(at -> listing(call)))
-        .or(
-            () ->
-                call.is("GET", JOBS + "/([^/]+)")
-                    .map(at -> existing(at, job -> Reply.of(summary(job)))))
-        .or(
-            () ->
-                call.is("PUT", JOBS + "/([^/]+)")
-                    .map(at -> existing(at, job -> update(job, call.json()))))
-        .or(
-            () ->
-                call.is("GET", JOBS + "/([^/]+)/messages")
-                    .map(at -> existing(at, job -> messages(call, at.get(2)))));
+    return call.on("POST", JOBS, at -> create(call.json()))
+        .or(() -> call.on("GET", JOBS, at -> listing(call)))
+        .or(() -> call.on("GET", JOB, existing(job -> Reply.of(summary(job)))))
+        .or(() -> call.on("PUT", JOB, existing(job -> update(job, call.json()))))
+        .or(() -> call.on("GET", JOB + "/messages", existing(job -> messages(call, job))));
   }
 
   private Reply create(ObjectNode job) {
@@ -131,33 +116,27 @@ public final class Jobs {
       return Reply.error(403, "The caller may not list jobs.");
     }
     String name = call.parameter("name");
-    return Reply.page(
-        call,
-        "jobs",
+    List<JsonNode> named =
         jobs.stream()
             .filter(job -> name.isEmpty() || job.path("name").asText().equals(name))
             .map(Jobs::summary)
-            .toList(),
-        PAGE);
+            .toList();
+    return Reply.page(call, "jobs", named, PAGE);
   }
 
-  private Reply messages(Call call, String id) {
+  private Reply messages(Call call, JsonNode job) {
     String start = call.parameter("startTime");
-    return Reply.page(
-        call,
-        "jobMessages",
-        messages.getOrDefault(id, List.of()).stream()
-            .filter(
-                said ->
-                    start.isEmpty()
-                        || !Instant.parse(said.getOrDefault("time", start))
-                            .isBefore(Instant.parse(start)))
-            .toList(),
-        PAGE);
+    Instant from = start.isEmpty() ? Instant.MIN : Instant.parse(start);
+    List<Message> said =
+        messages.getOrDefault(job.path("id").asText(), List.of()).stream()
+            .filter(message -> !Instant.parse(message.time()).isBefore(from))
+            .toList();
+    return Reply.page(call, "jobMessages", said, PAGE);
   }
 
-  private Reply existing(List<String> at, Function<ObjectNode, Reply> action) {
-    return find(at.get(2)).map(action).orElseGet(() -> Reply.error(404, "There is no such job."));
+  private Function<List<String>, Reply> existing(Function<ObjectNode, Reply> action) {
+    return at ->
+        find(at.get(2)).map(action).orElseGet(() -> Reply.error(404, "There is no such job."));
   }
 
   private Optional<ObjectNode> find(String id) {

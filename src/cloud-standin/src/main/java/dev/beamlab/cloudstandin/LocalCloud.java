@@ -81,7 +81,8 @@ public final class LocalCloud implements AutoCloseable {
       Call call =
           new Call(
               exchange.getRequestMethod(), exchange.getRequestURI(), headers, body.readAllBytes());
-      Reply reply = call.is("POST", "/batch/storage/v1").isPresent() ? batch(call) : answer(call);
+      Reply reply =
+          call.on("POST", "/batch/storage/v1", at -> batch(call)).orElseGet(() -> answer(call));
       reply.headers().forEach(exchange.getResponseHeaders()::set);
       // On a kept connection, the separate writes of head and body would wait for a delayed ACK.
       exchange.getResponseHeaders().set("Connection", "close");

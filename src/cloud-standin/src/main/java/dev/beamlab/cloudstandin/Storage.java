@@ -63,22 +63,21 @@ public final class Storage {
   }
 
   synchronized Optional<Reply> answer(Call call) {
-    return call.is("GET", "/storage/v1/b/([^/]+)")
-        .map(at -> Reply.of(Map.of("kind", "storage#bucket", "name", at.get(0))))
-        .or(() -> call.is("GET", "/storage/v1/b/([^/]+)/o").map(at -> listing(call, at.get(0))))
+    String bucket = "/storage/v1/b/([^/]+)";
+    String object = "/storage/v1" + OBJECT;
+    return call.on(
+            "GET", bucket, at -> Reply.of(Map.of("kind", "storage#bucket", "name", at.get(0))))
+        .or(() -> call.on("GET", bucket + "/o", at -> listing(call, at.get(0))))
+        .or(() -> call.on("GET", "(?:/download)?" + object, at -> existing(at, p -> read(call, p))))
+        .or(() -> call.on("DELETE", object, at -> existing(at, this::delete)))
         .or(
             () ->
-                call.is("GET", "(?:/download)?/storage/v1" + OBJECT)
-                    .map(at -> existing(at, path -> read(call, path))))
-        .or(() -> call.is("DELETE", "/storage/v1" + OBJECT).map(at -> existing(at, this::delete)))
-        .or(
-            () ->
-                call.is("POST", "/storage/v1" + OBJECT + "/rewriteTo" + OBJECT)
-                    .map(at -> existing(at, from -> rewrite(from, path(at.get(2), at.get(3))))))
-        .or(
-            () ->
-                call.is("POST", "/upload/storage/v1/b/([^/]+)/o").map(at -> begin(call, at.get(0))))
-        .or(() -> call.is("PUT", "/upload/storage/v1/b/[^/]+/o").map(at -> resume(call)));
+                call.on(
+                    "POST",
+                    object + "/rewriteTo" + OBJECT,
+                    at -> existing(at, from -> rewrite(from, at))))
+        .or(() -> call.on("POST", "/upload" + bucket + "/o", at -> begin(call, at.get(0))))
+        .or(() -> call.on("PUT", "/upload" + bucket + "/o", at -> resume(call)));
   }
 
   private Reply existing(List<String> at, Function<String, Reply> action) {
@@ -89,11 +88,8 @@ public final class Storage {
   }
 
   private Reply listing(Call call, String bucket) {
-    return Reply.page(
-        call,
-        "items",
-        list(path(bucket, call.parameter("prefix"))).stream().map(this::resource).toList(),
-        PAGE);
+    List<String> paths = list(path(bucket, call.parameter("prefix")));
+    return Reply.page(call, "items", paths.stream().map(this::resource).toList(), PAGE);
   }
 
   private Reply read(Call call, String path) {
@@ -123,7 +119,8 @@ public final class Storage {
     return new Reply(204, Map.of(), new byte[0]);
   }
 
-  private Reply rewrite(String from, String to) {
+  private Reply rewrite(String from, List<String> at) {
+    String to = path(at.get(2), at.get(3));
     put(to, get(from));
     return Reply.of(
         Map.of("kind", "storage#rewriteResponse", "done", true, "resource", resource(to)));
