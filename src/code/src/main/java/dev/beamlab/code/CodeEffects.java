@@ -1,7 +1,6 @@
 package dev.beamlab.code;
 
 import dev.beamlab.code.KnownTypes.Fact;
-import dev.beamlab.code.ReachableCode.LibraryCall;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

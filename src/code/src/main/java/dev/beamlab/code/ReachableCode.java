@@ -37,23 +37,6 @@ import org.objectweb.asm.tree.MethodNode;
  * bytes. It follows methods, because a lambda shares its class with the code that built the step.
  */
 public final class ReachableCode {
-  /**
-   * A call out of user code.
-   *
-   * @param from null for a method reference that a step or a variable holds
-   */
-  public record LibraryCall(Class<?> owner, MethodInsnNode call, @Nullable MethodNode from) {
-    String member() {
-      return call.name + call.desc;
-    }
-
-    /** As the user typed it: "Files.readString", "new FileReader". */
-    public String describe() {
-      String type = owner.getSimpleName();
-      return call.name.equals("<init>") ? "new " + type : type + "." + call.name;
-    }
-  }
-
   private enum Search {
     QUICK,
     SESSION,
@@ -279,8 +262,18 @@ public final class ReachableCode {
     } else if (instruction instanceof LdcInsnNode constant && constant.cst instanceof Type type) {
       reachClass(type.getInternalName());
     } else if (instruction instanceof FieldInsnNode access) {
-      field(access).ifPresent(field -> access(field, access.getOpcode(), method));
+      field(access)
+          .ifPresentOrElse(
+              field -> access(field, access.getOpcode(), method), () -> accessLibrary(access));
     }
+  }
+
+  /** An added jar's static field is not watched, so reading it is like calling the jar. */
+  private void accessLibrary(FieldInsnNode access) {
+    MethodInsnNode getter = new MethodInsnNode(Opcodes.NOP, access.owner, access.name, "()V");
+    libraryOwner(getter)
+        .filter(owner -> access.getOpcode() == Opcodes.GETSTATIC && !KnownTypes.isKit(owner))
+        .ifPresent(owner -> libraryCalls.add(new LibraryCall(owner, getter, null)));
   }
 
   private void access(Field field, int opcode, MethodNode method) {

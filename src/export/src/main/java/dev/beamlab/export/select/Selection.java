@@ -1,6 +1,7 @@
 package dev.beamlab.export.select;
 
 import dev.beamlab.code.CodeEffects;
+import dev.beamlab.code.LibraryCall;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
 import dev.beamlab.code.VariableUse;
@@ -140,7 +141,7 @@ public final class Selection {
   private Optional<String> effectOf(Statement statement) {
     return codeOf(statement)
         .flatMap(code -> new CodeEffects(code.libraryCalls()).sideEffect())
-        .map(ReachableCode.LibraryCall::describe);
+        .map(LibraryCall::describe);
   }
 
   /**

@@ -5,7 +5,7 @@ import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.KnownTypes;
 import dev.beamlab.code.KnownTypes.Fact;
-import dev.beamlab.code.ReachableCode;
+import dev.beamlab.code.LibraryCall;
 import dev.beamlab.code.UserCode;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +56,7 @@ public record StepEffects(
                         .flatMap(type -> LIBRARY_WRITES.get(type).stream())
                         .findFirst()),
         code.outsideRead()
-            .map(ReachableCode.LibraryCall::describe)
+            .map(LibraryCall::describe)
             .or(
                 () ->
                     classes.stream()

@@ -138,6 +138,7 @@ class CachesTest {
           """
           System.getProperty("caches.unset") | System.getProperty
           System.getenv("HOME") | System.getenv
+          org.h2.engine.SysProperties.CHECK | SysProperties.CHECK
           java.time.LocalDate.now() | LocalDate.now
           x > 0 ? java.sql.DriverManager.getConnection("jdbc:none") : "" | DriverManager.getConnection
           x > 0 ? new Scanner(new File("f")).next() : "" | new Scanner
