@@ -1,6 +1,6 @@
 /**
- * The classes that jshell makes of a session's declarations: their names, their bytes, and what
- * they reach. Uses nothing else of the session.
+ * What user code is, and what it can reach, read and change, told from its bytes and from the
+ * values of its variables. Uses nothing of the session.
  */
 @Internal
 @NullMarked

@@ -1,4 +1,7 @@
-/** What the verbs found, as values that every renderer draws. Uses code and the library. */
+/**
+ * What the verbs found, as values that every renderer draws. Uses code and the library. Only {@code
+ * Verdict}, which {@code check} returns, is API.
+ */
 @Internal
 @NullMarked
 package dev.beamlab.views;

@@ -2,7 +2,8 @@
 var p = Pipeline.create();
 record Bird(String name, int count) {}
 var birds = p.apply("Birds", Create.of(new Bird("owl", 22), new Bird("finch", 95)));
-var names = birds.apply(MapElements.into(TypeDescriptors.strings()).via(bird -> bird.name()));
+var plurals = new HashMap<>(Map.of("owl", "owls"));
+var names = birds.apply(MapElements.into(TypeDescriptors.strings()).via(bird -> plurals.getOrDefault(bird.name(), "")));
 var letters = names.apply(ParDo.of(new DoFn<String, String>() {
   @ProcessElement public void process(@Element String name, OutputReceiver<String> out) {
     for (String letter : name.split("")) out.output(letter + "!");

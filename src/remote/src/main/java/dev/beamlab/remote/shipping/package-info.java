@@ -1,6 +1,6 @@
 /**
- * What a job takes from the session to its workers: classes, variables and jars, and the reasons to
- * refuse. Uses code, steps, errors and host; knows no runner.
+ * What a job takes from the session to its workers: classes, values and jars, and the reasons to
+ * refuse. Uses code and the session; knows no runner.
  */
 @Internal
 @NullMarked

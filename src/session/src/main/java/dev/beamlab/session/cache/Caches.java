@@ -4,6 +4,7 @@ import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.steps.Slice;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -177,7 +179,10 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
 
   /** The code and variables that the steps reach, and the state of the functions they hold. */
   private Map<String, List<Fingerprint>> fingerprint(Slice source) {
-    ReachableCode reach = ReachableCode.inSession(holders, source.code());
+    Set<Piece> code = source.code();
+    code.addAll(
+        HeldCode.in(source.collections().stream().map(PCollection::getCoder).toArray()).code());
+    ReachableCode reach = ReachableCode.inSession(holders, code);
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (Step step : source.steps()) {
       step.oldDefinitions().forEach(name -> values.put(name + "'s declaration", true));

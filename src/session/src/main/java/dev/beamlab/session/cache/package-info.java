@@ -1,6 +1,6 @@
 /**
  * Keeps the collections that the user asked to keep, for as long as they are today's answer. May
- * use steps, code, host, text and the engine.
+ * use steps, code, host and the engine.
  */
 @Internal
 @NullMarked

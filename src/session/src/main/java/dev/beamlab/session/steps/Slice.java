@@ -1,11 +1,9 @@
 package dev.beamlab.session.steps;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
 import dev.beamlab.session.steps.Step.Producer;
-import dev.beamlab.views.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -129,14 +127,10 @@ public final class Slice {
     return passed.values().stream().flatMap(List::stream).distinct().toList();
   }
 
-  /** The user's classes and functions that its parts and its coders hold. */
+  /** The user's classes and functions that its parts hold. */
   public Set<Piece> code() {
     Set<Piece> code = new LinkedHashSet<>();
     steps.forEach(step -> step.held(this::contains).forEach(held -> code.addAll(held.code())));
-    code.addAll(
-        HeldCode.in(
-                collections.stream().filter(Types::hasCoder).map(PCollection::getCoder).toArray())
-            .code());
     return code;
   }
 

@@ -1,6 +1,6 @@
 /**
- * The history of each pipeline's steps: which replace which, and the part of the graph that a run
- * needs. May use overlay, code and view.
+ * The history of each pipeline's steps: which replace which, what each does outside the pipeline,
+ * and the part of the graph that a run needs. May use bridge, code and views.
  */
 @Internal
 @NullMarked
