@@ -15,6 +15,12 @@
   <description>Times each workload beside its peers.</description>
 
   <dependencies>
+    <!-- First, so that its commons-io wins over Flink's older one. -->
+    <dependency>
+      <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-library</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.beamlab</groupId>
       <artifactId>beamlab-session</artifactId>
