@@ -76,9 +76,10 @@ final class TableFile {
   }
 
   /** The text between two offsets of a seekable file. */
+  @SuppressWarnings("deprecation") // Flink's runner brings a commons-io that has no builder for it.
   Reader between(long start, long end) throws IOException {
     InputStream in = Channels.newInputStream(channel().position(start));
-    return decode(BoundedInputStream.builder().setInputStream(in).setMaxCount(end - start).get());
+    return decode(new BoundedInputStream(in, end - start));
   }
 
   SeekableByteChannel channel() throws IOException {
