@@ -11,10 +11,21 @@ import java.util.Objects;
 import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.VoidCoder;
+import org.apache.beam.sdk.runners.AppliedPTransform;
+import org.apache.beam.sdk.runners.PTransformMatcher;
+import org.apache.beam.sdk.runners.PTransformOverride;
+import org.apache.beam.sdk.runners.PTransformOverrideFactory;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.util.construction.ReplacementOutputs;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +67,11 @@ public final class DryRun {
   /** Makes these top-level steps do nothing, and give empty collections. */
   public static void skip(Pipeline pipeline, String... steps) {
     for (String step : steps) {
-      pipeline.replaceAll(List.of(Skipping.of(find(pipeline, step).getFullName())));
+      String name = find(pipeline, step).getFullName();
+      PTransformMatcher named =
+          each ->
+              each.getFullName().equals(name) && !(each.getTransform() instanceof Skipping.Nothing);
+      pipeline.replaceAll(List.of(PTransformOverride.of(named, new Skipping())));
     }
   }
 
@@ -113,13 +128,12 @@ public final class DryRun {
   }
 
   private static Node find(Pipeline pipeline, String step) {
-    return topLevel(pipeline).stream()
-        .filter(node -> node.getFullName().equals(step))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "There is no step " + step + " in " + steps(pipeline)));
+    for (Node node : topLevel(pipeline)) {
+      if (node.getFullName().equals(step)) {
+        return node;
+      }
+    }
+    throw new IllegalArgumentException("There is no step " + step + " in " + steps(pipeline));
   }
 
   private static List<Node> topLevel(Pipeline pipeline) {
@@ -140,5 +154,47 @@ public final class DryRun {
           }
         });
     return nodes;
+  }
+
+  /** Replaces a step with one that reads nothing and gives empty collections. */
+  private static final class Skipping
+      implements PTransformOverrideFactory<PInput, POutput, PTransform<PInput, POutput>> {
+
+    @Override
+    public PTransformReplacement<PInput, POutput> getReplacementTransform(
+        AppliedPTransform<PInput, POutput, PTransform<PInput, POutput>> step) {
+      return PTransformReplacement.of(step.getPipeline().begin(), new Nothing(step.getOutputs()));
+    }
+
+    @Override
+    public Map<PCollection<?>, ReplacementOutput> mapOutputs(
+        Map<TupleTag<?>, PCollection<?>> outputs, POutput replacement) {
+      return ReplacementOutputs.tagged(outputs, replacement);
+    }
+
+    @SuppressWarnings("serial") // Serializable only by inheritance.
+    private static final class Nothing extends PTransform<PInput, POutput> {
+      private final transient Map<TupleTag<?>, PCollection<?>> outputs;
+
+      Nothing(Map<TupleTag<?>, PCollection<?>> outputs) {
+        this.outputs = outputs;
+      }
+
+      @Override
+      @SuppressWarnings("unchecked") // Each tag is that of the collection whose coder is used.
+      public POutput expand(PInput input) {
+        Pipeline pipeline = input.getPipeline();
+        // A step with no parts would be taken for a primitive, which no runner knows.
+        pipeline.apply("Nothing", Create.empty(VoidCoder.of()));
+        PCollectionTuple all = PCollectionTuple.empty(pipeline);
+        int number = 0;
+        for (var output : outputs.entrySet()) {
+          PCollection<?> empty =
+              pipeline.apply("Empty" + number++, Create.empty(output.getValue().getCoder()));
+          all = all.and((TupleTag<Object>) output.getKey(), (PCollection<Object>) empty);
+        }
+        return all;
+      }
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.beamlab.library.sources.FileChain;
 import dev.beamlab.library.sources.FileLines;
 import dev.beamlab.library.sources.NamedSources;
 import dev.beamlab.library.sources.PubsubPaths;
+import dev.beamlab.library.sources.PubsubRead;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.io.gcp.pubsub.PubsubMessage;
@@ -89,7 +90,7 @@ public final class Sources {
   /** Whole messages, with their attributes. Also for {@code readWith(Sources::messages)}. */
   public static PTransform<PBegin, PCollection<PubsubMessage>> messages(
       String topicOrSubscription) {
-    return PubsubPaths.messages(topicOrSubscription);
+    return PubsubRead.messages(PubsubPaths.checked(topicOrSubscription));
   }
 
   /** The path of each file that Cloud Storage notifications report as written, once a version. */

@@ -1,11 +1,21 @@
 package dev.beamlab.library.comparison;
 
+import dev.beamlab.library.elements.OptionalJar;
+import dev.beamlab.library.records.RecordCoderProvider;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.extensions.avro.coders.AvroCoder;
+import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
 /** How several coders did on sample values. It prints as a table. */
@@ -19,10 +29,8 @@ public record CoderComparison(List<Trial> trials) {
     for (Object sample : samples) {
       if (sample == null || sample instanceof Class || sample instanceof Coder) {
         throw new IllegalArgumentException(
-            "The samples must be values, not "
-                + sample
-                + ". To name coders, put the values in a"
-                + " list before them.");
+            "The samples must be values, not %s. To name coders, put the values in a list before them."
+                .formatted(sample));
       }
       byClass.computeIfAbsent(sample.getClass(), unused -> new ArrayList<>()).add(sample);
     }
@@ -36,7 +44,7 @@ public record CoderComparison(List<Trial> trials) {
       trials.add(Trial.run(coder, own.isEmpty() ? samples : own));
     }
     if (coders.isEmpty()) {
-      byClass.values().forEach(values -> trials.addAll(Candidates.tryAll(values)));
+      byClass.values().forEach(values -> trials.addAll(tryAll(values)));
     }
     return new CoderComparison(List.copyOf(trials));
   }
@@ -55,22 +63,63 @@ public record CoderComparison(List<Trial> trials) {
               !ran ? "" : trial.deterministic() ? "yes" : "no",
               trial.roundTrip().toString()));
     }
-    List<String> lines = new ArrayList<>();
-    for (List<String> row : rows) {
-      StringBuilder line = new StringBuilder();
-      for (int i = 0; i < row.size(); i++) {
-        int column = i;
-        int width = rows.stream().mapToInt(each -> each.get(column).length()).max().orElseThrow();
-        boolean isNumber = column == 2 || column == 3;
-        line.append(
-            String.format(isNumber ? "%" + width + "s  " : "%-" + width + "s  ", row.get(i)));
-      }
-      lines.add(line.toString().stripTrailing());
+    StringBuilder pattern = new StringBuilder();
+    for (int i = 0; i < HEADINGS.size(); i++) {
+      int column = i;
+      int width = rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
+      boolean isNumber = column == 2 || column == 3;
+      pattern.append(isNumber ? "%" : "%-").append(width).append("s  ");
     }
-    trials.stream()
-        .flatMap(trial -> trial.notes().stream())
-        .distinct()
-        .forEach(note -> lines.add("* " + note));
-    return String.join("\n", lines);
+    return Stream.concat(
+            rows.stream().map(row -> pattern.toString().formatted(row.toArray()).stripTrailing()),
+            trials.stream()
+                .flatMap(trial -> trial.notes().stream())
+                .distinct()
+                .map(note -> "* " + note))
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** Tries the coders that suit values of one class. */
+  private static List<Trial> tryAll(List<Object> values) {
+    Class<?> type = values.get(0).getClass();
+    Map<Class<?>, Coder<?>> coders = new LinkedHashMap<>();
+    Consumer<Coder<?>> offer = coder -> coders.putIfAbsent(coder.getClass(), coder);
+    List<Trial> trials = new ArrayList<>();
+    try {
+      Pipeline pipeline = Pipeline.create();
+      pipeline.getCoderRegistry().registerCoderProvider(new RecordCoderProvider());
+      offer.accept(pipeline.apply(Create.of(values)).getCoder());
+    } catch (RuntimeException e) {
+      trials.add(Trial.noneInferred(values));
+    }
+    if (suitsAvro(type) && OptionalJar.AVRO.isPresent()) {
+      try {
+        offer.accept(Avro.coderFor(type));
+      } catch (RuntimeException e) {
+        trials.add(Trial.failed(values, "AvroCoder", e));
+      }
+    }
+    if (Serializable.class.isAssignableFrom(type)) {
+      offer.accept(SerializableCoder.of(type.asSubclass(Serializable.class)));
+    }
+    coders.values().forEach(coder -> trials.add(Trial.run(coder, values)));
+    return trials;
+  }
+
+  /** Avro fills in an empty object, so it needs a user's class that can be made empty. */
+  private static boolean suitsAvro(Class<?> type) {
+    boolean hasEmptyConstructor =
+        List.of(type.getDeclaredConstructors()).stream().anyMatch(c -> c.getParameterCount() == 0);
+    boolean isProtobuf =
+        type.getSuperclass() != null
+            && type.getSuperclass().getName().startsWith("com.google.protobuf.");
+    return hasEmptyConstructor && !type.getModule().isNamed() && !type.isRecord() && !isProtobuf;
+  }
+
+  /** Apart, so that it is loaded only where the optional Avro extension is. */
+  private static final class Avro {
+    static Coder<?> coderFor(Class<?> type) {
+      return AvroCoder.of(type);
+    }
   }
 }

@@ -90,9 +90,8 @@ public record Trial(
   static Trial noneInferred(List<?> values) {
     String type = nameOf(values.get(0).getClass());
     String note =
-        "Beam infers no coder for "
-            + type
-            + ". Make it a record or Serializable, or give it a @DefaultCoder.";
+        "Beam infers no coder for %s. Make it a record or Serializable, or give it a @DefaultCoder."
+            .formatted(type);
     return new Trial(type, "(inferred)", 0, 0, false, RoundTrip.FAILS, List.of(note));
   }
 

@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Conversion;
@@ -52,10 +51,10 @@ final class AvroFields implements Fields.Reader {
   }
 
   @Override
-  public void forEach(Object value, BiConsumer<String, @Nullable Object> visitor) {
+  public void forEach(Object value, Fields.Visitor visitor) {
     IndexedRecord record = (IndexedRecord) value;
     for (Schema.Field field : record.getSchema().getFields()) {
-      visitor.accept(field.name(), plain(record.get(field.pos()), field.schema()));
+      visitor.visit(field.name(), plain(record.get(field.pos()), field.schema()), Declaration.NONE);
     }
   }
 

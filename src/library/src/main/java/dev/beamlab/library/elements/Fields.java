@@ -5,7 +5,6 @@ import dev.beamlab.library.records.RowForm;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.coders.Coder;
@@ -32,7 +31,7 @@ public final class Fields {
   interface Reader {
     Class<?> family();
 
-    void forEach(Object value, BiConsumer<String, @Nullable Object> visitor);
+    void forEach(Object value, Visitor visitor);
 
     /** Null if only the data can tell. */
     @Nullable FieldType typeOf(Class<?> type, @Nullable Coder<?> coder);
@@ -88,11 +87,13 @@ public final class Fields {
     } else if (declared.source() instanceof SchemaCoder<?> coder
         && !(value instanceof Record && coder instanceof RecordCoder)
         && coder.getEncodedTypeDescriptor().getRawType().isInstance(value)) {
-      return forEach(toRow(coder, value), Declaration.NONE, false, visitor);
+      @SuppressWarnings("unchecked") // The value is of the coder's class.
+      Row row = ((SchemaCoder<Object>) coder).getToRowFunction().apply(value);
+      return forEach(row, Declaration.NONE, false, visitor);
     }
     for (Reader reader : READERS) {
       if (reader.family().isInstance(value)) {
-        reader.forEach(value, (name, field) -> visitor.visit(name, field, Declaration.NONE));
+        reader.forEach(value, visitor);
         return true;
       }
     }
@@ -140,10 +141,5 @@ public final class Fields {
 
   private static Coder<?> groupCoder(CoGbkResult.CoGbkResultCoder coder, int index) {
     return IterableCoder.of(coder.getUnionCoder().getElementCoders().get(index));
-  }
-
-  @SuppressWarnings("unchecked") // The value is of the coder's class.
-  private static <T> Row toRow(SchemaCoder<T> coder, Object value) {
-    return coder.getToRowFunction().apply((T) value);
   }
 }

@@ -9,7 +9,6 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderException;
@@ -25,11 +24,12 @@ final class ProtobufFields implements Fields.Reader {
   }
 
   @Override
-  public void forEach(Object value, BiConsumer<String, @Nullable Object> visitor) {
+  public void forEach(Object value, Fields.Visitor visitor) {
     Message message = (Message) value;
     for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
       boolean unset = field.hasPresence() && !message.hasField(field);
-      visitor.accept(field.getName(), unset ? null : plain(message.getField(field), field));
+      Object content = unset ? null : plain(message.getField(field), field);
+      visitor.visit(field.getName(), content, Declaration.NONE);
     }
   }
 

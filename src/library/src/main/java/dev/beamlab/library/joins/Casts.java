@@ -78,7 +78,7 @@ final class Casts {
     FieldType from = plain(source);
     FieldType to = plain(target);
     if (isNumber(from) && isNumber(to)) {
-      return !isFloating(from) || rank(to) >= rank(FieldType.DECIMAL);
+      return rank(from) < rank(FieldType.FLOAT) || rank(to) >= rank(FieldType.DECIMAL);
     } else if (isList(from) && isList(to)) {
       return fits(elementOf(from), elementOf(to));
     } else if (haveSameFields(from, to)) {
@@ -150,10 +150,6 @@ final class Casts {
 
   private static boolean isNumber(FieldType type) {
     return rank(type) >= 0;
-  }
-
-  private static boolean isFloating(FieldType type) {
-    return rank(type) >= rank(FieldType.FLOAT);
   }
 
   private static boolean isText(FieldType type) {

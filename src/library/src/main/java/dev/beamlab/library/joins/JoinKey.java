@@ -8,8 +8,7 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 /** A column from each side that must be equal, and the type in which they are compared. */
 record JoinKey(Column left, Column right, FieldType type) {
 
-  static List<JoinKey> resolve(JoinSpec request, Side left, Side right) {
-    JoinSpec spec = request;
+  static List<JoinKey> resolve(JoinSpec spec, Side left, Side right) {
     if (spec.leftKeys().isEmpty()) {
       if (!left.declared().isKv() || !right.declared().isKv()) {
         throw new IllegalArgumentException(
@@ -18,7 +17,7 @@ record JoinKey(Column left, Column right, FieldType type) {
                     String.join(", ", Column.names(left.columns())),
                     String.join(", ", Column.names(right.columns()))));
       }
-      spec = spec.on("key");
+      return resolve(spec.on("key"), left, right);
     }
     List<JoinKey> keys = new ArrayList<>();
     for (int i = 0; i < spec.leftKeys().size(); i++) {

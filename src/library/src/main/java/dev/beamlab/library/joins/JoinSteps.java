@@ -73,12 +73,10 @@ public final class JoinSteps<L, R> {
     WindowFn<?, ?> rightWindows = rightInput.getWindowingStrategy().getWindowFn();
     if (spec.route() != Route.BROADCAST && !leftWindows.isCompatible(rightWindows)) {
       throw new IllegalArgumentException(
-          "The sides' windows differ: %s on the left, %s on the right."
-                  .formatted(
-                      leftWindows.getClass().getSimpleName(),
-                      rightWindows.getClass().getSimpleName())
-              + " Apply the same Window.into to both or, to look rows up in a small table on the"
-              + " right, add broadcast().");
+          String.format(
+              "The sides' windows differ: %s on the left, %s on the right. Apply the same Window.into"
+                  + " to both or, to look rows up in a small table on the right, add broadcast().",
+              leftWindows.getClass().getSimpleName(), rightWindows.getClass().getSimpleName()));
     }
   }
 

@@ -7,7 +7,9 @@ import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.apache.beam.sdk.coders.ByteArrayCoder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.schemas.Schema.Field;
@@ -21,7 +23,7 @@ import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs one side into blocks of {@link PackedRow}s for the shuffle.
+ * Packs one side into blocks of rows, as {@link HashJoin} reads them, for the shuffle.
  *
  * <p>A runner's cost for each element and each key is most of a join's. So a batch in the global
  * window travels in blocks of many rows, under a bucket that a hash of the key picks. Anywhere
@@ -100,5 +102,47 @@ final class Prepare<T> extends DoFn<T, KV<Tuple, byte[]>> {
   private static KV<Tuple, byte[]> keyed(byte[] block, int bucket) {
     // As text, so that nobody takes it for a value of the key in a profile or an error.
     return KV.of(new Tuple(new Object[] {"bucket " + bucket}), block);
+  }
+
+  /** An open block of rows for each bucket, all in one array so that adding a row is one write. */
+  private static final class Buckets {
+    private static final int BITS = 12;
+
+    /** Not a power of two, which would put every block's end in the same few cache sets. */
+    private static final int BLOCK_BYTES = 1000;
+
+    private final byte[] blocks = new byte[BLOCK_BYTES << BITS];
+    private final int[] sizes = new int[1 << BITS];
+
+    static int bucketOf(int hash) {
+      return hash >>> (Integer.SIZE - BITS);
+    }
+
+    /** Adds a row to a bucket, and gives the block of that bucket that is now full, if any. */
+    byte @Nullable [] add(int bucket, ByteWriter row) {
+      if (row.size() > BLOCK_BYTES) {
+        return row.toByteArray();
+      }
+      byte[] full = sizes[bucket] + row.size() > BLOCK_BYTES ? take(bucket) : null;
+      row.copyTo(blocks, bucket * BLOCK_BYTES + sizes[bucket]);
+      sizes[bucket] += row.size();
+      return full;
+    }
+
+    /** Hands over every block that has a row. */
+    void drain(ObjIntConsumer<byte[]> out) {
+      for (int bucket = 0; bucket < sizes.length; bucket++) {
+        if (sizes[bucket] > 0) {
+          out.accept(take(bucket), bucket);
+        }
+      }
+    }
+
+    private byte[] take(int bucket) {
+      int start = bucket * BLOCK_BYTES;
+      byte[] block = Arrays.copyOfRange(blocks, start, start + sizes[bucket]);
+      sizes[bucket] = 0;
+      return block;
+    }
   }
 }

@@ -2,7 +2,7 @@ package dev.beamlab.library.records;
 
 import java.io.IOException;
 import java.lang.reflect.Array;
-import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
@@ -17,7 +17,11 @@ record ArrayCodec(Class<?> elementType, CollectionCodec list) implements Codec {
 
   @Override
   public void write(Object value, ByteWriter out) throws IOException {
-    list.write(asList(value), out);
+    int length = Array.getLength(value);
+    out.writeUnsigned(length);
+    for (int i = 0; i < length; i++) {
+      list.element().writeNullable(Array.get(value, i), out);
+    }
   }
 
   @Override
@@ -27,7 +31,9 @@ record ArrayCodec(Class<?> elementType, CollectionCodec list) implements Codec {
 
   @Override
   public Object toField(Object value) {
-    return list.toField(asList(value));
+    @Nullable Object[] fields = new Object[Array.getLength(value)];
+    Arrays.setAll(fields, i -> list.element().toNullableField(Array.get(value, i)));
+    return Arrays.asList(fields);
   }
 
   @Override
@@ -43,20 +49,6 @@ record ArrayCodec(Class<?> elementType, CollectionCodec list) implements Codec {
   @Override
   public boolean consistentWithEquals() {
     return false;
-  }
-
-  private static List<@Nullable Object> asList(Object array) {
-    return new AbstractList<>() {
-      @Override
-      public @Nullable Object get(int index) {
-        return Array.get(array, index);
-      }
-
-      @Override
-      public int size() {
-        return Array.getLength(array);
-      }
-    };
   }
 
   private Object toArray(Collection<@Nullable Object> elements) {

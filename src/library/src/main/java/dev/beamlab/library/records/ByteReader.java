@@ -14,10 +14,6 @@ public final class ByteReader {
   private final byte[] bytes;
   private int position;
 
-  ByteReader(byte[] bytes) {
-    this(bytes, 0);
-  }
-
   public ByteReader(byte[] bytes, int position) {
     this.bytes = bytes;
     this.position = position;
@@ -33,7 +29,7 @@ public final class ByteReader {
     if (in.readNBytes(bytes, 0, bytes.length) < bytes.length) {
       throw new EOFException("The input ends inside a value of " + bytes.length + " bytes");
     }
-    return new ByteReader(bytes);
+    return new ByteReader(bytes, 0);
   }
 
   boolean isAtEnd() {

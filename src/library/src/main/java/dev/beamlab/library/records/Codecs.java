@@ -2,6 +2,7 @@ package dev.beamlab.library.records;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -78,7 +79,7 @@ final class Codecs {
   /** The codec for a class that has no parts, such as a number, a date or an enum; else null. */
   static @Nullable Codec single(Class<?> type) {
     Codec scalar = Scalar.of(type);
-    return scalar != null ? scalar : type.isEnum() ? new EnumCodec(type) : TextType.of(type);
+    return scalar != null ? scalar : type.isEnum() ? new EnumCodec(type) : TextType.codecOf(type);
   }
 
   private Codec find(TypeDescriptor<?> type, String path) {
@@ -102,7 +103,12 @@ final class Codecs {
     }
     enclosing.push(type);
     try {
-      return type.getRawType().isInterface() ? sealed(type, path) : fields(type, path);
+      if (!type.getRawType().isInterface()) {
+        return fields(type, path);
+      }
+      List<Class<?>> variants = variantsOf(type.getRawType());
+      List<Codec> codecs = variants.stream().map(v -> find(TypeDescriptor.of(v), path)).toList();
+      return new SealedCodec(new OpaqueType(type).fieldType(), variants, codecs);
     } catch (InaccessibleObjectException e) {
       throw new IllegalArgumentException(path + " cannot be read: " + e.getMessage(), e);
     } finally {
@@ -119,13 +125,6 @@ final class Codecs {
       codecs.add(find(resolve(type, declared), path + "." + field.getName()));
     }
     return new RecordCodec(raw, codecs);
-  }
-
-  private Codec sealed(TypeDescriptor<?> type, String path) {
-    List<Class<?>> variants = variantsOf(type.getRawType());
-    List<Codec> codecs =
-        variants.stream().map(each -> find(TypeDescriptor.of(each), path)).toList();
-    return new SealedCodec(new OpaqueType(type).fieldType(), variants, codecs);
   }
 
   private @Nullable Codec container(TypeDescriptor<?> type, String path) {
@@ -156,13 +155,13 @@ final class Codecs {
   @SuppressWarnings("unchecked")
   private static Codec foreign(TypeDescriptor<?> type, String path) {
     Class<?> raw = type.getRawType();
+    FieldType opaque = new OpaqueType(type).fieldType();
     if (raw == Object.class) {
       return DynamicCodec.ANY;
-    }
-    if (raw == Row.class) {
+    } else if (raw == Row.class) {
       // Its schema is not known here, and Java serialization takes that along.
       Coder<?> rows = SerializableCoder.of(Row.class);
-      return new ForeignCodec(raw, (Coder<Object>) rows, new OpaqueType(type).fieldType());
+      return new ForeignCodec(raw, (Coder<Object>) rows, opaque);
     }
     // Beam would look for the arguments' coders too, and one may be the record being examined.
     TypeDescriptor<Object> known =
@@ -175,8 +174,7 @@ final class Codecs {
       return new ForeignCodec(raw, coder, FieldType.row(coder.getSchema()));
     } catch (NoSuchSchemaException noSchema) {
       try {
-        return new ForeignCodec(
-            raw, CoderRegistry.createDefault().getCoder(known), new OpaqueType(type).fieldType());
+        return new ForeignCodec(raw, CoderRegistry.createDefault().getCoder(known), opaque);
       } catch (CannotProvideCoderException noCoder) {
         if (raw.isInterface() && !raw.getName().startsWith("java.")) {
           return DynamicCodec.ANY;
@@ -197,5 +195,24 @@ final class Codecs {
   static <T> TypeDescriptor<T> serializable(TypeDescriptor<T> type) {
     return (TypeDescriptor<T>)
         TypeDescriptor.of(type.hasUnresolvedParameters() ? type.getRawType() : type.getType());
+  }
+
+  /** A sealed interface over records and enums: which one it is, and then its bytes. */
+  private record SealedCodec(FieldType fieldType, List<Class<?>> variants, List<Codec> parts)
+      implements Codec {
+    @Override
+    public void write(Object value, ByteWriter out) throws IOException {
+      int variant = 0;
+      while (!variants.get(variant).isInstance(value)) {
+        variant++;
+      }
+      out.writeUnsigned(variant);
+      parts.get(variant).write(value, out);
+    }
+
+    @Override
+    public Object read(ByteReader in) throws IOException {
+      return parts.get((int) in.readUnsigned()).read(in);
+    }
   }
 }

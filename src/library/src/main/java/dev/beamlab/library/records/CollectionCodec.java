@@ -91,7 +91,7 @@ record CollectionCodec(
     try {
       ByteWriter out = new ByteWriter();
       write(set, out);
-      return listOf(element).read(new ByteReader(out.toByteArray()));
+      return listOf(element).read(new ByteReader(out.toByteArray(), 0));
     } catch (IOException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

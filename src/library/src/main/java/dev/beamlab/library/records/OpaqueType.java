@@ -95,7 +95,7 @@ final class OpaqueType implements Codec, LogicalType<Object, Row> {
   @Override
   public Object toInputType(Row base) {
     try {
-      return read(new ByteReader(requireNonNull(base.getBytes(0))));
+      return read(new ByteReader(requireNonNull(base.getBytes(0)), 0));
     } catch (IOException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

@@ -23,7 +23,7 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
 
   private RecordCoder(ValueCoder<T> values) {
     super(
-        ((RecordCodec) values.codec()).schema(),
+        ((RecordCodec) values.codec).schema(),
         values.getEncodedTypeDescriptor(),
         new ToRow<>(values),
         new FromRow<>(values));
@@ -48,7 +48,7 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
   @SuppressWarnings("unchecked") // The codec is that of T.
   public static <T> T make(SchemaCoder<T> coder, @Nullable Object[] fields) {
     if (coder instanceof RecordCoder<T> record) {
-      return (T) ((RecordCodec) record.values.codec()).fromFields(fields);
+      return (T) ((RecordCodec) record.values.codec).fromFields(fields);
     }
     Row row = Row.withSchema(coder.getSchema()).attachValues(Arrays.asList(fields));
     return coder.getFromRowFunction().apply(row);
@@ -93,7 +93,7 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
   private record ToRow<T>(ValueCoder<T> values) implements SerializableFunction<T, Row> {
     @Override
     public Row apply(T value) {
-      return ((RecordCodec) values.codec()).toField(value);
+      return ((RecordCodec) values.codec).toField(value);
     }
   }
 
@@ -101,7 +101,7 @@ public final class RecordCoder<T> extends SchemaCoder<T> {
     @Override
     @SuppressWarnings("unchecked")
     public T apply(Row row) {
-      return (T) values.codec().fromField(row);
+      return (T) values.codec.fromField(row);
     }
   }
 }

@@ -59,6 +59,6 @@ public final class RecordCoderProvider extends CoderProvider {
       return !BEAMS_OWN.contains(scalar);
     }
     return !type.isAnnotationPresent(DefaultCoder.class)
-        && (!Codecs.variantsOf(type).isEmpty() || TextType.of(type) != null);
+        && (!Codecs.variantsOf(type).isEmpty() || TextType.codecOf(type) != null);
   }
 }

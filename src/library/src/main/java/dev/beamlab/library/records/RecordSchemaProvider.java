@@ -2,6 +2,7 @@ package dev.beamlab.library.records;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.schemas.JavaBeanSchema;
 import org.apache.beam.sdk.schemas.JavaFieldSchema;
 import org.apache.beam.sdk.schemas.Schema;
@@ -69,18 +70,14 @@ public final class RecordSchemaProvider implements SchemaProvider {
   }
 
   private static boolean isInferringCoder() {
-    return STACK.walk(
-        frames ->
-            frames
-                .map(StackWalker.StackFrame::getDeclaringClass)
-                .dropWhile(
-                    type -> type == RecordSchemaProvider.class || type == SchemaRegistry.class)
-                .limit(1)
-                .anyMatch(RecordSchemaProvider::infersCoders));
+    return STACK.walk(RecordSchemaProvider::caller).filter(CODER_INFERENCE::contains).isPresent();
   }
 
-  private static boolean infersCoders(Class<?> caller) {
-    Class<?> outer = caller.getEnclosingClass();
-    return CODER_INFERENCE.contains(outer == null ? caller : outer);
+  private static Optional<Class<?>> caller(Stream<StackWalker.StackFrame> frames) {
+    return frames
+        .map(StackWalker.StackFrame::getDeclaringClass)
+        .dropWhile(type -> type == RecordSchemaProvider.class || type == SchemaRegistry.class)
+        .findFirst()
+        .map(type -> type.getEnclosingClass() == null ? type : type.getEnclosingClass());
   }
 }

@@ -15,7 +15,7 @@ import org.apache.beam.sdk.schemas.Schema.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /** Values for which Beam's schemas have no type, and whose standard text loses nothing. */
-enum TextType implements Codec, LogicalType<Object, String> {
+enum TextType implements LogicalType<Object, String> {
   OFFSET_DATE_TIME(OffsetDateTime.class),
   ZONED_DATE_TIME(ZonedDateTime.class),
   OFFSET_TIME(OffsetTime.class),
@@ -33,10 +33,11 @@ enum TextType implements Codec, LogicalType<Object, String> {
     this.type = type;
   }
 
-  static @Nullable TextType of(Class<?> type) {
+  static @Nullable Codec codecOf(Class<?> type) {
     for (TextType text : values()) {
       if (text.type.isAssignableFrom(type)) {
-        return text;
+        // Two URIs are equal whatever the letter case of their hosts.
+        return new LogicalCodec<>(text, Scalar.STRING, text != ADDRESS);
       }
     }
     return null;
@@ -85,26 +86,5 @@ enum TextType implements Codec, LogicalType<Object, String> {
   @Override
   public FieldType getBaseType() {
     return FieldType.STRING;
-  }
-
-  @Override
-  public FieldType fieldType() {
-    return FieldType.logicalType(this);
-  }
-
-  @Override
-  public void write(Object value, ByteWriter out) {
-    out.writeString(toBaseType(value));
-  }
-
-  @Override
-  public Object read(ByteReader in) {
-    return toInputType(in.readString());
-  }
-
-  @Override
-  public boolean consistentWithEquals() {
-    // Two URIs are equal whatever the letter case of their hosts.
-    return this != ADDRESS;
   }
 }

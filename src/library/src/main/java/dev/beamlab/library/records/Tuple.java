@@ -18,12 +18,7 @@ public final class Tuple {
   }
 
   public boolean hasNull() {
-    for (Object value : values) {
-      if (value == null) {
-        return true;
-      }
-    }
-    return false;
+    return Arrays.asList(values).contains(null);
   }
 
   @Override

@@ -1,13 +1,21 @@
 package dev.beamlab.library.records;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.CustomCoder;
+import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.Schema.LogicalType;
+import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +29,7 @@ public final class TupleCoder extends CustomCoder<Tuple> {
 
   public TupleCoder(List<Field> fields) {
     this.fields = List.copyOf(fields);
-    this.codecs = FieldCodecs.of(fields).toArray(new Codec[0]);
+    this.codecs = fields.stream().map(field -> codecOf(field.getType())).toArray(Codec[]::new);
     this.consistentWithEquals =
         Stream.of(codecs)
             .allMatch(codec -> codec instanceof Scalar && codec != Scalar.JODA_INSTANT);
@@ -52,21 +60,29 @@ public final class TupleCoder extends CustomCoder<Tuple> {
   }
 
   public Tuple read(ByteReader reader) throws IOException {
+    return new Tuple(readValues(reader));
+  }
+
+  private @Nullable Object[] readValues(ByteReader reader) throws IOException {
     @Nullable Object[] values = new Object[codecs.length];
     for (int i = 0; i < codecs.length; i++) {
       values[i] = codecs[i].readNullable(reader);
     }
-    return new Tuple(values);
+    return values;
   }
 
   @Override
   public void verifyDeterministic() throws NonDeterministicException {
     List<String> reasons = new ArrayList<>();
-    for (int i = 0; i < codecs.length; i++) {
-      codecs[i].explainNondeterminism(fields.get(i).getName(), reasons);
-    }
+    explainNondeterminism("", reasons);
     if (!reasons.isEmpty()) {
       throw new NonDeterministicException(this, reasons);
+    }
+  }
+
+  private void explainNondeterminism(String prefix, List<String> reasons) {
+    for (int i = 0; i < codecs.length; i++) {
+      codecs[i].explainNondeterminism(prefix + fields.get(i).getName(), reasons);
     }
   }
 
@@ -97,5 +113,55 @@ public final class TupleCoder extends CustomCoder<Tuple> {
 
   private Object readResolve() {
     return new TupleCoder(fields);
+  }
+
+  /** The codec for the values that a Row holds in a field of this type. */
+  @SuppressWarnings("unchecked")
+  private static Codec codecOf(FieldType type) {
+    Scalar scalar = Scalar.of(type);
+    if (scalar != null) {
+      return scalar;
+    }
+    return switch (type.getTypeName()) {
+      case ARRAY, ITERABLE ->
+          CollectionCodec.listOf(codecOf(requireNonNull(type.getCollectionElementType())));
+      case MAP ->
+          new MapCodec(
+              Map.class,
+              codecOf(requireNonNull(type.getMapKeyType())),
+              codecOf(requireNonNull(type.getMapValueType())),
+              Order.NONE);
+      case ROW -> {
+        Schema schema = requireNonNull(type.getRowSchema());
+        yield new RowCodec(FieldType.row(schema), schema, new TupleCoder(schema.getFields()));
+      }
+      case LOGICAL_TYPE -> {
+        var logical = (LogicalType<Object, Object>) requireNonNull(type.getLogicalType());
+        yield type.getLogicalType() instanceof OpaqueType opaque
+            ? opaque.codec()
+            : new LogicalCodec<>(logical, codecOf(logical.getBaseType()), false);
+      }
+      default -> codecOf(FieldType.of(type.getTypeName()));
+    };
+  }
+
+  private record RowCodec(FieldType fieldType, Schema schema, TupleCoder fields) implements Codec {
+
+    @Override
+    public void write(Object value, ByteWriter out) throws IOException {
+      for (int i = 0; i < fields.size(); i++) {
+        fields.writeField(i, ((Row) value).getValue(i), out);
+      }
+    }
+
+    @Override
+    public Object read(ByteReader in) throws IOException {
+      return Row.withSchema(schema).attachValues(Arrays.asList(fields.readValues(in)));
+    }
+
+    @Override
+    public void explainNondeterminism(String path, List<String> reasons) {
+      fields.explainNondeterminism(path + ".", reasons);
+    }
   }
 }

@@ -18,17 +18,13 @@ final class ValueCoder<T> extends CustomCoder<T> {
   private static final long serialVersionUID = 1;
 
   private final TypeDescriptor<T> type;
-  private final transient Codec codec;
+  final transient Codec codec;
   private final boolean consistentWithEquals;
 
   ValueCoder(TypeDescriptor<T> type) {
     this.type = Codecs.serializable(type);
     this.codec = Codecs.of(this.type);
     this.consistentWithEquals = codec.consistentWithEquals();
-  }
-
-  Codec codec() {
-    return codec;
   }
 
   String typeName() {

@@ -1,6 +1,7 @@
 package dev.beamlab.library.sources;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -29,6 +30,7 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.joda.time.Duration;
 import org.joda.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The path of each file that arrives, once for each version of it: unbounded, in the global window,
@@ -42,7 +44,17 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
   }
 
   public static Arrivals notifiedBy(List<String> subscriptions) {
-    return new Notified(some(subscriptions, "subscription"));
+    List<String> paths = some(subscriptions, "subscription");
+    return new Arrivals("Sources.Arrivals") {
+      @Override
+      PCollection<KV<String, String>> versions(PBegin input) {
+        PCollectionList<KV<String, String>> each = PCollectionList.empty(input.getPipeline());
+        for (String path : paths) {
+          each = each.and(input.apply(path, PubsubRead.notifications(PubsubPaths.checked(path))));
+        }
+        return each.size() == 1 ? each.get(0) : each.apply("Merge", Flatten.pCollections());
+      }
+    };
   }
 
   public static Watching watching(List<String> directories) {
@@ -68,27 +80,6 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
       throw new IllegalArgumentException("Name at least one " + kind + ".");
     }
     return places.stream().distinct().toList();
-  }
-
-  private static final class Notified extends Arrivals {
-
-    private final List<String> subscriptions;
-
-    Notified(List<String> subscriptions) {
-      super("Sources.Arrivals");
-      this.subscriptions = subscriptions;
-    }
-
-    @Override
-    PCollection<KV<String, String>> versions(PBegin input) {
-      List<PCollection<KV<String, String>>> each =
-          subscriptions.stream()
-              .map(path -> input.apply(path, PubsubPaths.notifications(path)))
-              .toList();
-      return each.size() == 1
-          ? each.get(0)
-          : PCollectionList.of(each).apply("Merge", Flatten.pCollections());
-    }
   }
 
   /** Arrivals found by listing directories, at any depth. */
@@ -199,6 +190,30 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
     @OnTimer("forget")
     public void forget(@StateId("last") ValueState<String> last) {
       last.clear();
+    }
+  }
+
+  /** How often directories are listed, and after how long with nothing new the watching ends. */
+  record Polling(Duration interval, @Nullable Duration quiet) implements Serializable {
+    static final Polling DEFAULT = new Polling(Duration.standardSeconds(1), null);
+
+    Polling every(Duration newInterval) {
+      if (newInterval.getMillis() <= 0) {
+        throw new IllegalArgumentException(
+            "The interval must be positive, not " + newInterval + ".");
+      }
+      return new Polling(newInterval, quiet);
+    }
+
+    Polling untilQuietFor(Duration newQuiet) {
+      return new Polling(interval, newQuiet);
+    }
+
+    /** A new file takes up to two intervals to be seen, so a shorter quiet time would miss it. */
+    @Override
+    public @Nullable Duration quiet() {
+      Duration least = interval.multipliedBy(3);
+      return quiet == null || quiet.isLongerThan(least) ? quiet : least;
     }
   }
 }

@@ -1,18 +1,18 @@
 package dev.beamlab.library.sources;
 
+import static org.apache.commons.lang3.Validate.isTrue;
+
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.schemas.NoSuchSchemaException;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.testing.TestStream;
@@ -44,21 +44,22 @@ public final class Events<T> extends PTransform<PBegin, PCollection<T>> {
   public static final class Start {
     /** Starts with elements that have this event time. */
     @SafeVarargs
+    @SuppressWarnings("unchecked") // The stand-in never codes anything.
     public final <T> Events<T> at(String time, T first, T... more) {
-      return new Events<T>(List.of(), first, null, Long.MIN_VALUE).at(time, first, more);
+      TestStream.Builder<T> empty = TestStream.create((Coder<T>) VoidCoder.of());
+      return new Events<>(empty, first, null, Long.MIN_VALUE).at(time, first, more);
     }
   }
 
-  private final transient List<UnaryOperator<TestStream.Builder<T>>> script;
+  /** Its coder is a stand-in, since the real one is found only when the script is applied. */
+  private final transient TestStream.Builder<T> script;
+
   private final transient T example;
   private final transient @Nullable Coder<T> coder;
   private final long watermark;
 
   private Events(
-      List<UnaryOperator<TestStream.Builder<T>>> script,
-      T example,
-      @Nullable Coder<T> coder,
-      long watermark) {
+      TestStream.Builder<T> script, T example, @Nullable Coder<T> coder, long watermark) {
     super("Events");
     this.script = script;
     this.example = example;
@@ -75,25 +76,23 @@ public final class Events<T> extends PTransform<PBegin, PCollection<T>> {
     for (int i = 0; i < more.length; i++) {
       rest[i] = TimestampedValue.of(more[i], instant);
     }
-    return then(stream -> stream.addElements(TimestampedValue.of(first, instant), rest), watermark);
+    TimestampedValue<T> head = TimestampedValue.of(first, instant);
+    return new Events<>(script.addElements(head, rest), example, coder, watermark);
   }
 
   /** The watermark moves on to this time. */
   public Events<T> watermark(String time) {
     Instant instant = parse(time);
-    if (instant.getMillis() < watermark) {
-      throw new IllegalArgumentException(
-          "The watermark cannot go back to " + time + ". For late data, go back with at(...).");
-    }
-    return then(stream -> stream.advanceWatermarkTo(instant), instant.getMillis());
+    isTrue(
+        instant.getMillis() >= watermark,
+        "The watermark cannot go back to " + time + ". For late data, go back with at(...).");
+    return new Events<>(script.advanceWatermarkTo(instant), example, coder, instant.getMillis());
   }
 
   /** Processing time moves on by this much, with no real wait. */
   public Events<T> pause(Duration duration) {
-    if (duration.getMillis() <= 0) {
-      throw new IllegalArgumentException("A pause must be longer than zero, not " + duration);
-    }
-    return then(stream -> stream.advanceProcessingTime(duration), watermark);
+    isTrue(duration.getMillis() > 0, "A pause must be longer than zero, not " + duration);
+    return new Events<>(script.advanceProcessingTime(duration), example, coder, watermark);
   }
 
   /** Uses this coder, instead of the one that suits the first element. */
@@ -104,18 +103,9 @@ public final class Events<T> extends PTransform<PBegin, PCollection<T>> {
   @Override
   @SuppressWarnings("unchecked") // The coder was found from a value of type T.
   public PCollection<T> expand(PBegin input) {
-    TestStream.Builder<T> stream =
-        TestStream.create(coder != null ? coder : (Coder<T>) coderOf(example, input.getPipeline()));
-    for (UnaryOperator<TestStream.Builder<T>> step : script) {
-      stream = step.apply(stream);
-    }
-    return input.apply(stream.advanceWatermarkToInfinity());
-  }
-
-  private Events<T> then(UnaryOperator<TestStream.Builder<T>> step, long newWatermark) {
-    List<UnaryOperator<TestStream.Builder<T>>> longer = new ArrayList<>(script);
-    longer.add(step);
-    return new Events<>(longer, example, coder, newWatermark);
+    Coder<T> chosen = coder != null ? coder : (Coder<T>) coderOf(example, input.getPipeline());
+    return input.apply(
+        TestStream.fromRawEvents(chosen, script.advanceWatermarkToInfinity().getEvents()));
   }
 
   private static Coder<?> coderOf(@Nullable Object value, Pipeline pipeline) {

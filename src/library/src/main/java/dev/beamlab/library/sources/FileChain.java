@@ -1,18 +1,22 @@
 package dev.beamlab.library.sources;
 
+import static org.apache.commons.lang3.Validate.isTrue;
+
+import dev.beamlab.library.sources.Arrivals.Polling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Partition;
+import org.apache.beam.sdk.transforms.Partition.PartitionFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.beam.sdk.values.PCollectionList;
 import org.joda.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -53,24 +57,21 @@ public final class FileChain {
 
   /** Adds a stage that makes a file in {@code directory} from each file of the stage before. */
   public FileChain then(String name, String directory, FileFunction function) {
-    if (links.stream().anyMatch(link -> link.name.equals(name))) {
-      throw new IllegalArgumentException("Two stages are named " + name + ". Rename one.");
-    }
+    boolean unique = links.stream().noneMatch(link -> link.name.equals(name));
+    isTrue(unique, "Two stages are named %s. Rename one.", name);
     Stream<Link> added = Stream.of(new Link(name, directory, function));
     return new FileChain(start, Stream.concat(links.stream(), added).toList());
   }
 
   /** Drives each stage by its own subscription to the notifications of the bucket that it reads. */
   public PTransform<PBegin, NamedCollections<String>> separately(String... subscriptions) {
-    if (Stream.of(subscriptions).distinct().count() != links.size()
-        || subscriptions.length != links.size()) {
-      throw new IllegalArgumentException(
-          String.format(
-              "separately needs a different subscription for each of the %d stages, and got %s. To"
-                  + " share subscriptions, use merged.",
-              links.size(), List.of(subscriptions)));
-    }
     List<String> paths = List.of(subscriptions);
+    isTrue(
+        paths.size() == links.size() && Set.copyOf(paths).size() == links.size(),
+        "separately needs a different subscription for each of the %d stages, and got %s. To"
+            + " share subscriptions, use merged.",
+        links.size(),
+        paths);
     return new Form(
         this,
         input -> {
@@ -104,19 +105,12 @@ public final class FileChain {
   private List<PCollection<String>> split(PCollection<String> arrivals) {
     List<String> inputs = inputs();
     // The last part takes the files that no stage reads, such as the results of the last stage.
-    PCollectionList<String> parts =
-        arrivals.apply(
-            "Split",
-            Partition.<String>of(
-                inputs.size() + 1,
-                (path, count) -> {
-                  int stage = 0;
-                  while (stage < inputs.size() && !path.startsWith(inputs.get(stage))) {
-                    stage++;
-                  }
-                  return stage;
-                }));
-    return parts.getAll().subList(0, inputs.size());
+    PartitionFn<String> stageOf =
+        (path, count) -> (int) inputs.stream().takeWhile(input -> !path.startsWith(input)).count();
+    return arrivals
+        .apply("Split", Partition.of(inputs.size() + 1, stageOf))
+        .getAll()
+        .subList(0, inputs.size());
   }
 
   private List<String> inputs() {
@@ -125,22 +119,19 @@ public final class FileChain {
 
   /** The first stage's input, and then each stage's output. */
   private List<String> directories() {
-    if (links.isEmpty()) {
-      throw new IllegalArgumentException("The chain has no stages. Add one with then(...).");
-    }
+    isTrue(!links.isEmpty(), "The chain has no stages. Add one with then(...).");
     List<String> all =
         Stream.concat(Stream.of(start), links.stream().map(Link::to))
             .map(Patterns::directory)
             .toList();
     for (int i = 0; i < all.size(); i++) {
       for (int j = 0; j < all.size(); j++) {
-        if (i != j && all.get(i).startsWith(all.get(j))) {
-          throw new IllegalArgumentException(
-              String.format(
-                  "%s is within %s, so a stage could take its own results or overwrite its input."
-                      + " Give each stage a directory apart from the others.",
-                  all.get(i), all.get(j)));
-        }
+        isTrue(
+            i == j || !all.get(i).startsWith(all.get(j)),
+            "%s is within %s, so a stage could take its own results or overwrite its input."
+                + " Give each stage a directory apart from the others.",
+            all.get(i),
+            all.get(j));
       }
     }
     return all;

@@ -50,18 +50,17 @@ public final class NamedCollections<T> implements POutput {
   public PCollection<T> merged() {
     String firstName = names().get(0);
     PCollection<T> first = get(firstName);
-    forEach(
-        (name, other) -> {
-          if (first.hasSchema()
-              && other.hasSchema()
-              && !first.getSchema().getFields().equals(other.getSchema().getFields())) {
-            throw new IllegalArgumentException(
-                String.format(
-                    "%s and %s differ in their columns or types, so they cannot be merged. Read"
-                        + " them into one record type, or with one pattern.",
-                    firstName, name));
-          }
-        });
+    for (String name : names()) {
+      PCollection<T> other = get(name);
+      boolean typed = first.hasSchema() && other.hasSchema();
+      if (typed && !first.getSchema().getFields().equals(other.getSchema().getFields())) {
+        throw new IllegalArgumentException(
+            String.format(
+                "%s and %s differ in their columns or types, so they cannot be merged. Read"
+                    + " them into one record type, or with one pattern.",
+                firstName, name));
+      }
+    }
     return PCollectionList.of(collections.values())
         .apply("Merge(" + first.getName().split("/", 2)[0] + ")", Flatten.pCollections());
   }

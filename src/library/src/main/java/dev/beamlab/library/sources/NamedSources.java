@@ -1,8 +1,10 @@
 package dev.beamlab.library.sources;
 
+import static java.util.Collections.frequency;
+import static org.apache.commons.lang3.Validate.isTrue;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,16 +51,13 @@ public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
 
   /** Paths whose last parts are equal, as in two projects, are named in full. */
   public static NamedSources<String> ofPubsub(String kind, List<String> paths) {
-    List<String> names = paths.stream().map(path -> PubsubPaths.name(path, kind)).toList();
+    UnaryOperator<String> last = path -> PubsubPaths.name(path, kind);
+    List<String> names = paths.stream().map(last).toList();
     Map<String, String> places =
-        named(
-            paths,
-            path -> {
-              String name = PubsubPaths.name(path, kind);
-              return Collections.frequency(names, name) == 1 ? name : path;
-            });
+        named(paths, path -> frequency(names, last.apply(path)) == 1 ? last.apply(path) : path);
     String step = kind.equals("topics") ? "Sources.Topics" : "Sources.Subscriptions";
-    return new NamedSources<>(step, () -> places, PubsubPaths::strings);
+    return new NamedSources<>(
+        step, () -> places, path -> PubsubRead.strings(PubsubPaths.checked(path)));
   }
 
   /** Reads each place with another transform, as in {@code readWith(Tables::readCsv)}. */
@@ -85,9 +84,8 @@ public final class NamedSources<T> extends VariableShape<NamedCollections<T>> {
   private static Map<String, String> named(List<String> places, UnaryOperator<String> naming) {
     Map<String, String> named = new LinkedHashMap<>();
     for (String place : places) {
-      if (named.put(naming.apply(place), place) != null) {
-        throw new IllegalArgumentException(place + " is listed twice. List each source once.");
-      }
+      boolean isNew = named.put(naming.apply(place), place) == null;
+      isTrue(isNew, place + " is listed twice. List each source once.");
     }
     return named;
   }

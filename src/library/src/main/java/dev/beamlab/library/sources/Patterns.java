@@ -36,11 +36,8 @@ public final class Patterns {
     List<Metadata> files = match(pattern);
     if (files.isEmpty()) {
       boolean relative = !pattern.contains("://") && !pattern.startsWith("/");
-      throw new IllegalArgumentException(
-          "No file matches "
-              + pattern
-              + (relative ? " in " + Path.of("").toAbsolutePath() : "")
-              + ".");
+      String where = relative ? " in " + Path.of("").toAbsolutePath() : "";
+      throw new IllegalArgumentException("No file matches " + pattern + where + ".");
     }
     return files;
   }

@@ -4,11 +4,6 @@ import dev.beamlab.library.elements.OptionalJar;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.beam.sdk.annotations.Internal;
-import org.apache.beam.sdk.io.gcp.pubsub.PubsubMessage;
-import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.beam.sdk.values.KV;
-import org.apache.beam.sdk.values.PBegin;
-import org.apache.beam.sdk.values.PCollection;
 
 /**
  * Checks Pub/Sub paths, and that the optional jar is there, before {@link PubsubRead} is loaded.
@@ -19,22 +14,6 @@ public final class PubsubPaths {
       Pattern.compile("projects/([^/]+)/(topics|subscriptions)/([^/]+)");
 
   private PubsubPaths() {}
-
-  public static PTransform<PBegin, PCollection<PubsubMessage>> messages(String path) {
-    check(path);
-    return PubsubRead.messages(path);
-  }
-
-  static PTransform<PBegin, PCollection<String>> strings(String path) {
-    check(path);
-    return PubsubRead.strings(path);
-  }
-
-  /** The path and version of each file that was written. */
-  static PTransform<PBegin, PCollection<KV<String, String>>> notifications(String path) {
-    check(path);
-    return Notifications.from(path);
-  }
 
   /** The last part of the path of one of the given {@code kind}, topics or subscriptions. */
   static String name(String path, String kind) {
@@ -50,15 +29,13 @@ public final class PubsubPaths {
     return path.contains("/topics/");
   }
 
-  static String project(String path) {
-    return path.split("/", 3)[1];
-  }
-
-  private static void check(String path) {
+  /** The path itself, if it is well formed and can be read here. */
+  public static String checked(String path) {
     var unused = name(path, isTopic(path) ? "topics" : "subscriptions");
     if (!OptionalJar.PUBSUB.isPresent()) {
       throw new IllegalStateException(
           path + " needs Pub/Sub support. " + Patterns.ADD_GOOGLE_CLOUD);
     }
+    return path;
   }
 }

@@ -1,5 +1,7 @@
 package dev.beamlab.library.sources;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
@@ -14,7 +16,6 @@ import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
 import org.apache.beam.sdk.io.Compression;
@@ -25,6 +26,7 @@ import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.util.MimeTypes;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,13 +52,11 @@ final class Stage extends DoFn<String, String> {
 
   static FileFunction eachLine(SerializableFunction<String, @Nullable String> function) {
     return (in, out) -> {
+      InputStream unmarked = BOMInputStream.builder().setInputStream(in).get();
       BufferedReader lines =
-          new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8.newDecoder()));
-      Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
-      lines.mark(1);
-      if (lines.read() != '\ufeff') {
-        lines.reset();
-      }
+          new BufferedReader(new InputStreamReader(unmarked, UTF_8.newDecoder()));
+      Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+
       for (String line; (line = lines.readLine()) != null; ) {
         String result = function.apply(line);
         if (result != null) {

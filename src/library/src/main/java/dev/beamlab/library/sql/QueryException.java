@@ -1,12 +1,13 @@
 package dev.beamlab.library.sql;
 
 import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What is wrong with a query, in a line, and what to do. Beam SQL's own runs to pages. */
@@ -90,16 +91,14 @@ public final class QueryException extends IllegalArgumentException {
   }
 
   private static String columns(Map<String, TableRows> tables) {
-    return tables.entrySet().stream()
-        .map(
-            table -> {
-              List<String> names = Column.names(table.getValue().declared.all());
-              return table.getKey()
-                  + " has "
-                  + String.join(", ", names.subList(0, Math.min(MOST_COLUMNS, names.size())))
-                  + (names.size() > MOST_COLUMNS ? " and more." : ".")
-                  + (" " + table.getValue().declared.gap()).stripTrailing();
-            })
-        .collect(Collectors.joining("\n"));
+    StringJoiner lines = new StringJoiner("\n");
+    for (var table : tables.entrySet()) {
+      Columns declared = table.getValue().declared;
+      List<String> names = Column.names(declared.all());
+      String first = String.join(", ", names.subList(0, Math.min(MOST_COLUMNS, names.size())));
+      String end = names.size() > MOST_COLUMNS ? " and more. " : ". ";
+      lines.add((table.getKey() + " has " + first + end + declared.gap()).stripTrailing());
+    }
+    return lines.toString();
   }
 }

@@ -1,11 +1,7 @@
 package dev.beamlab.library.tables;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +13,6 @@ final class CsvFormat<T> extends Format<T> {
 
   private final char separator;
   private final boolean byteOrderMark;
-  private transient @Nullable CsvWriter csv;
 
   CsvFormat(Columns declared, List<Column> columns, char separator, boolean byteOrderMark) {
     super(declared, columns);
@@ -51,57 +46,34 @@ final class CsvFormat<T> extends Format<T> {
 
   @Override
   TextSink sink() {
-    writer().writeRecord(Column.names(columns).stream().map(Formulas::escape).toList());
-    return new TextSink((byteOrderMark ? "\ufeff" : "") + takeBuffered(), "", "");
+    return new TextSink(
+        (byteOrderMark ? "\ufeff" : "") + text(Column.names(columns).toArray()), "", "");
   }
 
   @Override
   String text(@Nullable Object[] row) {
-    @Nullable String[] cells = new String[row.length];
+    StringBuilder text = new StringBuilder();
     boolean allNull = true;
-    for (int i = 0; i < cells.length; i++) {
-      cells[i] = cell(row[i]);
-      allNull &= cells[i] == null;
+    for (int i = 0; i < row.length; i++) {
+      if (i > 0) {
+        text.append(separator);
+      }
+      Object value = row[i];
+      if (value != null) {
+        String cell = cell(value);
+        text.append(
+            needsQuotes(cell) || cell.indexOf(separator) >= 0 ? CsvRecords.quoted(cell) : cell);
+        allNull = false;
+      }
     }
-    if (allNull) {
-      buffer().write(CsvRecords.NULL);
-    }
-    List<@Nullable String> record = Arrays.asList(cells);
-    writer().writeRecord(record);
-    return takeBuffered();
+    return (allNull ? text.insert(0, CsvRecords.NULL) : text).append('\n').toString();
   }
 
-  private CsvWriter writer() {
-    if (csv == null) {
-      csv =
-          CsvWriter.builder()
-              .fieldSeparator(separator)
-              .commentCharacter(separator == '#' ? '\0' : '#')
-              .lineDelimiter(LineDelimiter.LF)
-              .quoteStrategy(new WhereNeeded())
-              .bufferSize(0)
-              .build(buffer());
-    }
-    return csv;
-  }
-
-  private @Nullable String cell(@Nullable Object value) {
+  private String cell(Object value) {
     if (value instanceof Number) {
       String number = value.toString();
       return separator == DECIMAL_COMMA_SEPARATOR ? number.replace('.', ',') : number;
     }
-    return value == null ? null : Formulas.escape(JsonValues.text(value));
-  }
-
-  private static final class WhereNeeded implements QuoteStrategy {
-    @Override
-    public boolean quoteEmpty(int line, int column) {
-      return true;
-    }
-
-    @Override
-    public boolean quoteValue(int line, int column, String value) {
-      return needsQuotes(value);
-    }
+    return Formulas.escape(JsonValues.text(value));
   }
 }

@@ -10,11 +10,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a CSV file's separator, quoting and column names from its first records. */
+/**
+ * Works out a CSV file's separator, quoting and column names from its first records.
+ *
+ * @param declared the columns that the user asked for, which help to find the header
+ */
 record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared) {
   private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
   private static final int RECORDS = 200;
@@ -71,35 +76,25 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
   private Reading bestReading(long start) throws IOException {
     List<Reading> readings = new ArrayList<>();
     for (char separator : SEPARATORS) {
-      Reading reading = read(separator, start);
-      if (HeadRow.width(reading.rows) > 1) {
-        readings.add(reading);
-      }
-    }
-    if (readings.isEmpty()) {
-      return byFirstRow(start);
+      readings.add(read(separator, start));
     }
     return readings.stream()
+        .filter(reading -> HeadRow.width(reading.rows) > 1)
         .max(
             Comparator.comparing(this::hasDeclaredHeader)
                 .thenComparing(CsvHead::splitsHeader)
                 .thenComparingInt(CsvHead::regularRows)
-                .thenComparing(this::agreesWithName)
-                .thenComparingInt(this::typedCells)
+                .thenComparing(reading -> reading.separator == '\t' && isNamedTsv())
+                .thenComparingInt(CsvHead::typedCells)
                 .thenComparingInt(reading -> reading.rows.get(0).cells().size()))
-        .orElseThrow();
+        // Most rows are one cell, so the table has one column unless its first row has more.
+        .or(() -> readings.stream().filter(CsvHead::splitsFirstRowAndAnother).findFirst())
+        .orElse(readings.get(SEPARATORS.indexOf(isNamedTsv() ? '\t' : ',')));
   }
 
-  /** Most rows are one cell, so the table has one column unless its first row has more. */
-  private Reading byFirstRow(long start) throws IOException {
-    for (char separator : SEPARATORS) {
-      Reading reading = read(separator, start);
-      boolean split = !reading.rows.isEmpty() && reading.rows.get(0).cells().size() > 1;
-      if (split && reading.rows.stream().filter(row -> row.cells().size() > 1).count() > 1) {
-        return reading;
-      }
-    }
-    return read(isNamedTsv() ? '\t' : ',', start);
+  private static boolean splitsFirstRowAndAnother(Reading reading) {
+    List<HeadRow> split = reading.rows.stream().filter(row -> row.cells().size() > 1).toList();
+    return split.size() > 1 && split.get(0).equals(reading.rows.get(0));
   }
 
   private boolean hasDeclaredHeader(Reading reading) {
@@ -126,11 +121,7 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
     return (int) reading.rows.stream().filter(row -> row.cells().size() == usual).count();
   }
 
-  private boolean agreesWithName(Reading reading) {
-    return reading.separator == '\t' && isNamedTsv();
-  }
-
-  private int typedCells(Reading reading) {
+  private static int typedCells(Reading reading) {
     return reading.rows.stream().mapToInt(HeadRow::typedCells).sum();
   }
 
@@ -170,8 +161,12 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
 
   /** The header's names made unique, without the empty columns that spreadsheets add at the end. */
   private static List<String> names(HeadRow header, List<HeadRow> data) {
+    IntPredicate empty =
+        column ->
+            header.cell(column).isEmpty()
+                && data.stream().allMatch(row -> row.cell(column).isEmpty());
     int width = header.cells().size();
-    while (header.cell(width - 1).isEmpty() && isEmpty(data, width - 1)) {
+    while (empty.test(width - 1)) {
       width--;
     }
     List<String> given = header.cells().stream().map(String::strip).toList();
@@ -191,9 +186,5 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
       names.add(name);
     }
     return names;
-  }
-
-  private static boolean isEmpty(List<HeadRow> data, int column) {
-    return data.stream().allMatch(row -> row.cell(column).isEmpty());
   }
 }

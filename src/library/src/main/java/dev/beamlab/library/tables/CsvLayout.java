@@ -46,8 +46,7 @@ record CsvLayout(
   public boolean survey(RawRows rows, long chars, ColumnGuess table) throws IOException {
     ColumnGuess[] columns = names.stream().map(table::field).toArray(ColumnGuess[]::new);
     while (rows.next()) {
-      CsvRecords record = (Rows) rows;
-      if (fits(record)) {
+      if (rows instanceof Rows record && fits(record)) {
         for (int i = 0; i < columns.length; i++) {
           if (!columns[i].ignored) {
             columns[i].addCell(record, i, firstLine - 1 + rows.line());
@@ -66,8 +65,7 @@ record CsvLayout(
   public void refuseTotals(RawRows rows, long chars) throws IOException {
     TotalRows totals = new TotalRows(names);
     while (rows.charsRead() <= chars && rows.next()) {
-      CsvRecords record = (Rows) rows;
-      if (fits(record)) {
+      if (rows instanceof Rows record && fits(record)) {
         totals.check(record);
       }
     }

@@ -211,9 +211,13 @@ class CsvRecords extends CsvCallbackHandler<CsvRecords> implements AutoCloseable
     for (int i = 0; i < count; i++) {
       String cell = Objects.requireNonNullElse(cell(i), "");
       boolean quoted = cell.chars().anyMatch(c -> c == separator || c == '"' || c < ' ');
-      row.add(quoted && quotes != Quotes.NONE ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
+      row.add(quoted && quotes != Quotes.NONE ? quoted(cell) : cell);
     }
     return row.toString();
+  }
+
+  static String quoted(String cell) {
+    return '"' + cell.replace("\"", "\"\"") + '"';
   }
 
   static boolean isSpace(char c) {

@@ -171,12 +171,9 @@ final class DateSpellings {
   }
 
   private static @Nullable LocalDate date(int year, int month, int day) {
-    return month >= 1
-            && month <= 12
-            && day >= 1
-            && day <= MONTHS[month - 1].length(Year.isLeap(year))
-        ? LocalDate.of(year, month, day)
-        : null;
+    boolean exists =
+        month >= 1 && month <= 12 && day >= 1 && day <= MONTHS[month - 1].length(Year.isLeap(year));
+    return exists ? LocalDate.of(year, month, day) : null;
   }
 
   /** A number or the name of a month, or -1. */

@@ -2,10 +2,16 @@ package dev.beamlab.library.tables;
 
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
+import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.transforms.DoFn;
-import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +22,6 @@ abstract class Format<T> extends DoFn<T, String> {
 
   private final Columns declared;
   final List<Column> columns;
-  private transient @Nullable StringBuilderWriter buffer;
 
   Format(Columns declared, List<Column> columns) {
     this.declared = declared;
@@ -29,20 +34,6 @@ abstract class Format<T> extends DoFn<T, String> {
   /** What makes a file of such texts. */
   abstract TextSink sink();
 
-  /** For a library to write a row into. */
-  final StringBuilderWriter buffer() {
-    if (buffer == null) {
-      buffer = new StringBuilderWriter();
-    }
-    return buffer;
-  }
-
-  final String takeBuffered() {
-    String text = buffer().toString();
-    buffer().getBuilder().setLength(0);
-    return text;
-  }
-
   @ProcessElement
   public void process(@Element T element, OutputReceiver<String> out) throws IOException {
     Columns.Cells cells = declared.cells(element);
@@ -51,5 +42,41 @@ abstract class Format<T> extends DoFn<T, String> {
       row[i] = PlainValues.of(cells.get(columns.get(i)), columns.get(i).type());
     }
     out.output(text(row));
+  }
+
+  /**
+   * Joins texts into a file. Beam's own sink would end each with a line break, and nothing else.
+   */
+  static final class TextSink implements FileIO.Sink<String> {
+
+    private final String head;
+    private final String between;
+    private final String tail;
+    private transient @Nullable Writer file;
+    private transient boolean empty;
+
+    TextSink(String head, String between, String tail) {
+      this.head = head;
+      this.between = between;
+      this.tail = tail;
+    }
+
+    @Override
+    public void open(WritableByteChannel channel) throws IOException {
+      file = new BufferedWriter(Channels.newWriter(channel, StandardCharsets.UTF_8));
+      file.write(head);
+      empty = true;
+    }
+
+    @Override
+    public void write(String text) throws IOException {
+      Objects.requireNonNull(file).write(empty || between.isEmpty() ? text : between + text);
+      empty = false;
+    }
+
+    @Override
+    public void flush() throws IOException {
+      Objects.requireNonNull(file).append(tail).flush();
+    }
   }
 }

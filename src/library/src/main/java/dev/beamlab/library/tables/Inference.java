@@ -48,27 +48,23 @@ final class Inference {
           }
           declared.put(column, type);
         });
-    Schema schema = new Inference(settings).schema(columns, declared);
+    Schema.Builder schema = new Inference(settings).fields(columns, declared);
     if (settings.fileColumn == null) {
-      return schema;
-    }
-    if (schema.hasField(settings.fileColumn)) {
+      return schema.build();
+    } else if (columns.containsKey(settings.fileColumn)) {
       throw new Misfit("the file has this column already. Give .withFileColumn another name.")
           .in(settings.fileColumn);
     }
-    return Schema.builder()
-        .addFields(schema.getFields())
-        .addStringField(settings.fileColumn)
-        .build();
+    return schema.addStringField(settings.fileColumn).build();
   }
 
-  private Schema schema(Map<String, List<Part>> columns, Map<String, FieldType> declared) {
+  private Schema.Builder fields(Map<String, List<Part>> columns, Map<String, FieldType> declared) {
     Schema.Builder schema = Schema.builder();
     columns.forEach(
         (name, parts) ->
             schema.addNullableField(
                 name, declared.containsKey(name) ? declared.get(name) : type(name, parts)));
-    return schema.build();
+    return schema;
   }
 
   /** Lines up the files' columns by name, keeping the first file's spelling and order. */
@@ -96,7 +92,7 @@ final class Inference {
       Map<String, List<Part>> columns = columns(parts);
       return columns.isEmpty() || columns.size() > ColumnGuess.MAX_COLUMNS
           ? FieldType.STRING
-          : FieldType.row(schema(columns, Map.of()));
+          : FieldType.row(fields(columns, Map.of()).build());
     }
     if (parts.stream().allMatch(part -> part.guess.arrays == part.guess.values)) {
       List<Part> elements =
@@ -121,15 +117,14 @@ final class Inference {
         && parts.stream().anyMatch(part -> part.guess.finite)) {
       return numberType(parts.stream().map(this::numbers).toList());
     }
-    parts.stream().filter(Inference::hasStrayWord).findFirst().ifPresent(part -> warn(name, part));
+    warnOfStrayWord(name, parts);
     return FieldType.STRING;
   }
 
   private static FieldType numberType(List<ColumnGuess.Numbers> numbers) {
     if (numbers.stream().anyMatch(part -> part.fractions)) {
-      return numbers.stream().anyMatch(part -> part.beyondDouble)
-          ? FieldType.DECIMAL
-          : FieldType.DOUBLE;
+      boolean exact = numbers.stream().anyMatch(part -> part.beyondDouble);
+      return exact ? FieldType.DECIMAL : FieldType.DOUBLE;
     }
     // Whole numbers too long for a long are identifiers.
     return numbers.stream().anyMatch(part -> part.beyondLong) ? FieldType.STRING : FieldType.INT64;
@@ -165,21 +160,21 @@ final class Inference {
         || (guess.withComma.count == guess.values && (guess.decimalCommas || separator == ';'));
   }
 
-  private static boolean hasStrayWord(Part part) {
-    ColumnGuess.Example word = part.guess.firstWord;
-    return word != null
-        && part.guess.words * 4 <= part.guess.values
-        && Numerals.plain(word.text(), '.') == null;
-  }
-
-  private static void warn(String name, Part part) {
-    ColumnGuess.Example word = Objects.requireNonNull(part.guess.firstWord);
-    LOG.warn(
-        "{}: column {} is read as text because line {} has {}. If that stands for a missing value,"
-            + " name it in .withNullValues(...).",
-        part.survey.file().name(),
-        Misfit.quote(name),
-        word.line(),
-        Misfit.quote(word.text()));
+  /** Warns if a few words among numbers or dates keep a column from their type. */
+  private static void warnOfStrayWord(String name, List<Part> parts) {
+    for (Part part : parts) {
+      ColumnGuess.Example word = part.guess.firstWord;
+      boolean few = part.guess.words * 4 <= part.guess.values;
+      if (word != null && few && Numerals.plain(word.text(), '.') == null) {
+        LOG.warn(
+            "{}: column {} is read as text because line {} has {}. If that stands for a missing"
+                + " value, name it in .withNullValues(...).",
+            part.survey.file().name(),
+            Misfit.quote(name),
+            word.line(),
+            Misfit.quote(word.text()));
+        return;
+      }
+    }
   }
 }

@@ -5,12 +5,14 @@ import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
 import java.io.IOException;
 import java.util.List;
+import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /** One object a line, as JSON Lines or inside one array. */
 final class JsonFormat<T> extends Format<T> {
 
   private final boolean array;
+  private final StringBuilderWriter buffer = new StringBuilderWriter();
   private transient @Nullable JsonGenerator json;
 
   JsonFormat(Columns declared, List<Column> columns, boolean array) {
@@ -21,7 +23,7 @@ final class JsonFormat<T> extends Format<T> {
   @Override
   String text(@Nullable Object[] row) throws IOException {
     if (json == null) {
-      json = JsonValues.FACTORY.createGenerator(buffer()).setRootValueSeparator(null);
+      json = JsonValues.FACTORY.createGenerator(buffer).setRootValueSeparator(null);
     }
     json.writeRaw(array ? "\n" : "");
     json.writeStartObject();
@@ -32,7 +34,9 @@ final class JsonFormat<T> extends Format<T> {
     json.writeEndObject();
     json.writeRaw(array ? "" : "\n");
     json.flush();
-    return takeBuffered();
+    String text = buffer.toString();
+    buffer.getBuilder().setLength(0);
+    return text;
   }
 
   @Override

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -116,8 +115,7 @@ final class JsonValues {
       out.writeEndArray();
     } else if (value instanceof Numeral numeral) {
       out.writeNumber(numeral.text());
-    } else if (value instanceof BigDecimal decimal) {
-      out.writeNumber(decimal);
+
     } else {
       out.writeObject(value);
     }

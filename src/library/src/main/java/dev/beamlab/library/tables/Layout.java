@@ -2,22 +2,9 @@ package dev.beamlab.library.tables;
 
 import java.io.IOException;
 import java.io.Reader;
-import org.apache.beam.sdk.schemas.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** How one file holds its rows. */
 sealed interface Layout permits CsvLayout, JsonLayout {
-  /**
-   * Works the layout out from the start of the file.
-   *
-   * @param declared the columns that the user asked for, which help to find the header
-   */
-  static Layout of(TableFile file, ReadSettings settings, @Nullable Schema declared)
-      throws IOException {
-    return settings.json
-        ? JsonLayout.of(file, settings)
-        : new CsvHead(file, settings, declared).layout();
-  }
 
   /** What separates cells, or 0 if nothing does. */
   char separator();

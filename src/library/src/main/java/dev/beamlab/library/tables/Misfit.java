@@ -19,6 +19,7 @@ final class Misfit extends RuntimeException {
 
   private Misfit(String reason, @Nullable String column) {
     super(reason, null, false, false);
+
     this.reason = reason;
     this.column = column;
   }

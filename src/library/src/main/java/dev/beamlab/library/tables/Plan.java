@@ -38,7 +38,12 @@ record Plan(
       Metadata file = all.get((int) ((long) i * (all.size() - 1) / Math.max(1, count - 1)));
       surveys.add(Survey.of(file, settings, declared, settings.sampleSize / count));
     }
-    Schema schema = declared != null ? declared : infer(surveys, settings);
+    Schema schema;
+    try {
+      schema = declared != null ? declared : Inference.schema(surveys, settings);
+    } catch (Misfit e) {
+      throw e.at(surveys.get(0).file().name());
+    }
     Plan plan = new Plan(settings, schema, declared == null, new HashMap<>());
     for (Survey survey : surveys) {
       Notation shown = new Binding(plan, survey).shown;
@@ -48,14 +53,6 @@ record Plan(
       plan.bind(survey).refuseAmbiguity();
     }
     return plan;
-  }
-
-  private static Schema infer(List<Survey> surveys, ReadSettings settings) {
-    try {
-      return Inference.schema(surveys, settings);
-    } catch (Misfit e) {
-      throw e.at(surveys.get(0).file().name());
-    }
   }
 
   /** Prepares to read one file as it is now. */

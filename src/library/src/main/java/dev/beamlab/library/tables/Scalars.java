@@ -1,5 +1,7 @@
 package dev.beamlab.library.tables;
 
+import static dev.beamlab.library.elements.RowValues.isInstant;
+
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.beamlab.library.tables.Converter.Present;
 import java.math.BigDecimal;
@@ -17,9 +19,7 @@ import java.util.function.Function;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
-import org.apache.beam.sdk.schemas.logicaltypes.MicrosInstant;
 import org.apache.beam.sdk.schemas.logicaltypes.NanosDuration;
-import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
 import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 
 /** Turns one column's cells, or JSON scalars, into values of a Beam type. */
@@ -40,15 +40,9 @@ final class Scalars {
   }
 
   static boolean isDate(FieldType type) {
-    return type.getTypeName().isDateType()
+    return isInstant(type)
         || type.isLogicalType(SqlTypes.DATE.getIdentifier())
-        || type.isLogicalType(SqlTypes.DATETIME.getIdentifier())
-        || isInstant(type);
-  }
-
-  static boolean isInstant(FieldType type) {
-    return type.isLogicalType(NanosInstant.IDENTIFIER)
-        || type.isLogicalType(MicrosInstant.IDENTIFIER);
+        || type.isLogicalType(SqlTypes.DATETIME.getIdentifier());
   }
 
   Present scalar(FieldType type) {

@@ -1,10 +1,12 @@
 package dev.beamlab.library.tables;
 
+import dev.beamlab.library.elements.RowValues;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.Temporal;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.Schema.TypeName;
 import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +15,6 @@ import org.jspecify.annotations.Nullable;
  * spelt in the usual way. Any other cell is left to {@link Scalars}, which alone refuses one.
  */
 final class Shortcut {
-  private enum Kind {
-    NONE,
-    TEXT,
-    INT,
-    LONG,
-    DOUBLE,
-    DATE
-  }
 
   /** A column whose cells are new so many times more than they repeat is no longer looked up. */
   private static final int PATIENCE = 4096;
@@ -31,42 +25,36 @@ final class Shortcut {
   private final RecentCells recent;
   private final DateSpellings dates = new DateSpellings(null);
   private final Class<?> dateClass;
-  private Kind kind;
+  private final TypeName kind;
+  private boolean applies;
   private int patience = PATIENCE;
 
   Shortcut(FieldType type, Notation notation, ReadSettings settings, RecentCells recent) {
     this.notation = notation;
     this.recent = recent;
-    kind = settings.declaredNulls.isEmpty() ? kindOf(type, notation, settings) : Kind.NONE;
-    dateClass =
-        Scalars.isInstant(type)
-            ? Instant.class
-            : type.isLogicalType(SqlTypes.DATE.getIdentifier())
-                ? LocalDate.class
-                : LocalDateTime.class;
-  }
-
-  private static Kind kindOf(FieldType type, Notation notation, ReadSettings settings) {
-    return switch (type.getTypeName()) {
-      case STRING -> Kind.TEXT;
-      case INT32 -> Kind.INT;
-      case INT64 -> Kind.LONG;
-      case DOUBLE -> notation.hasOneMark() ? Kind.DOUBLE : Kind.NONE;
-      case LOGICAL_TYPE ->
-          Scalars.isDate(type) && settings.dateFormat == null ? Kind.DATE : Kind.NONE;
-      default -> Kind.NONE;
-    };
+    kind = type.getTypeName();
+    applies =
+        settings.declaredNulls.isEmpty()
+            && (kind != TypeName.DOUBLE || notation.hasOneMark())
+            && (kind != TypeName.LOGICAL_TYPE
+                || (Scalars.isDate(type) && settings.dateFormat == null));
+    Class<?> local =
+        type.isLogicalType(SqlTypes.DATE.getIdentifier()) ? LocalDate.class : LocalDateTime.class;
+    dateClass = RowValues.isInstant(type) ? Instant.class : local;
   }
 
   /** The cell's value as a Row holds it, or null if there is no short cut to it. */
   @Nullable Object read(CsvRecords row, int column) {
+    if (!applies) {
+      return null;
+    }
     return switch (kind) {
-      case TEXT -> text(row, column);
-      case INT -> {
+      case STRING -> text(row, column);
+      case INT32 -> {
         long whole = row.plainWhole(column);
         yield whole == (int) whole ? Integer.valueOf((int) whole) : null;
       }
-      case LONG -> {
+      case INT64 -> {
         long whole = row.plainWhole(column);
         yield whole != CsvRecords.NOT_PLAIN ? Long.valueOf(whole) : null;
       }
@@ -74,8 +62,8 @@ final class Shortcut {
         double value = row.plainDecimal(column, notation.marks() == Notation.COMMA ? ',' : '.');
         yield Double.isNaN(value) ? null : Double.valueOf(value);
       }
-      case DATE -> date(row, column);
-      case NONE -> null;
+      case LOGICAL_TYPE -> date(row, column);
+      default -> null;
     };
   }
 
@@ -90,7 +78,7 @@ final class Shortcut {
       patience = Math.min(PATIENCE, patience + 1);
       return repeated;
     }
-    kind = --patience > 0 ? Kind.TEXT : Kind.NONE;
+    applies = --patience > 0;
     return row.cell(column);
   }
 

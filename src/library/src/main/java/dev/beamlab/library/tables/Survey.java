@@ -20,7 +20,10 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
       throws IOException {
     TableFile file = new TableFile(metadata, settings);
     try {
-      Layout layout = Layout.of(file, settings, declared);
+      Layout layout =
+          settings.json
+              ? JsonLayout.of(file, settings)
+              : new CsvHead(file, settings, declared).layout();
       ColumnGuess table = new ColumnGuess(settings);
       if (declared != null && layout instanceof CsvLayout csv) {
         ignoreText(table, csv.names(), declared);

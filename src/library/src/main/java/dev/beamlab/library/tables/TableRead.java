@@ -11,17 +11,28 @@ import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.io.Read;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.WithFailures;
 import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.TupleTag;
+import org.apache.beam.sdk.values.TupleTagList;
+import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +66,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** Gives rows that do not fit as {@code failures()}, beside {@code output()}, and reads on. */
   public PTransform<PBegin, WithFailures.Result<PCollection<T>, BadRow>> withFailures() {
-    return new RowsAndFailures<>(this);
+    return compose(getName(), this::expandWithFailures);
   }
 
   /** Fixes the type of one column, and leaves the others to be inferred. */
@@ -85,11 +96,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   /** Reads these as null in every column, in place of NA, NULL and null outside text columns. */
   public TableRead<T> withNullValues(String... spellings) {
     Set<String> nulls = Set.copyOf(List.of(spellings));
-    return with(
-        s -> {
-          s.nullValues = Set.of();
-          s.declaredNulls = nulls;
-        });
+    return with(s -> s.nullValues = Set.of()).with(s -> s.declaredNulls = nulls);
   }
 
   /** Names the encoding of files that have no byte-order mark and are not UTF-8. */
@@ -188,6 +195,28 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return input.apply("Read", Read.from(source)).setCoder(source.getOutputCoder());
   }
 
+  private WithFailures.Result<PCollection<T>, BadRow> expandWithFailures(PBegin input) {
+    Plan plan = plan();
+    Coder<BadRow> badRows = RecordCoder.of(TypeDescriptor.of(BadRow.class));
+    SchemaCoder<T> coder = coder(plan);
+    Outcomes<KV<@Nullable T, @Nullable BadRow>> either =
+        new Outcomes<>(
+            KvCoder.of(NullableCoder.of(coder), NullableCoder.of(badRows)),
+            fields -> KV.of(RecordCoder.make(coder, fields), null),
+            failure -> KV.of(null, failure));
+    Separate<T> separate = new Separate<>();
+    PCollectionTuple outputs =
+        input
+            .apply("Read", Read.from(new TableSource<>(pattern, plan, either)))
+            .apply(
+                "SeparateFailures",
+                ParDo.of(separate)
+                    .withOutputTags(separate.rows, TupleTagList.of(separate.failures)));
+    return WithFailures.Result.of(
+        outputs.get(separate.rows).setCoder(coder),
+        outputs.get(separate.failures).setCoder(badRows));
+  }
+
   TableSource<T> source() {
     Plan plan = plan();
     SchemaCoder<T> coder = coder(plan);
@@ -214,7 +243,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   }
 
   @SuppressWarnings("unchecked") // With no declared coder, T is Row.
-  SchemaCoder<T> coder(Plan plan) {
+  private SchemaCoder<T> coder(Plan plan) {
     return declared != null ? declared : (SchemaCoder<T>) SchemaCoder.of(plan.schema());
   }
 
@@ -232,5 +261,21 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     Misfit misfit = new Misfit(failure.reason() + " To set such rows aside, add .withFailures().");
     throw (failure.column() == null ? misfit : misfit.in(failure.column()))
         .at(failure.file(), failure.line());
+  }
+
+  private static final class Separate<T> extends DoFn<KV<@Nullable T, @Nullable BadRow>, T> {
+
+    final TupleTag<T> rows = new TupleTag<>("rows");
+    final TupleTag<BadRow> failures = new TupleTag<>("failures");
+
+    @ProcessElement
+    public void process(ProcessContext context) {
+      T row = context.element().getKey();
+      if (row != null) {
+        context.output(row);
+      } else {
+        context.output(failures, Objects.requireNonNull(context.element().getValue()));
+      }
+    }
   }
 }
