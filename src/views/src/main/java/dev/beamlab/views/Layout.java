@@ -41,7 +41,7 @@ public record Layout(Coder<?> coder) {
   public Preview preview(List<? extends WindowedValue<?>> elements, boolean truncated) {
     Map<String, List<@Nullable Object>> columns = new LinkedHashMap<>();
     List<Map<String, @Nullable Object>> spread =
-        elements.stream().map(element -> Columns.of(element.getValue(), coder)).toList();
+        elements.stream().map(element -> FoundColumns.of(element.getValue(), coder)).toList();
     for (String name :
         elements.isEmpty() ? Column.names(new Columns(coder).all()) : names(spread)) {
       columns.put(name, pluck(spread, row -> row.get(name)));

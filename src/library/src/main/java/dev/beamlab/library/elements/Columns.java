@@ -3,14 +3,10 @@ package dev.beamlab.library.elements;
 import dev.beamlab.library.records.RowForm;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.coders.MapCoder;
 import org.apache.beam.sdk.coders.NullableCoder;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.values.KV;
@@ -21,15 +17,11 @@ import org.jspecify.annotations.Nullable;
  * The columns of elements: one for each field, or {@code value} for an element that has none. A KV
  * has {@code key} and {@code value}, or for their fields {@code key.id} and {@code value.name}.
  *
- * <p>The static methods find them in the data. An instance knows the same names, and their types,
- * from the coder alone, as a step must when it is applied.
+ * <p>Their names and types come from the coder alone, as they must when a step is applied.
  */
 public final class Columns implements Serializable {
   public static final String KEY = "key";
   public static final String VALUE = "value";
-
-  /** A map with more keys than this is one value, and not a row. */
-  private static final int MOST_KEYS = 500;
 
   /**
    * The element, or a KV's key or value.
@@ -64,49 +56,6 @@ public final class Columns implements Serializable {
         row == null ? whole : new Column(name, row.withNullable(nullable), index, whole.path()));
   }
 
-  /** Visits the columns of one element. The coder may be that of other elements. */
-  public static void forEach(@Nullable Object element, Coder<?> coder, Fields.Visitor visitor) {
-    Declaration declared = new Declaration(coder);
-    if (element instanceof KV<?, ?> pair) {
-      spread(pair.getKey(), declared.argument(0), KEY, KEY + ".", visitor);
-      spread(pair.getValue(), declared.argument(1), VALUE, VALUE + ".", visitor);
-    } else {
-      spread(element, declared, VALUE, "", visitor);
-    }
-  }
-
-  /** One element's values by column name. */
-  public static Map<String, @Nullable Object> of(@Nullable Object element, Coder<?> coder) {
-    Map<String, @Nullable Object> columns = new LinkedHashMap<>();
-    forEach(element, coder, (name, value, declared) -> columns.put(name, value));
-    return columns;
-  }
-
-  private static void spread(
-      @Nullable Object value,
-      Declaration declared,
-      String name,
-      String prefix,
-      Fields.Visitor visitor) {
-    Fields.Visitor fields =
-        (field, content, own) ->
-            visitor.visit(prefix.isEmpty() ? field : prefix + field, RowForm.unwrap(content), own);
-    if (value instanceof Map<?, ?> map && isRow(map, declared)) {
-      map.forEach((key, each) -> fields.visit(key.toString(), each, Declaration.NONE));
-    } else if (!Fields.forEach(value, declared, true, fields)) {
-      visitor.visit(
-          name, RowForm.unwrap(value), value instanceof Optional ? declared.argument(0) : declared);
-    }
-  }
-
-  /** As a TableRow is. A map whose coder gives the types of its keys and values is one value. */
-  private static boolean isRow(Map<?, ?> map, Declaration declared) {
-    return !(declared.source() instanceof MapCoder)
-        && !map.isEmpty()
-        && map.size() <= MOST_KEYS
-        && map.keySet().stream().allMatch(key -> key instanceof CharSequence);
-  }
-
   public boolean isKv() {
     return parts.length == 2;
   }
@@ -116,7 +65,7 @@ public final class Columns implements Serializable {
     return Stream.of(parts).anyMatch(part -> part.form().isOpaque());
   }
 
-  /** The columns that {@link #forEach} will find, as far as the coder tells. */
+  /** The columns that the elements will have, as far as the coder tells. */
   public List<Column> all() {
     List<Column> all = new ArrayList<>();
     for (Part part : parts) {

@@ -36,7 +36,7 @@ public record Declaration(@Nullable Object source) {
   }
 
   /** That of a type argument: a list's items, a map's or KV's key and value, and so on. */
-  Declaration argument(int index) {
+  public Declaration argument(int index) {
     List<?> arguments = List.of();
     if (source instanceof SchemaCoder<?> schema) {
       return new Declaration(schema.getEncodedTypeDescriptor().getType()).argument(index);

@@ -22,73 +22,47 @@ public final class QueryText {
               + " right inner outer full cross natural like between asc desc with over partition"
               + " interval table lateral values exists nulls to for array");
 
-  private static final Set<String> ENDS_FROM =
-      words("where group order having limit offset fetch union intersect except window");
   private static final Set<String> TAKE_A_UNIT = words("extract timestampadd timestampdiff");
   private static final Set<String> AFTER_ROWS = words("between unbounded current only");
-
-  /** What one pair of brackets is for. */
-  private static final class Level {
-    final String function;
-    boolean selects;
-    boolean inFrom;
-
-    Level(String function) {
-      this.function = function;
-    }
-  }
 
   private final String query;
   private final List<Token> tokens;
   private final List<Token> names = new ArrayList<>();
-  private final Set<String> tables = new LinkedHashSet<>();
+
   private final Set<String> aliases = new LinkedHashSet<>();
 
   public QueryText(String text) {
     tokens = Token.all(text);
     Token last = at(tokens.size() - 1);
     query = last.text().equals(";") ? text.substring(0, last.start()) : text;
-    Set<String> defined = new LinkedHashSet<>();
-    Deque<Level> levels = new ArrayDeque<>(List.of(new Level("")));
+    // The word before each open bracket.
+    Deque<String> functions = new ArrayDeque<>(List.of(""));
     for (int i = 0; i < tokens.size(); i++) {
       Token token = at(i);
-      Level level = levels.element();
       if (token.text().equals("(")) {
-        levels.push(new Level(at(i - 1).word()));
-      } else if (token.text().equals(")") && levels.size() > 1) {
-        levels.pop();
-      } else if (isName(i, level)) {
+        functions.push(at(i - 1).word());
+      } else if (token.text().equals(")") && functions.size() > 1) {
+        functions.pop();
+      } else if (isName(i, functions.element())) {
         names.add(token);
-        String before = at(i - 1).word();
-        if (at(i + 1).word().equals("as") && at(i + 2).text().equals("(")) {
-          defined.add(token.name());
-        } else if (before.equals("as")) {
+        if (defines(i) || at(i - 1).word().equals("as")) {
           aliases.add(token.name());
-        } else if (before.equals("table") || (level.inFrom && before.matches("from|join|,"))) {
-          if (!at(i + 1).text().equals(".")) {
-            tables.add(token.name());
-          }
         }
-      } else if (token.word().equals("select")) {
-        level.selects = true;
-        level.inFrom = false;
-      } else if (token.word().equals("from") && !at(i - 1).word().equals("distinct")) {
-        level.inFrom = level.selects;
-      } else if (ENDS_FROM.contains(token.word())) {
-        level.inFrom = false;
       }
     }
-    tables.removeIf(table -> defined.stream().anyMatch(table::equalsIgnoreCase));
-    aliases.addAll(defined);
   }
 
   public boolean isEmpty() {
     return tokens.isEmpty() || query.isBlank();
   }
 
-  /** The tables that it reads and does not define, as they were typed. */
-  public Set<String> tables() {
-    return tables;
+  public boolean isName(int i) {
+    return names.contains(at(i));
+  }
+
+  /** Whether the name at a position is being given to a subquery, as after WITH. */
+  public boolean defines(int i) {
+    return at(i + 1).word().equals("as") && at(i + 2).text().equals("(");
   }
 
   /**
@@ -148,16 +122,16 @@ public final class QueryText {
   }
 
   /** {@code date} is a name in {@code WHERE date > DATE '2024-01-31'} once. */
-  private boolean isName(int i, Level level) {
+  private boolean isName(int i, String function) {
     Token token = at(i);
     Token before = at(i - 1);
     Token after = at(i + 1);
     if (!token.isName() || token.isQuoted() || before.text().equals(".")) {
       return token.isName();
     }
-    boolean isType = level.function.endsWith("cast") && before.word().equals("as");
+    boolean isType = function.endsWith("cast") && before.word().equals("as");
     boolean isUnit =
-        (before.text().equals("(") && TAKE_A_UNIT.contains(level.function))
+        (before.text().equals("(") && TAKE_A_UNIT.contains(function))
             || before.word().equals("to")
             || (at(i - 2).word().equals("interval") && !before.isName());
     boolean isFrame =
@@ -172,7 +146,8 @@ public final class QueryText {
         || isFrame);
   }
 
-  private Token at(int i) {
+  /** The token at a position. Beyond either end there is an empty one. */
+  public Token at(int i) {
     return Token.at(tokens, i);
   }
 

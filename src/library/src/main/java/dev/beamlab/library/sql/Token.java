@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  *
  * @param depth how many brackets are round it; a bracket is outside itself
  */
-record Token(String text, int start, int end, int depth) {
+public record Token(String text, int start, int end, int depth) {
   private static final Token NONE = new Token("", 0, 0, -1);
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -59,7 +59,7 @@ record Token(String text, int start, int end, int depth) {
                 Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
   }
 
-  String word() {
+  public String word() {
     return text.toLowerCase(Locale.ROOT);
   }
 
@@ -75,7 +75,7 @@ record Token(String text, int start, int end, int depth) {
     return isQuoted() || text.matches("[\\p{L}_$].*");
   }
 
-  String name() {
+  public String name() {
     String quote = text.substring(0, 1);
     return isQuoted() ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
   }

@@ -1,6 +1,6 @@
 package dev.beamlab.session.charts;
 
-import dev.beamlab.library.elements.Columns;
+import dev.beamlab.views.FoundColumns;
 import dev.beamlab.views.Prose;
 import dev.beamlab.views.Times;
 import dev.beamlab.views.Values;
@@ -73,7 +73,7 @@ public final class Charting<T> implements Consumer<WindowedValue<T>> {
 
   @Override
   public void accept(WindowedValue<T> element) {
-    Map<String, @Nullable Object> row = Columns.of(element.getValue(), coder);
+    Map<String, @Nullable Object> row = FoundColumns.of(element.getValue(), coder);
     if (element.getWindows().iterator().next() instanceof IntervalWindow window) {
       row.putIfAbsent("window", window.start());
     }

@@ -1,8 +1,8 @@
 package dev.beamlab.session.check;
 
-import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.views.Cell;
+import dev.beamlab.views.FoundColumns;
 import dev.beamlab.views.Layout;
 import dev.beamlab.views.Preview;
 import dev.beamlab.views.Values;
@@ -61,7 +61,7 @@ public final class Comparison {
         comparison.count(row.values(), -1);
         continue;
       }
-      Map<String, @Nullable Object> row = Columns.of(element, coder);
+      Map<String, @Nullable Object> row = FoundColumns.of(element, coder);
       if (comparison.names.isEmpty()) {
         comparison.names = List.copyOf(row.keySet());
       }
@@ -80,7 +80,7 @@ public final class Comparison {
 
   private Map<String, @Nullable Object> columns(@Nullable Object element, Coder<?> coder) {
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    Columns.forEach(
+    FoundColumns.forEach(
         element,
         coder,
         (name, value, type) -> {

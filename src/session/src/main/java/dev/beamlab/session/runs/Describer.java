@@ -1,11 +1,11 @@
 package dev.beamlab.session.runs;
 
-import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.elements.Declaration;
 import dev.beamlab.library.elements.Fields;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.views.Description;
 import dev.beamlab.views.Description.Fact;
+import dev.beamlab.views.FoundColumns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Describer<T> {
 
     void add(T element) {
       elements++;
-      Columns.forEach(element, coder, this);
+      FoundColumns.forEach(element, coder, this);
       if (columns.size() > MOST_COLUMNS) {
         throw new SessionError(
             "describe found too many different columns.", "Map the elements to a record.");

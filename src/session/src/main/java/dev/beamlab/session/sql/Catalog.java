@@ -37,7 +37,7 @@ public final class Catalog {
   /** Those that a query reads. They are in order of name, so that an edit has the same input. */
   public PCollectionTuple tablesOf(QueryText query) {
     Map<String, PCollection<?>> tables = new TreeMap<>();
-    for (String typed : query.tables()) {
+    for (String typed : TableNames.of(query)) {
       List<String> meant = QueryText.meanings(typed, collections.keySet());
       if (meant.size() != 1) {
         throw unknown(typed);

@@ -1,4 +1,4 @@
-package dev.beamlab.library.elements;
+package dev.beamlab.views;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.Struct;
 import com.google.protobuf.UInt64Value;
 import com.google.protobuf.Value;
+import dev.beamlab.library.elements.Column;
+import dev.beamlab.library.elements.Columns;
+import dev.beamlab.library.elements.ElementText;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -49,7 +52,7 @@ class DeclaredColumnsTest {
   private static <T> String row(Coder<T> coder, T element) throws IOException {
     Columns columns = new Columns(coder);
     assertThat(Column.names(columns.all()))
-        .containsExactlyElementsOf(Columns.of(element, coder).keySet());
+        .containsExactlyElementsOf(FoundColumns.of(element, coder).keySet());
     Schema schema =
         columns.all().stream()
             .map(c -> Schema.Field.of(c.name(), c.type()))
