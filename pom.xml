@@ -232,6 +232,8 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-javaagent:${overlay.jar}"</argLine>
+              <!-- Compiling snippets takes most of their time, and one core. -->
+              <forkCount>2</forkCount>
               <!-- Only this entry comes before the dependencies. -->
               <classesDirectory>${overlay.jar}</classesDirectory>
               <additionalClasspathElements>

@@ -103,17 +103,19 @@ class SessionStatePropertyTest {
   void everyWayToAResultGivesThatOfAFreshLookOrIsRefused() throws Exception {
     Random random = new Random(Long.getLong("seed", 1));
     List<State> order = new ArrayList<>(STATES);
-    Collections.shuffle(order, random);
     try (LocalSession session = new LocalSession()) {
       Path added =
           session.addClass(
               "Rates",
               "package acme; public class Rates { public static int factor = 1; public static int scale(int n) { return n * factor; } }");
       session.eval(DECLARATIONS + "ProcessFunction<String, String> f; PCollection<String> out;");
-      for (int round = 0; round < Integer.getInteger("rounds", STATES.size()); round++) {
-        // Each is read in turn, and now and then with another.
-        List<State> read = new ArrayList<>(List.of(order.get(round % order.size())));
-        random.ints(random.nextInt(2), 0, STATES.size()).forEach(i -> read.add(STATES.get(i)));
+      for (int round = 0; round < Integer.getInteger("rounds", STATES.size() / 2); round++) {
+        // Two at a time, so that every one is read.
+        int first = 2 * round % order.size();
+        if (first == 0) {
+          Collections.shuffle(order, random);
+        }
+        List<State> read = order.subList(first, first + 2);
         String body =
             read.stream()
                 .map(s -> "(" + s.read + ")")
@@ -123,7 +125,8 @@ class SessionStatePropertyTest {
             "out = Pipeline.create().apply(Create.of(\"x\")).apply(MapElements.into(TypeDescriptors.strings()).via(f));");
         session.eval("cache(out);");
         StringBuilder story = new StringBuilder(body);
-        for (State changed : List.of(read.get(0), STATES.get(random.nextInt(STATES.size())))) {
+        for (State changed :
+            List.of(read.get(random.nextInt(2)), STATES.get(random.nextInt(STATES.size())))) {
           String change = changed.set.replace("#", "" + (1 + random.nextInt(3)));
           session.eval(change);
           story.append(" after ").append(change);

@@ -138,8 +138,6 @@ public final class FileChain {
   }
 
   private static class Form extends VariableShape<NamedCollections<String>> {
-    private static final long serialVersionUID = 1;
-
     final transient FileChain chain;
     private final transient Function<PBegin, List<PCollection<String>>> arrivalsByStage;
 
@@ -165,8 +163,6 @@ public final class FileChain {
 
   /** The form that lists directories. */
   public static final class Watched extends Form {
-    private static final long serialVersionUID = 1;
-
     private final Polling polling;
 
     private Watched(FileChain chain, Polling polling) {

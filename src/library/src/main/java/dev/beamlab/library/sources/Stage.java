@@ -36,7 +36,6 @@ import org.slf4j.LoggerFactory;
  * path. The result appears whole or not at all, so a retry is harmless.
  */
 final class Stage extends DoFn<String, String> {
-  private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Stage.class);
 
   private final String from;

@@ -1,18 +1,23 @@
 package dev.beamlab.library.tables;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A header and rows, in a form from which {@link CsvRecords} gets the same values back. */
-final class CsvFormat<T> extends Format<T> {
-
+final class CsvFormat<T> extends Format<T> implements QuoteStrategy {
   /** Where semicolons separate, spreadsheets and our reader expect a decimal comma. */
   private static final char DECIMAL_COMMA_SEPARATOR = ';';
 
   private final char separator;
   private final boolean byteOrderMark;
+  private transient @Nullable CsvWriter csv;
 
   CsvFormat(Columns declared, List<Column> columns, char separator, boolean byteOrderMark) {
     super(declared, columns);
@@ -52,28 +57,38 @@ final class CsvFormat<T> extends Format<T> {
 
   @Override
   String text(@Nullable Object[] row) {
-    StringBuilder text = new StringBuilder();
-    boolean allNull = true;
-    for (int i = 0; i < row.length; i++) {
-      if (i > 0) {
-        text.append(separator);
-      }
-      Object value = row[i];
-      if (value != null) {
-        String cell = cell(value);
-        text.append(
-            needsQuotes(cell) || cell.indexOf(separator) >= 0 ? CsvRecords.quoted(cell) : cell);
-        allNull = false;
-      }
+    @Nullable String[] cells = new String[row.length];
+    Arrays.setAll(cells, i -> cell(row[i]));
+    if (csv == null) {
+      csv =
+          CsvWriter.builder()
+              .fieldSeparator(separator)
+              .commentCharacter(separator == '#' ? '\0' : '#')
+              .lineDelimiter(LineDelimiter.LF)
+              .quoteStrategy(this)
+              .bufferSize(0)
+              .build(buffer);
     }
-    return (allNull ? text.insert(0, CsvRecords.NULL) : text).append('\n').toString();
+    buffer.write(ObjectUtils.allNull(row) ? CsvRecords.NULL : "");
+    csv.writeRecord(cells);
+    return takeBuffered();
   }
 
-  private String cell(Object value) {
+  @Override
+  public boolean quoteEmpty(int line, int column) {
+    return true;
+  }
+
+  @Override
+  public boolean quoteValue(int line, int column, String value) {
+    return needsQuotes(value);
+  }
+
+  private @Nullable String cell(@Nullable Object value) {
     if (value instanceof Number) {
       String number = value.toString();
       return separator == DECIMAL_COMMA_SEPARATOR ? number.replace('.', ',') : number;
     }
-    return Formulas.escape(JsonValues.text(value));
+    return value == null ? null : Formulas.escape(JsonValues.text(value));
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ abstract class Format<T> extends DoFn<T, String> {
 
   private final Columns declared;
   final List<Column> columns;
+  final StringBuilderWriter buffer = new StringBuilderWriter();
 
   Format(Columns declared, List<Column> columns) {
     this.declared = declared;
@@ -33,6 +35,12 @@ abstract class Format<T> extends DoFn<T, String> {
 
   /** What makes a file of such texts. */
   abstract TextSink sink();
+
+  String takeBuffered() {
+    String text = buffer.toString();
+    buffer.getBuilder().setLength(0);
+    return text;
+  }
 
   @ProcessElement
   public void process(@Element T element, OutputReceiver<String> out) throws IOException {

@@ -5,14 +5,13 @@ import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
 import java.io.IOException;
 import java.util.List;
-import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /** One object a line, as JSON Lines or inside one array. */
 final class JsonFormat<T> extends Format<T> {
 
   private final boolean array;
-  private final StringBuilderWriter buffer = new StringBuilderWriter();
+
   private transient @Nullable JsonGenerator json;
 
   JsonFormat(Columns declared, List<Column> columns, boolean array) {
@@ -34,9 +33,7 @@ final class JsonFormat<T> extends Format<T> {
     json.writeEndObject();
     json.writeRaw(array ? "" : "\n");
     json.flush();
-    String text = buffer.toString();
-    buffer.getBuilder().setLength(0);
-    return text;
+    return takeBuffered();
   }
 
   @Override

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the user said about a read. Null or zero means that the file decides. */
 final class ReadSettings implements Serializable, Cloneable {
-  private static final long serialVersionUID = 1;
-
   /** How much text is surveyed to infer a schema, over all files. */
   static final long DEFAULT_SAMPLE = 4 << 20;
 

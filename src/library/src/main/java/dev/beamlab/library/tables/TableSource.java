@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * the rows that start within its range of bytes.
  */
 final class TableSource<T> extends FileBasedSource<T> {
-  private static final long serialVersionUID = 1;
-
   /** Each part has to look at the head of its file, which smaller parts would not repay. */
   static final long MIN_PART = 1 << 20;
 

@@ -1,5 +1,7 @@
 package dev.beamlab.library.tables;
 
+import static org.apache.commons.lang3.Validate.isTrue;
+
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.elements.Columns;
 import dev.beamlab.library.sources.Patterns;
@@ -68,22 +70,20 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
 
   /** Writes so many numbered files for each window, or with 0 as many as the runner likes. */
   public TableWrite<T> withShards(int count) {
-    if (count < 0) {
-      throw new IllegalArgumentException("The number of shards cannot be " + count + ".");
-    }
+    isTrue(count >= 0, "The number of shards cannot be " + count + ".");
     return new TableWrite<>(path, json, count, separator, byteOrderMark, flat);
   }
 
   /** Names the character between cells. With ';', numbers get a decimal comma. */
   public TableWrite<T> withSeparator(char separator) {
-    requireCsv("withSeparator");
+    isTrue(!json, "withSeparator is for writeCsv.");
     CsvFormat.checkSeparator(separator);
     return new TableWrite<>(path, json, shards, separator, byteOrderMark, flat);
   }
 
   /** Starts each file with the mark by which Excel recognises UTF-8. */
   public TableWrite<T> withByteOrderMark() {
-    requireCsv("withByteOrderMark");
+    isTrue(!json, "withByteOrderMark is for writeCsv.");
     return new TableWrite<>(path, json, shards, separator, true, flat);
   }
 
@@ -150,11 +150,5 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
     }
     char usual = extension.equals(".tsv") || extension.equals(".tab") ? '\t' : ',';
     return new CsvFormat<>(declared, columns, separator == 0 ? usual : separator, byteOrderMark);
-  }
-
-  private void requireCsv(String option) {
-    if (json) {
-      throw new IllegalArgumentException(option + " is for writeCsv.");
-    }
   }
 }
