@@ -2,6 +2,7 @@ package dev.beamlab.code;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
@@ -17,6 +18,13 @@ public final class FreshLoader extends URLClassLoader {
    */
   public FreshLoader(Holders holders, List<URL> entries) {
     super(entries.toArray(URL[]::new), holders.loader());
+  }
+
+  /** The same field in this loader's copy of its class. */
+  public Field copyOf(Field field) throws ReflectiveOperationException {
+    Field copy = loadClass(field.getDeclaringClass().getName()).getDeclaredField(field.getName());
+    copy.setAccessible(true);
+    return copy;
   }
 
   @Override

@@ -41,6 +41,8 @@ public final class RawObjects {
         }
       };
 
+  private static volatile @Nullable Lookup trusted;
+
   private RawObjects() {}
 
   /** The instance fields of a class and its superclasses; empty if this JDK keeps any closed. */
@@ -99,10 +101,14 @@ public final class RawObjects {
   /** Finds any method of the JDK's, however private. */
   public static MethodHandle jdkMethod(Class<?> owner, String name, MethodType type)
       throws ReflectiveOperationException {
-    Constructor<?> lookup =
-        Lookup.class.getDeclaredConstructor(Class.class, Class.class, int.class);
-    return ((Lookup) constructor(Lookup.class, lookup).newInstance(Object.class, null, TRUSTED))
-        .findVirtual(owner, name, type);
+    Lookup lookup = trusted;
+    if (lookup == null) {
+      Constructor<?> maker =
+          Lookup.class.getDeclaredConstructor(Class.class, Class.class, int.class);
+      lookup = (Lookup) constructor(Lookup.class, maker).newInstance(Object.class, null, TRUSTED);
+      trusted = lookup;
+    }
+    return lookup.findVirtual(owner, name, type);
   }
 
   private static Constructor<?> constructor(Class<?> type, Constructor<?> toCall)

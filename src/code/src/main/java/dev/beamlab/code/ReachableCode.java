@@ -112,8 +112,8 @@ public final class ReachableCode {
     return methods;
   }
 
-  public List<LibraryCall> libraryCalls() {
-    return libraryCalls;
+  public CodeEffects effects() {
+    return new CodeEffects(libraryCalls);
   }
 
   /** Whether it calls methods by reflection, and so may run any. */

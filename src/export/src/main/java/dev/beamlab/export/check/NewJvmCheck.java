@@ -21,7 +21,7 @@ final class NewJvmCheck {
 
   /** The system properties, the default time zone and the default locale. */
   static void requireSameSettings(ReachableCode code) {
-    CodeEffects effects = new CodeEffects(code.libraryCalls());
+    CodeEffects effects = code.effects();
     for (LibraryCall read : effects.propertyReads()) {
       Optional<String> name = CodeEffects.propertyName(read);
       if (name.isEmpty() || System.getProperty(name.get()) != null) {
@@ -64,9 +64,8 @@ final class NewJvmCheck {
   /** Whether an initializer makes another object each time, as it does a {@code new Random()}. */
   private static boolean varies(Field field, Fingerprint once, Holders holders)
       throws ReflectiveOperationException {
-    Class<?> again =
-        new FreshLoader(holders, List.of()).loadClass(field.getDeclaringClass().getName());
-    return !once.isLike(Fingerprint.of(Holders.valueOf(again.getDeclaredField(field.getName()))));
+    Field again = new FreshLoader(holders, List.of()).copyOf(field);
+    return !once.isLike(Fingerprint.of(Holders.valueOf(again)));
   }
 
   private static boolean hasMachinesZone() {

@@ -4,7 +4,6 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
-import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.graph.Dependencies;
 import dev.beamlab.code.graph.SessionSource;
@@ -163,8 +162,7 @@ final class VariableHomes {
     for (Statement statement : needs.statements()) {
       if (changes(statement, variable)) {
         boolean readsFiles =
-            new CodeEffects(session.transcript().journal().codeOf(statement.entry()).libraryCalls())
-                .readsFiles();
+            session.transcript().journal().codeOf(statement.entry()).effects().readsFiles();
         if (!statement.entry().steps().isEmpty() || readsFiles) {
           throw Refusal.at(
               statement,

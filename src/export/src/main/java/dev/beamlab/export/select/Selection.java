@@ -1,6 +1,5 @@
 package dev.beamlab.export.select;
 
-import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.LibraryCall;
 import dev.beamlab.code.Piece;
 import dev.beamlab.code.ReachableCode;
@@ -140,7 +139,7 @@ public final class Selection {
   /** The first call in a statement of the session, or in what it calls, that writes files. */
   private Optional<String> effectOf(Statement statement) {
     return codeOf(statement)
-        .flatMap(code -> new CodeEffects(code.libraryCalls()).sideEffect())
+        .flatMap(code -> code.effects().sideEffect())
         .map(LibraryCall::describe);
   }
 

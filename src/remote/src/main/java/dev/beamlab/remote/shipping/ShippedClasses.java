@@ -61,7 +61,7 @@ public final class ShippedClasses {
     use.changed().forEach(ShippedClasses::refuseChange);
     values = new ShippedValues(holders, reach, use);
     gather();
-    CodeEffects effects = new CodeEffects(reach.libraryCalls());
+    CodeEffects effects = reach.effects();
     effects.propertyReads().forEach(this::sendProperty);
     for (ClassNode type : classes.values()) {
       Class<?> loaded = holders.load(type.name);

@@ -45,15 +45,8 @@ final class ShippedValues {
     }
 
     /** The same place in another copy of its class. */
-    Place in(ClassLoader loader) throws ReflectiveOperationException {
-      return new Place(same(variable, loader), part == null ? null : same(part, loader));
-    }
-
-    private static Field same(Field field, ClassLoader loader) throws ReflectiveOperationException {
-      Field same =
-          loader.loadClass(field.getDeclaringClass().getName()).getDeclaredField(field.getName());
-      same.setAccessible(true);
-      return same;
+    Place in(FreshLoader loader) throws ReflectiveOperationException {
+      return new Place(loader.copyOf(variable), part == null ? null : loader.copyOf(part));
     }
   }
 
@@ -65,7 +58,7 @@ final class ShippedValues {
 
   private final ReachableCode reach;
   private final VariableUse use;
-  private final ClassLoader fresh;
+  private final FreshLoader fresh;
   private final Map<Place, Address> addresses = new LinkedHashMap<>();
   private final Map<String, byte[]> entries = new LinkedHashMap<>();
 

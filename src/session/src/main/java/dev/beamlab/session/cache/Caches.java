@@ -1,6 +1,5 @@
 package dev.beamlab.session.cache;
 
-import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Holders;
@@ -169,7 +168,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
 
   private static Optional<String> change(
       String input, @Nullable List<Fingerprint> before, @Nullable List<Fingerprint> now) {
-    if (now != null && now.stream().anyMatch(each -> !each.isSameAs(each))) {
+    if (now != null && now.stream().anyMatch(each -> each.sight() == Fingerprint.Sight.PARTIAL)) {
       return Optional.of(
           input
               + " holds something whose changes cannot be seen, such as an open file or a connection");
@@ -190,7 +189,7 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
           "a value held by step " + step,
           step.held(source::contains).stream().map(HeldCode::objects).toList());
     }
-    values.putAll(new CodeEffects(reach.libraryCalls()).settings());
+    values.putAll(reach.effects().settings());
     values.put("a pipeline option", source.pipeline().getOptions().revision());
     Map<String, List<Fingerprint>> inputs = new LinkedHashMap<>(reach.fingerprints());
     values.forEach((name, value) -> inputs.put(name, List.of(Fingerprint.of(value))));

@@ -57,10 +57,12 @@ public final class LookGuard {
   /** Throws if this thread belongs to a look. A read may keep files in the temporary location. */
   public static void writing(List<String> paths) {
     LookGuard guard = CURRENT.get();
-    for (String path : guard != null && guard.looking ? paths : List.<String>of()) {
-      if (guard != null
-          && (guard.tempLocation == null
-              || !path.startsWith(guard.tempLocation.replaceFirst("/*$", "/")))) {
+    if (guard == null || !guard.looking) {
+      return;
+    }
+    for (String path : paths) {
+      if (guard.tempLocation == null
+          || !path.startsWith(guard.tempLocation.replaceFirst("/*$", "/"))) {
         SessionError refusal =
             new SessionError(
                 "Stopped: a look never writes, and a step was about to change " + Text.safe(path),

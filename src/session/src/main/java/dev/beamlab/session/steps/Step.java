@@ -1,7 +1,6 @@
 package dev.beamlab.session.steps;
 
 import dev.beamlab.bridge.Hierarchy;
-import dev.beamlab.code.CodeEffects;
 import dev.beamlab.code.HeldCode;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
@@ -170,8 +169,7 @@ public final class Step implements AppliedStep {
   public StepEffects effects(
       Predicate<Node> parts, BiFunction<Holders, Collection<Piece>, ReachableCode> search) {
     List<Piece> roots = held(parts).stream().flatMap(each -> each.code().stream()).toList();
-    return StepEffects.of(
-        this, parts, new CodeEffects(search.apply(holders, roots).libraryCalls()));
+    return StepEffects.of(this, parts, search.apply(holders, roots).effects());
   }
 
   /** What the primitives among these parts hold. */
