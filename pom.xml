@@ -42,6 +42,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Tests that need real servers or large data; -Pslow runs them too. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -243,6 +245,12 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups />
+      </properties>
     </profile>
     <!-- The formatter check and Error Prone on all code, and NullAway on source alone. -->
     <profile>
