@@ -21,6 +21,9 @@
   <modules>
     <module>src/pubsub</module>
     <module>src/cloud-standin</module>
+    <module>src/elements</module>
+    <module>src/tables</module>
+    <module>src/sql</module>
     <module>src/library</module>
     <module>src/engine</module>
     <module>src/bridge</module>
@@ -175,6 +178,36 @@
               </googleJavaFormat>
             </java>
           </configuration>
+        </plugin>
+        <!-- In the verify phase, which ./beamlab does not wait for and mvn install does. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -110,6 +110,15 @@
             <configuration>
               <resources>
                 <resource>
+                  <directory>../src/elements/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/tables/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../src/sql/src/main/java</directory>
+                </resource>
+                <resource>
                   <directory>../src/library/src/main/java</directory>
                 </resource>
                 <resource>

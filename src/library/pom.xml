@@ -16,15 +16,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
-    </dependency>
-    <!-- Beam core brings this version already. -->
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.16.1</version>
+      <groupId>dev.beamlab</groupId>
+      <artifactId>beamlab-sql</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>
@@ -56,12 +50,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.h2database</groupId>
-      <artifactId>h2</artifactId>
-      <version>2.3.232</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.beamlab</groupId>
       <artifactId>beamlab-cloud-standin</artifactId>
       <version>${project.version}</version>
@@ -75,37 +63,13 @@
     </dependency>
   </dependencies>
 
-  <!-- In the verify phase, which ./beamlab does not wait for and mvn install does. -->
   <build>
     <plugins>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
-        <configuration>
-          <doclint>all,-missing</doclint>
-          <detectOfflineLinks>false</detectOfflineLinks>
-          <quiet>true</quiet>
-        </configuration>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -140,9 +140,7 @@ class ArchiveIT {
     assertThat(group.resolve("beamlab-parent/" + version)).isDirectoryContaining("glob:**.pom");
     for (var part : Map.of("", ".class", "-sources", ".java", "-javadoc", ".html").entrySet()) {
       Path jar =
-          group.resolve(
-              "beamlab-library/%s/beamlab-library-%s%s.jar"
-                  .formatted(version, version, part.getKey()));
+          group.resolve("beamlab-sql/%s/beamlab-sql-%1$s%s.jar".formatted(version, part.getKey()));
       try (ZipFile file = ZipFile.builder().setPath(jar).get()) {
         assertThat(file.getEntry("dev/beamlab/library/Joins" + part.getValue())).isNotNull();
       }

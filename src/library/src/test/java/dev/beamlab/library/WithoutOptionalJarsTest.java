@@ -6,6 +6,7 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,20 +26,28 @@ class WithoutOptionalJarsTest {
   /** The library and its tests, Beam core with what it brings, FastCSV, and a runner. */
   private static final Pattern REQUIRED =
       Pattern.compile(
-          ".*library.target.(test-)?classes|.*[/\\\\](beam-(sdks-java-core|model|vendor|runners-direct)"
+          ".*(elements|tables|sql|library).target.((test-)?classes|beamlab[^/]*jar)"
+              + "|.*[/\\\\](beam-(sdks-java-core|model|vendor|runners-direct)"
               + "|byte-buddy|commons-(compress|lang3|io|codec)|classgraph|jackson-(core|annotations"
               + "|databind)|opentelemetry-(api|context)|slf4j|snappy-java|joda-time|fastcsv)[^/]*jar");
 
   @Test
   void theLibraryPassesOnNoOtherDependency() throws Exception {
-    var pom = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new File("pom.xml"));
     String passedOn =
         "/project/dependencies/dependency[not(scope='test') and not(optional='true')]/artifactId";
-    NodeList found =
-        (NodeList)
-            XPathFactory.newInstance().newXPath().evaluate(passedOn, pom, XPathConstants.NODESET);
-    assertThat(IntStream.range(0, found.getLength()).mapToObj(i -> found.item(i).getTextContent()))
-        .containsExactly("fastcsv", "commons-io");
+    List<String> artifacts = new ArrayList<>();
+    for (String module : List.of("elements", "tables", "sql", "library")) {
+      File file = new File("../" + module + "/pom.xml");
+      var pom = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(file);
+      NodeList found =
+          (NodeList)
+              XPathFactory.newInstance().newXPath().evaluate(passedOn, pom, XPathConstants.NODESET);
+      IntStream.range(0, found.getLength())
+          .forEach(i -> artifacts.add(found.item(i).getTextContent()));
+    }
+    assertThat(artifacts)
+        .containsExactly(
+            "beamlab-elements", "fastcsv", "commons-io", "beamlab-tables", "beamlab-sql");
   }
 
   @Test

@@ -7,6 +7,9 @@ import dev.beamlab.code.journal.Journal;
 import dev.beamlab.export.check.CompiledJob;
 import dev.beamlab.export.select.Selection;
 import dev.beamlab.library.Coders;
+import dev.beamlab.library.Sources;
+import dev.beamlab.library.Sql;
+import dev.beamlab.library.Tables;
 import dev.beamlab.session.coders.SchemaCompiler;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Types;
@@ -21,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 
@@ -60,9 +64,12 @@ final class MavenDependencies {
     for (String name : classes) {
       classPath.holding(name).ifPresent(used::add);
     }
-    Path library = classPath.holding(Coders.class.getName()).orElseThrow();
+    List<Path> library =
+        Stream.of(Coders.class, Tables.class, Sql.class, Sources.class)
+            .map(inModule -> classPath.holding(inModule.getName()).orElseThrow())
+            .toList();
     artifacts.add(ProjectRepository.library(library, project));
-    used.remove(library);
+    used.removeAll(library);
     if (used.remove(classPath.workspace().classes())) {
       addGenerated(job.classes());
     }

@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -26,16 +27,24 @@ import org.xml.sax.SAXException;
  * keeps a release for ever and would give one project another's copy.
  */
 final class ProjectRepository {
-  private static final String LIBRARY = "beamlab-library";
+  private static final String GROUP = "dev.beamlab";
 
   private ProjectRepository() {}
 
-  /** The library, with a POM that needs no parent. */
-  static Artifact library(Path jar, Project project) throws IOException {
-    StringBuilder needs =
-        new StringBuilder(new Artifact("org.jspecify", "jspecify", "1.0.0").xml());
+  /** The library, of modules that each need the one before, with POMs that need no parent. */
+  static Artifact library(List<Path> modules, Project project) throws IOException {
+    Artifact last = new Artifact("org.jspecify", "jspecify", "1.0.0");
+    for (Path jar : modules) {
+      last = module(jar, last, project);
+    }
+    return last;
+  }
+
+  private static Artifact module(Path jar, Artifact beneath, Project project) throws IOException {
+    StringBuilder needs = new StringBuilder(beneath.xml());
     try (ZipFile zip = new ZipFile(jar.toFile())) {
-      ZipEntry pom = zip.getEntry("META-INF/maven/dev.beamlab/" + LIBRARY + "/pom.xml");
+      ZipEntry pom =
+          zip.stream().filter(each -> each.getName().endsWith("/pom.xml")).findAny().orElseThrow();
       Element root =
           DocumentBuilderFactory.newDefaultInstance()
               .newDocumentBuilder()
@@ -44,14 +53,17 @@ final class ProjectRepository {
       NodeList dependencies = root.getElementsByTagName("dependency");
       for (int i = 0; i < dependencies.getLength(); i++) {
         Element each = (Element) dependencies.item(i);
-        if (text(each, "scope").isEmpty() && text(each, "optional").isEmpty()) {
+        if (text(each, "scope").isEmpty()
+            && text(each, "optional").isEmpty()
+            && !text(each, "groupId").equals(GROUP)) {
           needs.append(
               new Artifact(text(each, "groupId"), text(each, "artifactId"), text(each, "version"))
                   .xml());
         }
       }
       byte[] bytes = Files.readAllBytes(jar);
-      return add("dev.beamlab", LIBRARY, text(root, "version"), bytes, needs.toString(), project);
+      String name = Path.of(pom.getName()).getName(3).toString();
+      return add(GROUP, name, text(root, "version"), bytes, needs.toString(), project);
     } catch (ParserConfigurationException | SAXException e) {
       throw new IOException(e);
     }

@@ -7,10 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A Maven repository in the kit, with what a project of the user's may depend on. */
 public record Repository(Path kitDirectory) {
+  private static final List<String> LIBRARY = List.of("elements", "tables", "sql", "library");
+
   public Path root() {
     return kitDirectory.resolve("repository");
   }
@@ -18,7 +21,7 @@ public record Repository(Path kitDirectory) {
   /** Adds the library and the engine, which the checkout at {@code home} has just built. */
   void addJars(Path home) throws IOException {
     add(home.resolve("pom.xml"), "parent", ".pom");
-    for (String module : List.of("library", "engine")) {
+    for (String module : Stream.concat(LIBRARY.stream(), Stream.of("engine")).toList()) {
       add(home.resolve("src").resolve(module).resolve("pom.xml"), module, ".pom");
       add(home.resolve(built(module, ".jar")), module, ".jar");
     }
@@ -29,10 +32,12 @@ public record Repository(Path kitDirectory) {
     if (Build.isArchive(home)) {
       return;
     }
-    new Build("src/library", "verify", built("library", "-javadoc.jar"), List.of("src/library"))
-        .ensure(home);
-    for (String ending : List.of("-sources.jar", "-javadoc.jar")) {
-      add(home.resolve(built("library", ending)), "library", ending);
+    List<String> sources = LIBRARY.stream().map(module -> "src/" + module).toList();
+    new Build("src/library", "verify", built("library", "-javadoc.jar"), sources).ensure(home);
+    for (String module : LIBRARY) {
+      for (String ending : List.of("-sources.jar", "-javadoc.jar")) {
+        add(home.resolve(built(module, ending)), module, ending);
+      }
     }
   }
 
