@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
 
@@ -64,10 +63,10 @@ final class MavenDependencies {
     for (String name : classes) {
       classPath.holding(name).ifPresent(used::add);
     }
-    List<Path> library =
-        Stream.of(Coders.class, Tables.class, Sql.class, Sources.class)
-            .map(inModule -> classPath.holding(inModule.getName()).orElseThrow())
-            .toList();
+    List<Path> library = new ArrayList<>();
+    for (Class<?> inModule : List.of(Coders.class, Tables.class, Sql.class, Sources.class)) {
+      library.add(classPath.holding(inModule.getName()).orElseThrow());
+    }
     artifacts.add(ProjectRepository.library(library, project));
     used.removeAll(library);
     if (used.remove(classPath.workspace().classes())) {
