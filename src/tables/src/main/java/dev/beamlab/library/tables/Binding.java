@@ -150,14 +150,16 @@ final class Binding {
       FieldType type = schema.getField(i).getType();
       shortcuts[i] = new Shortcut(type, notation(guesses.get(i)), settings, recent);
     }
+    int[] used = plan.positions();
     return raw -> {
       CsvRecords row = (CsvRecords) raw;
-      @Nullable Object[] values = new Object[sources.length];
+      @Nullable Object[] values = new Object[used.length];
       for (int i = 0; i < values.length; i++) {
-        int source = sources[i];
-        Object value = source == FILE_NAME ? file : shortcuts[i].read(row, source);
+        int field = used[i];
+        int source = sources[field];
+        Object value = source == FILE_NAME ? file : shortcuts[field].read(row, source);
         try {
-          values[i] = value != null ? value : converters[i].convert(row.cell(source));
+          values[i] = value != null ? value : converters[field].convert(row.cell(source));
         } catch (Misfit e) {
           throw e.in(header.get(source));
         }
@@ -231,7 +233,9 @@ final class Binding {
       String file = survey.file().name();
       converters[schema.indexOf(settings.fileColumn)] = raw -> file;
     }
-    return new ObjectConverter(schema, converters, plan.inferred())::fields;
+    ObjectConverter objects = new ObjectConverter(schema, converters, plan.inferred());
+    int[] used = plan.positions();
+    return raw -> objects.fields(raw, used);
   }
 
   private Converter[] fieldConverters(Schema schema, @Nullable ColumnGuess parent, boolean top) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ final class ObjectConverter {
   private final Converter[] converters;
   private final boolean inferred;
   private final ColumnNames names;
+  private final int[] all;
   private final Map<String, Integer> positions = new HashMap<>();
 
   /** An {@code inferred} schema is meant to hold every key. A declared one picks some. */
@@ -24,6 +26,7 @@ final class ObjectConverter {
     this.converters = converters;
     this.inferred = inferred;
     names = new ColumnNames(schema.getFieldNames());
+    all = IntStream.range(0, converters.length).toArray();
   }
 
   static Map<?, ?> asObject(Object raw) {
@@ -34,10 +37,11 @@ final class ObjectConverter {
   }
 
   Row row(Object raw) {
-    return Row.withSchema(schema).attachValues(Arrays.asList(fields(raw)));
+    return Row.withSchema(schema).attachValues(Arrays.asList(fields(raw, all)));
   }
 
-  @Nullable Object[] fields(Object raw) {
+  /** The fields at these positions in the schema. */
+  @Nullable Object[] fields(Object raw, int[] used) {
     Map<?, ?> object = asObject(raw);
     @Nullable Object[] values = new Object[converters.length];
     for (Map.Entry<?, ?> entry : object.entrySet()) {
@@ -54,14 +58,15 @@ final class ObjectConverter {
       }
       values[position] = entry.getValue();
     }
-    for (int i = 0; i < values.length; i++) {
+    @Nullable Object[] fields = new Object[used.length];
+    for (int i = 0; i < used.length; i++) {
       try {
-        values[i] = converters[i].convert(values[i]);
+        fields[i] = converters[used[i]].convert(values[used[i]]);
       } catch (Misfit e) {
-        throw e.in(schema.nameOf(i));
+        throw e.in(schema.nameOf(used[i]));
       }
     }
-    return values;
+    return fields;
   }
 
   private int position(String key, Map<?, ?> object) {

@@ -16,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param inferred whether the schema came from the files and not from the user
  * @param notations what the surveyed files with each separator show together, for a file that shows
  *     nothing by itself
+ * @param used the fields of the schema that are read, in the order of the output
  */
 record Plan(
-    ReadSettings settings, Schema schema, boolean inferred, Map<Character, Notation> notations)
+    ReadSettings settings,
+    Schema schema,
+    boolean inferred,
+    Map<Character, Notation> notations,
+    List<String> used)
     implements Serializable {
 
   private static final int SURVEYED_FILES = 16;
@@ -44,7 +49,13 @@ record Plan(
     } catch (Misfit e) {
       throw e.at(surveys.get(0).file().name());
     }
-    Plan plan = new Plan(settings, schema, declared == null, new HashMap<>());
+    Plan plan =
+        new Plan(
+            settings,
+            schema,
+            declared == null,
+            new HashMap<>(),
+            List.copyOf(schema.getFieldNames()));
     for (Survey survey : surveys) {
       Notation shown = new Binding(plan, survey).shown;
       plan.notations.merge(survey.layout().separator(), shown, Notation::plus);
@@ -53,6 +64,22 @@ record Plan(
       plan.bind(survey).refuseAmbiguity();
     }
     return plan;
+  }
+
+  /** The same table, with only these of its columns in the output. */
+  Plan only(List<String> columns) {
+    return new Plan(settings, schema, inferred, notations, List.copyOf(columns));
+  }
+
+  Schema output() {
+    return used.equals(schema.getFieldNames())
+        ? schema
+        : used.stream().map(schema::getField).collect(Schema.toSchema());
+  }
+
+  /** The position in the schema of each field of the output. */
+  int[] positions() {
+    return used.stream().mapToInt(schema::indexOf).toArray();
   }
 
   /** Prepares to read one file as it is now. */

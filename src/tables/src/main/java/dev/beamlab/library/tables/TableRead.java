@@ -30,6 +30,7 @@ import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
 import org.apache.beam.sdk.values.TypeDescriptor;
@@ -191,7 +192,22 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   @Override
   public PCollection<T> expand(PBegin input) {
-    TableSource<T> source = source();
+    Plan plan = plan();
+    PCollection<T> rows = read(input, source(pattern, plan, coder(plan)));
+    if (declared == null || declared.getEncodedTypeDescriptor().getRawType() == Row.class) {
+      Projections.offer(rows, pattern, plan);
+    }
+    return rows;
+  }
+
+  /** Reads Rows by a plan that is already made. */
+  static PTransform<PBegin, PCollection<Row>> planned(String pattern, Plan plan) {
+    return compose(
+        "Tables.Read",
+        (PBegin input) -> read(input, source(pattern, plan, SchemaCoder.of(plan.output()))));
+  }
+
+  private static <T> PCollection<T> read(PBegin input, TableSource<T> source) {
     return input.apply("Read", Read.from(source)).setCoder(source.getOutputCoder());
   }
 
@@ -219,7 +235,10 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   TableSource<T> source() {
     Plan plan = plan();
-    SchemaCoder<T> coder = coder(plan);
+    return source(pattern, plan, coder(plan));
+  }
+
+  private static <T> TableSource<T> source(String pattern, Plan plan, SchemaCoder<T> coder) {
     return new TableSource<>(
         pattern,
         plan,

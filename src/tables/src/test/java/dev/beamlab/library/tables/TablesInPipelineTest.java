@@ -22,12 +22,14 @@ import java.util.UUID;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.io.GenerateSequence;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.WithKeys;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
 import org.apache.beam.sdk.transforms.windowing.Window;
 import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TimestampedValue;
 import org.joda.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,28 @@ class TablesInPipelineTest {
     PAssert.that(fromJson.output()).containsInAnyOrder(new Player("owl", 1));
     p.run();
   }
+
+  @Test
+  void aProjectionReadsItsColumnsAsTheWholeTableDoes() {
+    // Only the column that is left out shows the decimal mark.
+    String csv = Reads.file(dir, "t.tsv", "name\tshown\tweight\nowl\t1,5\t1,250\n");
+    String json = Reads.file(dir, "t.json", "{\"name\":\"owl\",\"n\":1,\"weight\":1.25}");
+    Schema both =
+        Schema.builder()
+            .addNullableField("weight", Schema.FieldType.DOUBLE)
+            .addNullableField("name", Schema.FieldType.STRING)
+            .build();
+    for (var read : List.of(Tables.readCsv(csv), Tables.readJson(json))) {
+      var narrow = Projections.of(p.apply(read), List.of("weight", "name")).orElseThrow();
+      PAssert.that(p.apply(narrow))
+          .containsInAnyOrder(Row.withSchema(both).addValues(1.25, "owl").build());
+    }
+    var records = p.apply(Tables.readCsv(dir + "/*.tsv", Name.class));
+    assertThat(Projections.of(records, List.of("name"))).isEmpty();
+    p.run();
+  }
+
+  record Name(String name) {}
 
   @Test
   void whatIsWrittenReadsBackTheSame() throws IOException {
