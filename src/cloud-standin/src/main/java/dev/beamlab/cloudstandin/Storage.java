@@ -1,6 +1,9 @@
 package dev.beamlab.cloudstandin;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +19,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /** Cloud Storage's JSON API, version 1, in memory. Every bucket exists. */
 public final class Storage {
@@ -24,7 +29,7 @@ public final class Storage {
   private static final int PAGE = 50;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Blob(byte[] bytes, long generation) {}
+  private record Blob(byte[] bytes, long generation, boolean gzipEncoded) {}
 
   private record Upload(String path, ByteArrayOutputStream received) {}
 
@@ -32,13 +37,27 @@ public final class Storage {
   private final Map<String, Upload> open = new HashMap<>();
   private final List<String> uploaded = new ArrayList<>();
   private long generations;
+  private int listings;
   private Consumer<String> listener = path -> {};
 
   Storage() {}
 
   public synchronized void put(String path, byte[] bytes) {
-    objects.put(path, new Blob(bytes, ++generations));
-    listener.accept(path);
+    store(path, bytes, false);
+  }
+
+  /** Stores these bytes compressed, with {@code Content-Encoding: gzip}, as gcloud's -Z does. */
+  public synchronized void putGzipEncoded(String path, byte[] bytes) throws IOException {
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(compressed)) {
+      out.write(bytes);
+    }
+    store(path, compressed.toByteArray(), true);
+  }
+
+  /** How many pages of listings have been asked for. The service bills each. */
+  public synchronized int listings() {
+    return listings;
   }
 
   /** From now on, tells {@code listener} the path of each object that is written. */
@@ -47,7 +66,7 @@ public final class Storage {
   }
 
   public synchronized byte[] get(String path) {
-    return Objects.requireNonNull(objects.get(path), path).bytes();
+    return blob(path).bytes();
   }
 
   /** The gs:// paths that start so. */
@@ -80,6 +99,15 @@ public final class Storage {
         .or(() -> call.on("PUT", "/upload" + bucket + "/o", at -> resume(call)));
   }
 
+  private void store(String path, byte[] bytes, boolean gzipEncoded) {
+    objects.put(path, new Blob(bytes, ++generations, gzipEncoded));
+    listener.accept(path);
+  }
+
+  private Blob blob(String path) {
+    return Objects.requireNonNull(objects.get(path), path);
+  }
+
   private Reply existing(List<String> at, Function<String, Reply> action) {
     String path = path(at.get(0), at.get(1));
     return objects.containsKey(path)
@@ -88,6 +116,7 @@ public final class Storage {
   }
 
   private Reply listing(Call call, String bucket) {
+    listings++;
     List<String> paths = list(path(bucket, call.parameter("prefix")));
     return Reply.page(call, "items", paths.stream().map(this::resource).toList(), PAGE);
   }
@@ -97,6 +126,12 @@ public final class Storage {
       return Reply.of(resource(path));
     }
     byte[] bytes = get(path);
+    if (blob(path).gzipEncoded()) {
+      // The whole object comes, whatever range was asked for.
+      return call.headers().getOrDefault("accept-encoding", "").contains("gzip")
+          ? new Reply(200, Map.of("Content-Encoding", "gzip"), bytes)
+          : new Reply(200, Map.of(), decompressed(bytes));
+    }
     Matcher range = RANGE.matcher(call.headers().getOrDefault("range", ""));
     if (!range.matches()) {
       return new Reply(200, Map.of(), bytes);
@@ -114,6 +149,14 @@ public final class Storage {
             Arrays.copyOfRange(bytes, start, end));
   }
 
+  private static byte[] decompressed(byte[] bytes) {
+    try (GZIPInputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private Reply delete(String path) {
     objects.remove(path);
     return new Reply(204, Map.of(), new byte[0]);
@@ -121,7 +164,7 @@ public final class Storage {
 
   private Reply rewrite(String from, List<String> at) {
     String to = path(at.get(2), at.get(3));
-    put(to, get(from));
+    store(to, get(from), blob(from).gzipEncoded());
     return Reply.of(
         Map.of("kind", "storage#rewriteResponse", "done", true, "resource", resource(to)));
   }
@@ -157,26 +200,32 @@ public final class Storage {
 
   /** The API writes 64-bit numbers as strings. */
   private Map<String, String> resource(String path) {
-    Blob blob = Objects.requireNonNull(objects.get(path));
+    Blob blob = blob(path);
     String[] parts = path.split("/", 4);
     String time = Instant.ofEpochSecond(blob.generation()).toString();
-    return Map.of(
-        "kind",
-        "storage#object",
-        "bucket",
-        parts[2],
-        "name",
-        parts[3],
-        "size",
-        Integer.toString(blob.bytes().length),
-        "generation",
-        Long.toString(blob.generation()),
-        "metageneration",
-        "1",
-        "timeCreated",
-        time,
-        "updated",
-        time);
+    Map<String, String> resource =
+        new HashMap<>(
+            Map.of(
+                "kind",
+                "storage#object",
+                "bucket",
+                parts[2],
+                "name",
+                parts[3],
+                "size",
+                Integer.toString(blob.bytes().length),
+                "generation",
+                Long.toString(blob.generation()),
+                "metageneration",
+                "1",
+                "timeCreated",
+                time,
+                "updated",
+                time));
+    if (blob.gzipEncoded()) {
+      resource.put("contentEncoding", "gzip");
+    }
+    return resource;
   }
 
   private static String path(String bucket, String name) {

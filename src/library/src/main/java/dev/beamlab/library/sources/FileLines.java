@@ -1,9 +1,14 @@
 package dev.beamlab.library.sources;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
+import org.apache.beam.sdk.io.CompressedSource;
+import org.apache.beam.sdk.io.FileBasedSource;
 import org.apache.beam.sdk.io.FileIO;
+import org.apache.beam.sdk.io.Read;
 import org.apache.beam.sdk.io.ReadAllViaFileBasedSourceWithFilename;
 import org.apache.beam.sdk.io.TextIO;
 import org.apache.beam.sdk.io.TextSource;
@@ -12,11 +17,14 @@ import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.options.ValueProvider.StaticValueProvider;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.Distinct;
+import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ProcessFunction;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.TypeDescriptor;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
 /**
@@ -59,9 +67,21 @@ public final class FileLines extends PTransform<PBegin, PCollection<String>> {
     builder.add(DisplayData.item("filePatterns", String.join(", ", patterns)));
   }
 
-  static TextIO.Read read(String pattern) {
+  static PTransform<PBegin, PCollection<String>> read(String pattern) {
     Patterns.requireFileSystem(pattern);
-    return TextIO.read().from(pattern);
+    return pattern.startsWith("gs://")
+        ? Read.from(CompressedSource.from(new StoredText(pattern)))
+        : TextIO.read().from(pattern);
+  }
+
+  /** Beam reads a file to its real end only if it is told that the file has no offsets. */
+  private static Metadata asServed(Metadata file) throws IOException {
+    return Metadata.builder()
+        .setResourceId(file.resourceId())
+        .setSizeBytes(file.sizeBytes())
+        .setLastModifiedMillis(file.lastModifiedMillis())
+        .setIsReadSeekEfficient(Patterns.hasOffsets(file))
+        .build();
   }
 
   private PCollection<FileIO.ReadableFile> files(PBegin input) {
@@ -75,8 +95,30 @@ public final class FileLines extends PTransform<PBegin, PCollection<String>> {
                     file -> file.resourceId().toString())
                 .withRepresentativeType(TypeDescriptors.strings()))
         .apply(
+            "Measure",
+            MapElements.into(TypeDescriptor.of(Metadata.class))
+                .via((ProcessFunction<Metadata, Metadata>) FileLines::asServed))
+        .apply(
             "Open",
             FileIO.readMatches()
                 .withDirectoryTreatment(FileIO.ReadMatches.DirectoryTreatment.PROHIBIT));
+  }
+
+  /** TextIO's source for a pattern, which does not cut an object short at its listed size. */
+  private static final class StoredText extends TextSource {
+    private static final long serialVersionUID = 1;
+
+    StoredText(String pattern) {
+      super(StaticValueProvider.of(pattern), EmptyMatchTreatment.DISALLOW, null);
+    }
+
+    @Override
+    protected FileBasedSource<String> createForSubrangeOfFile(Metadata file, long start, long end) {
+      try {
+        return super.createForSubrangeOfFile(asServed(file), start, end);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 }

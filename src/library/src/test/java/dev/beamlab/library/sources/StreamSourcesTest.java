@@ -12,17 +12,21 @@ import dev.beamlab.pubsub.LocalPubsub;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.extensions.gcp.options.GcsOptions;
 import org.apache.beam.sdk.io.gcp.pubsub.PubsubIO;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.transforms.Count;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.Filter;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.joda.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -160,6 +164,37 @@ class StreamSourcesTest {
       assertThat(storage.get("gs://out/t.jsonl"))
           .asString(UTF_8)
           .isEqualTo("{\"text\":\"last\",\"n\":3}\n");
+    }
+  }
+
+  @Test
+  void gzipEncodedObjectsAreReadToTheirEnds() throws IOException {
+    Random random = new Random(1);
+    StringBuilder large = new StringBuilder("n,text\n");
+    for (int n = 0; n < 300; n++) {
+      byte[] noise = new byte[9000];
+      random.nextBytes(noise);
+      large.append(n).append(",x").append(HexFormat.of().formatHex(noise)).append('\n');
+    }
+    try (LocalCloud cloud = new LocalCloud()) {
+      Storage storage = cloud.storage();
+      storage.putGzipEncoded("gs://data/large.csv", large.toString().getBytes(UTF_8));
+      storage.putGzipEncoded("gs://data/small.txt", "owl\n".repeat(200).getBytes(UTF_8));
+      storage.putGzipEncoded("gs://data/named.txt.gz", "jay\n".repeat(100).getBytes(UTF_8));
+      storage.put("gs://data/plain.csv", large.toString().getBytes(UTF_8));
+      Pipeline p = pipeline(cloud);
+      p.getOptions().setStableUniqueNames(PipelineOptions.CheckEnabled.OFF);
+      Map.<PCollection<?>, Long>of(
+              p.apply(Tables.readCsv("gs://data/large.csv")), 300L,
+              p.apply(Sources.lines("gs://data/*")), 902L,
+              p.apply(Sources.lines("gs://data/*.csv", "gs://data/*.txt*")), 902L,
+              p.apply(Sources.lines("gs://data/small.txt").withFileNames()), 200L,
+              p.apply(Sources.perFile("gs://data/*.txt")).merged(), 200L)
+          .forEach(
+              (read, size) -> PAssert.that(read.apply(Count.globally())).containsInAnyOrder(size));
+      p.run();
+      assertThat(Patterns.hasOffsets(Patterns.match("gs://data/plain.csv").get(0))).isTrue();
+      assertThat(Patterns.hasOffsets(Patterns.match("gs://data/large.csv").get(0))).isFalse();
     }
   }
 

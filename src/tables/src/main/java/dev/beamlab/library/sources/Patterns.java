@@ -2,6 +2,8 @@ package dev.beamlab.library.sources;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -17,6 +19,9 @@ public final class Patterns {
   /** How to get the classes for Cloud Storage and Pub/Sub. */
   static final String ADD_GOOGLE_CLOUD =
       "Add org.apache.beam:beam-sdks-java-io-google-cloud-platform to the job.";
+
+  /** Reading so small an object in one part costs less than asking whether it has others. */
+  private static final long NOT_WORTH_A_REQUEST = 1 << 20;
 
   private Patterns() {}
 
@@ -40,6 +45,22 @@ public final class Patterns {
       throw new IllegalArgumentException("No file matches " + pattern + where + ".");
     }
     return files;
+  }
+
+  /**
+   * Whether a file may be read in parts, by offsets up to its size. Beam says so of every object in
+   * Cloud Storage, but one with {@code Content-Encoding: gzip} is listed with its compressed size
+   * and served whole and decompressed. Only an open channel tells the two apart.
+   */
+  public static boolean hasOffsets(Metadata file) throws IOException {
+    if (!file.isReadSeekEfficient() || file.resourceId().getScheme().equals("file")) {
+      return file.isReadSeekEfficient();
+    } else if (file.sizeBytes() <= NOT_WORTH_A_REQUEST) {
+      return false;
+    }
+    try (ReadableByteChannel channel = FileSystems.open(file.resourceId())) {
+      return channel instanceof SeekableByteChannel seekable && seekable.size() == file.sizeBytes();
+    }
   }
 
   /** A file or directory that need not exist. */

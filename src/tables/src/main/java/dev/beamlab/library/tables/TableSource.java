@@ -1,5 +1,6 @@
 package dev.beamlab.library.tables;
 
+import dev.beamlab.library.sources.Patterns;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.channels.ReadableByteChannel;
@@ -86,8 +87,9 @@ final class TableSource<T> extends FileBasedSource<T> {
     return plan.settings().splitting
         && super.isSplittable()
         && (getMode() == Mode.FILEPATTERN
-            || TableFile.compression(getSingleFileMetadata().resourceId().toString())
-                == Compression.UNCOMPRESSED);
+            || (TableFile.compression(getSingleFileMetadata().resourceId().toString())
+                    == Compression.UNCOMPRESSED
+                && Patterns.hasOffsets(getSingleFileMetadata())));
   }
 
   @Override
