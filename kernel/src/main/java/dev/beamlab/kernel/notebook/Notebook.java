@@ -6,6 +6,7 @@ import dev.beamlab.evaluator.FewerPasses;
 import dev.beamlab.evaluator.JShellParts;
 import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.evaluator.libraries.ClassPathEditor;
+import dev.beamlab.evaluator.libraries.MavenArtifacts;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.kernel.api.NotebookVerbs;
 import dev.beamlab.session.Kit;
@@ -60,10 +61,12 @@ public final class Notebook implements AutoCloseable {
     JShellParts.forgetDeadClasses(shell);
     shell.addToClasspath(workspace.classes().toString());
 
-    classPath = new ClassPathEditor(kit, Session.current().classPath(), shell, evaluator);
+    MavenArtifacts maven = new MavenArtifacts(kit, shell, evaluator);
+    evaluator.addArtifactsWith(maven);
+    classPath = maven.classPath();
     ClassIndex classes = new ClassIndex(Session.current().classPath());
     Path sources = kit.resolveSibling(KernelLoader.DIRECTORY).resolve("sources");
-    LibraryMagics libraries = new LibraryMagics(classPath, screen, evaluator.journal(), sources);
+    LibraryMagics libraries = new LibraryMagics(maven, sources);
     assistant = new Assistant(shell, classes, libraries::sources);
     startImports();
     problems = new Problems(shell, evaluator, classes);

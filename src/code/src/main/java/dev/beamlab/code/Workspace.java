@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -21,14 +23,31 @@ import org.apache.commons.io.FileUtils;
 public record Workspace(Path root) {
   private static final String PREFIX = "beamlab-session-";
 
-  /** Makes one whose class path leads to the jar {@code kit}. */
+  /** They belong to the process, as its class path does. */
+  private static final Set<Path> EXTRAS = new CopyOnWriteArraySet<>();
+
+  /** Notes a jar that lists those of an extra. */
+  public static void addExtra(Path jar) {
+    EXTRAS.add(jar);
+  }
+
+  /** The jars that list the extras that this process has added so far. */
+  public static List<Path> extras() {
+    return List.copyOf(EXTRAS);
+  }
+
+  /** Makes one whose class path leads to the jar {@code kit}, and to the extras. */
   public static Workspace create(Path kit) throws IOException {
     Workspace workspace = new Workspace(Files.createTempDirectory(PREFIX));
     Files.createDirectory(workspace.classes());
     // jshell's /env takes no space in a path, but a manifest can name any file.
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, kit.toUri().toASCIIString());
+    StringBuilder listed = new StringBuilder(kit.toUri().toASCIIString());
+    for (Path extra : EXTRAS) {
+      listed.append(' ').append(extra.toUri().toASCIIString());
+    }
+    manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, listed.toString());
     ZipEntry entry = new ZipEntry(JarFile.MANIFEST_NAME);
     // The time of day would have the start-up wait for the time zones to load.
     entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
@@ -71,7 +90,8 @@ public record Workspace(Path root) {
   public List<Path> jars() {
     List<Path> jars = new ArrayList<>();
     follow(kit(), jars);
-    return jars;
+    EXTRAS.forEach(extra -> follow(extra, jars));
+    return jars.stream().distinct().toList();
   }
 
   /** The kit's jars by their Maven coordinates, each {@code group:artifact:jar:version}. */

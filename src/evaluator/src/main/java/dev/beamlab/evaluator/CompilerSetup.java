@@ -3,6 +3,7 @@ package dev.beamlab.evaluator;
 import dev.beamlab.bridge.Member;
 import dev.beamlab.bridge.PrivateNames;
 import java.io.File;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import javax.tools.StandardJavaFileManager;
 import jdk.jshell.JShell;
@@ -19,6 +20,8 @@ public final class CompilerSetup {
   private static final PrivateNames PATH = new PrivateNames("jdk.jshell.");
   private static final Member<Object> COMPILER = PATH.declare("JShell", "TaskFactory taskFactory");
   private static final Member<String> ENTRIES = PATH.declare("TaskFactory", "String classpath");
+  private static final Member<List<String>> OPTIONS =
+      PATH.declare("JShell", "List extraCompilerOptions");
   private static final Member<Void> APPEND =
       PATH.declare("TaskFactory", "void addToClasspath(String)");
 
@@ -56,6 +59,13 @@ public final class CompilerSetup {
   /** Adds entries that the session loads already, sparing it a search of them for services. */
   public static void reveal(JShell shell, String classPath) {
     if (PATH.allExist()) {
+      // The tool gives its class path as an option, which would undo all that is appended.
+      List<String> options = OPTIONS.get(shell);
+      int given = options.indexOf("--class-path");
+      if (given >= 0) {
+        options.remove(given);
+        ENTRIES.set(COMPILER.get(shell), options.remove(given));
+      }
       APPEND.call(COMPILER.get(shell), classPath);
     } else {
       shell.addToClasspath(classPath);

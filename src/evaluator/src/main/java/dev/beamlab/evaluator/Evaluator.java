@@ -70,6 +70,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   private @Nullable Origin origin;
   private @Nullable Failure failure;
   private volatile @Nullable Cell cell;
+  private ResolverLoader.Adder maven = Snippets.super::addArtifacts;
   private boolean refusing;
   private int declaring;
   private long declaringAfter = -1;
@@ -119,6 +120,16 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   /** The cell has ended, whether or not anything in it ran. */
   public void leave() {
     warmUp.resume();
+  }
+
+  /** Says what carries out {@link #addArtifacts}. */
+  public void addArtifactsWith(ResolverLoader.Adder adder) {
+    maven = adder;
+  }
+
+  @Override
+  public void addArtifacts(List<String> coordinates) {
+    maven.add(coordinates);
   }
 
   /** Lets session code use these jars even where the kit has classes of the same names. */

@@ -3,12 +3,15 @@ package dev.beamlab.evaluator;
 import dev.beamlab.bridge.Registries;
 import dev.beamlab.session.runs.WarmUp;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderProvider;
@@ -26,6 +29,7 @@ import org.apache.beam.sdk.util.construction.CoderTranslatorRegistrar;
 import org.apache.beam.sdk.util.construction.TransformPayloadTranslatorRegistrar;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +57,9 @@ public final class LateServices implements CoderProviderRegistrar, SchemaProvide
     thread.setContextClassLoader(loader);
     try {
       coders =
-          added(loader, CoderProviderRegistrar.class)
-              .flatMap(registrar -> registrar.getCoderProviders().stream())
-              .toList();
+          added(loader, CoderProviderRegistrar.class, CoderProviderRegistrar::getCoderProviders);
       schemas =
-          added(loader, SchemaProviderRegistrar.class)
-              .flatMap(registrar -> registrar.getSchemaProviders().stream())
-              .toList();
+          added(loader, SchemaProviderRegistrar.class, SchemaProviderRegistrar::getSchemaProviders);
       if (offers(loader, PipelineOptionsRegistrar.class)
           || offers(loader, PipelineRunnerRegistrar.class)) {
         WarmUp.await();
@@ -85,12 +85,31 @@ public final class LateServices implements CoderProviderRegistrar, SchemaProvide
     return loader.findResource("META-INF/services/" + service.getName()) != null;
   }
 
-  private static <S> Stream<S> added(URLClassLoader loader, Class<S> service) {
-    return !offers(loader, service)
-        ? Stream.of()
-        : ServiceLoader.load(service, loader).stream()
-            .filter(provider -> provider.type().getClassLoader() == loader)
-            .map(ServiceLoader.Provider::get);
+  /** Passes over a registrar that needs a jar which is not there, since one may be added later. */
+  private static <S, P> List<P> added(
+      URLClassLoader loader, Class<S> service, Function<S, List<P>> providers) {
+    List<P> found = new ArrayList<>();
+    Iterator<S> registrars =
+        offers(loader, service)
+            ? ServiceLoader.load(service, loader).iterator()
+            : Collections.emptyIterator();
+    while (true) {
+      try {
+        if (!registrars.hasNext()) {
+          return found;
+        }
+        S registrar = registrars.next();
+        if (registrar.getClass().getClassLoader() == loader) {
+          found.addAll(providers.apply(registrar));
+        }
+      } catch (LinkageError | ServiceConfigurationError e) {
+        System.err.println(
+            "Beam goes without a "
+                + service.getSimpleName()
+                + " of an added jar: "
+                + ExceptionUtils.getRootCauseMessage(e));
+      }
+    }
   }
 
   private static final class Coders extends CoderProvider {

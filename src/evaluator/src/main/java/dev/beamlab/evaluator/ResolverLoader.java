@@ -1,5 +1,6 @@
 package dev.beamlab.evaluator;
 
+import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -7,13 +8,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import jdk.jshell.JShell;
+import org.apache.commons.lang3.function.Failable;
 
 /**
  * Loads Maven's resolver, and our code that uses it, beside the session and not beneath it. The
  * resolver is on no class path that a snippet sees.
  */
 public class ResolverLoader extends URLClassLoader {
+  /** Adds artifacts, and all that they depend on, to a session. */
+  public interface Adder {
+    void add(List<String> coordinates);
+  }
+
   /** The directory, beside the kit's jar, that holds the resolver's jars. */
   public static final String RESOLVER = "resolver";
 
@@ -35,9 +44,25 @@ public class ResolverLoader extends URLClassLoader {
   }
 
   /** The jars that the kit lacks of these Maven artifacts, when they are resolved with its own. */
-  public static List<Path> resolve(Path kit, List<String> artifacts) throws Exception {
-    List<?> jars = (List<?>) new ResolverLoader(kit).call(LIBRARIES + "KitResolution", artifacts);
+  public static List<Path> resolve(Path kit, List<String> artifacts, List<String> exclusions)
+      throws Exception {
+    List<?> jars =
+        (List<?>) new ResolverLoader(kit).call(LIBRARIES + "KitResolution", artifacts, exclusions);
     return jars.stream().map(Path.class::cast).toList();
+  }
+
+  /** What adds Maven artifacts to a session, and loads the resolver when it first does. */
+  public static Adder adder(Path kit, JShell shell, Evaluator evaluator) {
+    Supplier<?> adder =
+        Suppliers.memoize(
+            () ->
+                Failable.call(
+                    () ->
+                        new ResolverLoader(kit)
+                            .loadClass(LIBRARIES + "MavenArtifacts")
+                            .getConstructors()[0]
+                            .newInstance(kit, shell, evaluator)));
+    return coordinates -> ((Adder) adder.get()).add(coordinates);
   }
 
   /** The user's local Maven repository. */

@@ -1,13 +1,13 @@
 package dev.beamlab.launcher;
 
 import dev.beamlab.code.Workspace;
-import dev.beamlab.evaluator.Agent;
 import dev.beamlab.kernel.KernelLoader;
 import dev.beamlab.launcher.dist.Archive;
 import dev.beamlab.launcher.dist.Copies;
 import dev.beamlab.launcher.jupyter.KernelSpec;
 import dev.beamlab.launcher.jupyter.Lab;
 import dev.beamlab.launcher.kit.Extras;
+import dev.beamlab.launcher.kit.KitJar;
 import dev.beamlab.launcher.kit.NotebookFiles;
 import dev.beamlab.launcher.shell.Shell;
 import dev.beamlab.remote.LocalFlink;
@@ -45,7 +45,7 @@ public final class Main implements Callable<Integer> {
       names = "--with",
       paramLabel = "EXTRAS",
       scope = CommandLine.ScopeType.INHERIT,
-      description = "Adds flink, sql or flink,sql to the session, as BEAMLAB_WITH does.")
+      description = "Adds extras, such as flink, to the session, as BEAMLAB_WITH does.")
   void with(String names) {
     with += "," + names;
   }
@@ -195,7 +195,8 @@ public final class Main implements Callable<Integer> {
               description = "2 by default, with two slots each.")
           int taskManagers)
       throws IOException, InterruptedException {
-    Workspace workspace = Workspace.create(Extras.requested(with + ",flink").jar());
+    Extras.requested(with + ",flink").register();
+    Workspace workspace = Workspace.create(KitJar.path());
     workspace.deleteOnExit();
     try (LocalFlink cluster =
         LocalFlink.start(
@@ -226,18 +227,18 @@ public final class Main implements Callable<Integer> {
   /** Those asked for, fetched now: Jupyter would not wait for a kernel that does so. */
   private Extras extras() throws IOException, InterruptedException {
     Extras extras = Extras.requested(with);
-    extras.jar();
+    extras.fetch();
     return extras;
   }
 
-  /** The last lessons need them all, unless the user has chosen. */
+  /** The last lessons need Flink, unless the user has chosen. */
   private Extras courseExtras() throws IOException, InterruptedException {
     if (!with.isEmpty() || System.getenv(Extras.VARIABLE) != null) {
       return extras();
     }
     try {
-      Extras.all().jar();
-      return Extras.all();
+      Extras.FLINK.fetch();
+      return Extras.FLINK;
     } catch (SessionError e) {
       System.err.println(e.getMessage() + "\nGoing on without.");
       return extras();
@@ -246,14 +247,10 @@ public final class Main implements Callable<Integer> {
 
   /** Starts loading Beam, with the extras, and returns the jar that lists the session's. */
   private Path session() throws IOException, InterruptedException {
-    Extras extras = Extras.requested(with);
-    Path kit = extras.jar();
-    if (!extras.isEmpty()) {
-      // The JVM starts on the plain kit, so that one class-data archive serves every combination.
-      Agent.addToClassPath(kit);
-    }
+    // The JVM starts on the plain kit, so that one class-data archive serves every combination.
+    Extras.requested(with).load();
     new Thread(Kit::warmUp, "beamlab-log").start();
-    return kit;
+    return KitJar.path();
   }
 
   private static Path home() {

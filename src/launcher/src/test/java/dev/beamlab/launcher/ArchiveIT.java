@@ -113,7 +113,7 @@ class ArchiveIT {
   @Test
   void anUnknownExtraListsTheRealOnes() throws Exception {
     Ended ended = beamlab("--with", "sql,spark");
-    assertThat(ended.output()).contains("no extra called \"spark\"", "[flink, sql]");
+    assertThat(ended.output()).contains("no extra called \"spark\"", "[flink, sql, ");
     assertThat(ended.status()).isEqualTo(2);
   }
 
@@ -159,6 +159,11 @@ class ArchiveIT {
     assertThat(jars)
         .filteredOn(name -> name.matches("(protobuf-java|snakeyaml-engine|jackson-core)-\\d.*"))
         .hasSize(3);
+    // Extras load in any order, so two of them must not disagree.
+    assertThat(unpacked.keySet())
+        .filteredOn(file -> file.toString().matches(".*/kit/extras/lib/.*"))
+        .map(file -> file.getFileName().toString().replaceFirst("-\\d+\\.[\\d.-]*(Final)?", ""))
+        .doesNotHaveDuplicates();
   }
 
   private static Map<Path, Long> files() throws IOException {

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One kernel for all lessons and pages, with every extra, in a directory with the sample data. */
+/** One kernel for all lessons and pages, with Flink, in a directory with the sample data. */
 final class Classroom {
   /** How a cell ended, and the text that a reader then sees under it. */
   record Shown(boolean failed, String text) {}
@@ -34,7 +34,7 @@ final class Classroom {
         Prompt.process(
             directory,
             List.of(Prompt.HOME.resolve("beamlab").toString(), "kernel", "{connection_file}"));
-    kernel.environment().put("BEAMLAB_WITH", "flink,sql");
+    kernel.environment().put("BEAMLAB_WITH", "flink");
     // With a project of the tester's own here, a mistake in a page could start a paid job.
     kernel.environment().keySet().removeAll(List.of("PROJECT", "BUCKET", "REGION"));
     client = new KernelClient(kernel.redirectOutput(scratch.resolve("classroom.log").toFile()));

@@ -150,9 +150,4 @@ class ExportIT {
         .doesNotContain("nanoTime", "writeString");
     assertThat(directory.resolve("labels/scratch/in.txt")).hasContent("1");
   }
-
-  @Test
-  void sqlSaysHowToGetTheExtra() {
-    assertThat(kernel.fail("%%sql\nSELECT * FROM nums")).contains("--with sql");
-  }
 }

@@ -28,7 +28,7 @@ class SqlIT {
         2024-02-01,wood,owl,,2024-02-01 11:30
         2024-03-01,,wren,2,
         """);
-    kernel = new Jupyter(directory, "", "sql");
+    kernel = new Jupyter(directory, "", "");
     kernel.run(
         """
         var p = Pipeline.create();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Workspace;
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.JdkPackages;
 import dev.beamlab.session.host.StockSnippets;
@@ -13,6 +14,7 @@ import dev.beamlab.session.sql.SqlWarmUp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Locale;
 import java.util.Objects;
 import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.util.ReleaseInfo;
@@ -91,11 +93,29 @@ public final class Kit {
       return;
     }
     warmUp();
+    refuseExtras();
     Holders holders = new Holders(Holders.running().orElseThrow().getClassLoader());
     Workspace workspace = Workspace.on(System.getProperty("java.class.path")).orElseThrow();
     workspace.deleteOnExit();
     Session.start(holders, workspace, new TerminalScreen(), new StockSnippets(holders));
     System.out.println(greeting());
+  }
+
+  /** A stock host's class path is its own, so there an extra must be named at the start. */
+  static void refuseExtras() {
+    OptionalJar.loadWith(
+        jar -> {
+          String name = jar.name().toLowerCase(Locale.ROOT);
+          String had = System.getenv().getOrDefault("BEAMLAB_WITH", "");
+          throw new SessionError(
+              "This needs the extra "
+                  + name
+                  + ", which only beamlab's own shell and kernel load by themselves.",
+              "Start this host with BEAMLAB_WITH="
+                  + (had.isBlank() ? "" : had + ",")
+                  + name
+                  + " in its environment.");
+        });
   }
 
   static String resource(String name) {

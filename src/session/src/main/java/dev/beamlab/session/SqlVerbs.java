@@ -25,11 +25,8 @@ public final class SqlVerbs {
   public static PCollection<Row> sql(String query) {
     Session session = Session.current();
     QueryText text = new QueryText(Arguments.given("sql", query));
-    if (!OptionalJar.SQL.isPresent()) {
-      throw new SessionError(
-          "SQL is an extra, and this session does not have it.",
-          "Start with ./beamlab --with sql, or in any host with BEAMLAB_WITH=sql.");
-    } else if (text.isEmpty()) {
+    OptionalJar.SQL.require();
+    if (text.isEmpty()) {
       throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
     }
     SqlWarmUp.await();

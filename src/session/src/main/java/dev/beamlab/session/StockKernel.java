@@ -30,6 +30,7 @@ public final class StockKernel {
       ClassLoader loader = withClassBytes(Holders.running().orElseThrow().getClassLoader());
       Thread.currentThread().setContextClassLoader(loader);
       Kit.warmUp();
+      Kit.refuseExtras();
       Holders holders = new Holders(loader);
       Workspace workspace = Workspace.create(Path.of(kit));
       workspace.deleteOnExit();

@@ -1,6 +1,7 @@
 package dev.beamlab.evaluator.libraries;
 
 import dev.beamlab.code.ClassPath;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.evaluator.CompilerSetup;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.session.errors.SessionError;
@@ -40,7 +41,7 @@ public final class ClassPathEditor {
   private final JShell shell;
   private final Evaluator evaluator;
 
-  private boolean revealed;
+  private List<Path> revealed = List.of();
 
   public ClassPathEditor(Path kit, ClassPath classPath, JShell shell, Evaluator evaluator) {
     this.kit = kit;
@@ -72,11 +73,14 @@ public final class ClassPathEditor {
    * whether that is news.
    */
   public boolean reveal() {
-    if (revealed) {
+    // An extra's list leads to its overlay, which must come before its jars.
+    List<Path> all = Stream.concat(Workspace.extras().stream(), kitJars().stream()).toList();
+    List<Path> fresh = all.stream().filter(jar -> !revealed.contains(jar)).toList();
+    if (fresh.isEmpty()) {
       return false;
     }
-    revealed = true;
-    CompilerSetup.reveal(shell, join(kitJars()));
+    revealed = all;
+    CompilerSetup.reveal(shell, join(fresh));
     return true;
   }
 

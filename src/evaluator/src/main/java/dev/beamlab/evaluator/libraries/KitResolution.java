@@ -21,7 +21,8 @@ import org.eclipse.aether.resolution.DependencyRequest;
  * Resolves artifacts in one graph with all of the kit's, which stand at its root and so keep their
  * versions. Gives the files that the kit lacks.
  */
-public record KitResolution(Path kit, List<String> wanted) implements Callable<List<Path>> {
+public record KitResolution(Path kit, List<String> wanted, List<String> excluded)
+    implements Callable<List<Path>> {
   /** A line of Maven's list of the kit: group, artifact, type, perhaps classifier, and version. */
   private static final Pattern LISTED = Pattern.compile("(?m)^ +(\\S+):(compile|runtime)\\b");
 
@@ -38,18 +39,29 @@ public record KitResolution(Path kit, List<String> wanted) implements Callable<L
           .map(name -> new Exclusion("*", name, "*", "*"))
           .toList();
 
+  /** Extras load in any order, so those that share a jar must agree on its version. */
+  private static final List<Dependency> SHARED =
+      Stream.of("com.github.luben:zstd-jni:1.5.6-10")
+          .map(name -> new Dependency(new DefaultArtifact(name), ""))
+          .toList();
+
   @Override
   public List<Path> call() throws Exception {
     List<Dependency> had = kitsOwn();
     List<Dependency> roots = new ArrayList<>(had);
+    List<Exclusion> without = new ArrayList<>(BACKENDS);
+    for (String name : excluded) {
+      String[] parts = name.split(":", -1);
+      without.add(new Exclusion(parts[0], parts[1], "*", "*"));
+    }
     for (String artifact : wanted) {
-      roots.add(new Dependency(new DefaultArtifact(artifact), "runtime", false, BACKENDS));
+      roots.add(new Dependency(new DefaultArtifact(artifact), "runtime", false, without));
     }
     List<String> names = had.stream().map(each -> each.getArtifact().toString()).toList();
     try (Context maven = MavenResolver.context(kit)) {
       DependencyRequest request =
           new DependencyRequest(
-              new CollectRequest(roots, List.of(), maven.remoteRepositories()),
+              new CollectRequest(roots, SHARED, maven.remoteRepositories()),
               (node, parents) -> !names.contains(String.valueOf(node.getArtifact())));
       // Some POMs name their makers' own repositories, which the user did not ask to trust.
       DefaultRepositorySystemSession session =

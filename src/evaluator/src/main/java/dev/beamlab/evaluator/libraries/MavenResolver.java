@@ -1,6 +1,7 @@
 package dev.beamlab.evaluator.libraries;
 
 import dev.beamlab.evaluator.MavenSetup;
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.session.errors.SessionError;
 import eu.maveniverse.maven.mima.context.Context;
 import eu.maveniverse.maven.mima.context.ContextOverrides;
@@ -37,7 +38,7 @@ import org.eclipse.aether.util.repository.SimpleArtifactDescriptorPolicy;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches what the kit lacks, as Maven would: with the user's settings and local repository. */
-public final class MavenResolver implements AutoCloseable {
+final class MavenResolver implements AutoCloseable {
   /**
    * What a request resolved to.
    *
@@ -60,12 +61,18 @@ public final class MavenResolver implements AutoCloseable {
   private final Context maven;
   private final DefaultRepositorySystemSession session;
   private final List<RemoteRepository> repositories;
-  private final Set<String> kit;
+  private final List<OptionalJar> connectors;
+  private final ClassPathEditor classPath;
+  private Set<String> kit = Set.of();
 
   /**
    * @param extra the URLs of repositories to search first, by their ids
+   * @param connectors those to load as the library does, if one of their artifacts is asked for
    */
-  public MavenResolver(Map<String, String> extra, ClassPathEditor classPath) {
+  MavenResolver(
+      Map<String, String> extra, List<OptionalJar> connectors, ClassPathEditor classPath) {
+    this.connectors = connectors;
+    this.classPath = classPath;
     List<RemoteRepository> added = new ArrayList<>();
     extra.forEach((id, url) -> added.add(new RemoteRepository.Builder(id, "default", url).build()));
     maven = context(classPath.kit());
@@ -73,8 +80,6 @@ public final class MavenResolver implements AutoCloseable {
     repositories =
         new ArrayList<>(maven.repositorySystem().newResolutionRepositories(session, added));
     repositories.addAll(maven.remoteRepositories());
-    kit =
-        classPath.kitJars().stream().map(jar -> jar.toFile().getName()).collect(Collectors.toSet());
   }
 
   /** Maven as the user has set it up, and as it was when it built the kit. */
@@ -136,6 +141,12 @@ public final class MavenResolver implements AutoCloseable {
 
   private Found resolve(CollectRequest request) {
     List<String> notices = new ArrayList<>();
+    request.setDependencies(
+        request.getDependencies().stream()
+            .filter(wanted -> !loadConnector(wanted.getArtifact(), notices))
+            .toList());
+    kit =
+        classPath.kitJars().stream().map(jar -> jar.toFile().getName()).collect(Collectors.toSet());
     for (Dependency wanted : request.getDependencies()) {
       Artifact artifact = wanted.getArtifact();
       if (isInKit(artifact)) {
@@ -167,7 +178,7 @@ public final class MavenResolver implements AutoCloseable {
     } catch (RepositoryException e) {
       throw new SessionError(
           "Nothing was added: " + reason(e),
-          "Check the name and version, or add its repository with %mavenRepo NAME URL.");
+          "Check the name and version, or add its repository: in ~/.m2/settings.xml, or in a notebook with %mavenRepo NAME URL.");
     }
     Set<String> names =
         request.getDependencies().stream()
@@ -181,6 +192,29 @@ public final class MavenResolver implements AutoCloseable {
         sources(named, request.getRepositories()),
         named.stream().anyMatch(MavenResolver::isBeam),
         notices);
+  }
+
+  /** A second copy of a connector or its client would not work with the library's. */
+  private boolean loadConnector(Artifact wanted, List<String> notices) {
+    String name = wanted.getGroupId() + ":" + wanted.getArtifactId() + ":";
+    for (OptionalJar connector : connectors) {
+      for (String own : connector.artifacts()) {
+        if (own.startsWith(name) && wanted.getClassifier().isEmpty()) {
+          connector.require();
+          String version = own.substring(name.length());
+          notices.add(
+              "Added %s %s%s."
+                  .formatted(
+                      wanted.getArtifactId(),
+                      version,
+                      version.equals(wanted.getVersion())
+                          ? ""
+                          : ", which is the session's version"));
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The source jars of those artifacts that have one. */

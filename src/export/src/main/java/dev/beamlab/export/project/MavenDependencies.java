@@ -10,6 +10,7 @@ import dev.beamlab.library.Coders;
 import dev.beamlab.library.Sources;
 import dev.beamlab.library.Sql;
 import dev.beamlab.library.Tables;
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.session.coders.SchemaCompiler;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Types;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +28,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.ZipFile;
 import org.apache.beam.sdk.runners.TransformHierarchy.Node;
+import org.apache.beam.sdk.transforms.PTransform;
 
 /** What the job needs on its class path, and where its build will find each part. */
 final class MavenDependencies {
@@ -47,10 +50,13 @@ final class MavenDependencies {
     this.classPath = classPath;
     this.project = project;
     Set<String> classes = new LinkedHashSet<>(job.classes());
+    Set<OptionalJar> optional = EnumSet.noneOf(OptionalJar.class);
     // The library reaches some transforms and coders that no source names.
     for (Step step : selection.steps) {
       for (Node node : Hierarchy.flatten(step.node())) {
-        classes.add(Objects.requireNonNull(node.getTransform()).getClass().getName());
+        PTransform<?, ?> transform = Objects.requireNonNull(node.getTransform());
+        classes.add(transform.getClass().getName());
+        optional.addAll(OptionalJar.neededBy(transform));
       }
       step.outputs().stream()
           .filter(Types::hasCoder)
@@ -87,6 +93,13 @@ final class MavenDependencies {
     if (used.removeAll(loose) || offersService(loose, services)) {
       for (Path entry : loose) {
         artifacts.add(ProjectRepository.add(entry, project));
+      }
+    }
+    for (OptionalJar each : OptionalJar.values()) {
+      List<Artifact> parts = Artifact.of(each);
+      List<String> files = parts.stream().map(Artifact::file).toList();
+      if (used.removeIf(jar -> files.contains(ClassPath.name(jar))) || optional.contains(each)) {
+        artifacts.addAll(parts);
       }
     }
     for (Path jar : used) {

@@ -70,6 +70,7 @@ public final class VerbRemover implements SessionSource.Rewriter {
           "display",
           "updateDisplay",
           "printf",
+          "maven",
           "avro",
           "protobuf");
 

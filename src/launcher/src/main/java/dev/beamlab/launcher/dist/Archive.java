@@ -38,11 +38,9 @@ public record Archive(Path home) {
       throw new IOException("this beamlab came from an archive. Make one in a clone.");
     }
     Path kit = KitJar.directory();
-    for (Extras extras : Extras.combinations()) {
-      extras.jar();
-    }
+    Extras.all().fetch();
     new Repository(kit).addDocumentation(home);
-    List<Path> compilers = ResolverLoader.resolve(KitJar.path(), Protoc.artifacts());
+    List<Path> compilers = ResolverLoader.resolve(KitJar.path(), Protoc.artifacts(), List.of());
 
     Path file = Files.createDirectories(directory).resolve(name() + ".zip");
     Path partial = directory.resolve(name() + ".zip.part");

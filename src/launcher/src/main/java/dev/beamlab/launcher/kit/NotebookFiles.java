@@ -56,13 +56,15 @@ public final class NotebookFiles {
 
   /** Takes a Java expression for the kit's jar. */
   private static String firstCell(String kit) {
-    String withExtras = Extras.class.getName() + ".requested(\"\").jar().toString()";
     return "// beamlab in IJava or JJava: %load this file.\n"
         + added(kit)
         + Kit.class.getName()
         + ".requireReadableJdk();\n"
-        + added(withExtras)
-        + added(StockKernel.class.getName() + ".start(" + withExtras + ")")
+        + "for (String $jar : "
+        + Extras.class.getName()
+        + ".requested(\"\").register()) "
+        + added("$jar")
+        + added(StockKernel.class.getName() + ".start(" + kit + ")")
         + Kit.imports();
   }
 

@@ -11,9 +11,9 @@ public final class StockStartup {
   /** The commands that put the kit on the class path, before any entries of the user's own. */
   public static String script() throws IOException, InterruptedException {
     Kit.requireReadableJdk();
+    Extras.requested("").register();
     String classPath =
-        Workspace.create(Extras.requested("").jar())
-            .classPath(System.getProperty("java.class.path"));
+        Workspace.create(KitJar.path()).classPath(System.getProperty("java.class.path"));
     return "/env --class-path "
         + classPath
         + "\n"

@@ -9,6 +9,7 @@ import dev.beamlab.evaluator.FailureText;
 import dev.beamlab.evaluator.FewerPasses;
 import dev.beamlab.evaluator.JShellParts;
 import dev.beamlab.evaluator.QuickStart;
+import dev.beamlab.evaluator.ResolverLoader;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.TerminalScreen;
@@ -54,6 +55,7 @@ public final class Shell {
   private static final String TOOLS_IMPORTS =
       FewerPasses.skipsImports() ? Kit.imports().lines().findFirst().orElseThrow() : Kit.imports();
 
+  private final Path kit;
   private final Workspace workspace;
   private Mode mode = Mode.TERMINAL;
   private Feedback errors = new Feedback(System.err, "");
@@ -70,6 +72,7 @@ public final class Shell {
           "The shell cannot reach into this JDK's jshell, so use jshell --startup startup.jsh.",
           "");
     }
+    this.kit = kit;
     workspace = Workspace.create(kit);
     workspace.deleteOnExit();
   }
@@ -148,6 +151,7 @@ public final class Shell {
     state = shell;
     Evaluator evaluator =
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
+    evaluator.addArtifactsWith(ResolverLoader.adder(kit, shell, evaluator));
     importing = true;
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
     JShellParts.forgetDeadClasses(shell);

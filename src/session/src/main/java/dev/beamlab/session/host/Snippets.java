@@ -2,6 +2,8 @@ package dev.beamlab.session.host;
 
 import dev.beamlab.code.Origin;
 import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.session.errors.SessionError;
+import java.util.List;
 import java.util.Optional;
 
 /** What a host knows of the code that was typed into it. */
@@ -11,6 +13,13 @@ public interface Snippets {
 
   /** The static type of an expression, without running it; empty if the host cannot tell. */
   Optional<String> typeOf(String expression);
+
+  /** Puts Maven artifacts, and what they depend on, on the class path of later snippets. */
+  default void addArtifacts(List<String> coordinates) {
+    throw new SessionError(
+        "maven works in beamlab's own shell and kernel.",
+        "In stock jshell use /env --class-path JARS, and in IJava or JJava use %maven.");
+  }
 
   /** The source of the session; empty if the host keeps it to itself. */
   default Optional<Transcript> transcript() {
