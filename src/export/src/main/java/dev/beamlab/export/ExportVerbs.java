@@ -63,7 +63,8 @@ public final class ExportVerbs {
       // A job may use none of beamlab but its library.
       List<Path> forJobs =
           classPath.entries().stream()
-              .filter(jar -> !ClassPath.name(jar).matches("beamlab-(?!library).*"))
+              .filter(
+                  jar -> !ClassPath.name(jar).matches("beamlab-(?!elements|tables|sql|library).*"))
               .toList();
       JobCheck.Passed passed = new JobCheck(session, selection, forJobs).run(project.name());
       session.display(new Prose(new ProjectWriter(passed.job(), classPath, project).write(passed)));
