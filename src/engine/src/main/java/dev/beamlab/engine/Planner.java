@@ -37,17 +37,14 @@ import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.CannotProvideCoderException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
-import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.coders.IterableCoder;
 import org.apache.beam.sdk.coders.KvCoder;
-import org.apache.beam.sdk.coders.StructuredCoder;
 import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.io.BoundedReadFromUnboundedSource;
 import org.apache.beam.sdk.io.Read;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.io.WriteFiles;
 import org.apache.beam.sdk.runners.TransformHierarchy;
-import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.testing.TestStream;
 import org.apache.beam.sdk.transforms.Combine;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -59,6 +56,8 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Redistribute;
 import org.apache.beam.sdk.transforms.Reshuffle;
 import org.apache.beam.sdk.transforms.View;
+import org.apache.beam.sdk.transforms.join.CoGbkResult;
+import org.apache.beam.sdk.transforms.join.CoGroupByKey;
 import org.apache.beam.sdk.transforms.reflect.DoFnInvokers;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignature;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
@@ -91,7 +90,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     if (whole == null) {
       return CompositeBehavior.ENTER_TRANSFORM;
     }
-    add(whole, node.getOutputs().values());
+    add(whole, node, node.getOutputs().values());
     return CompositeBehavior.DO_NOT_ENTER_TRANSFORM;
   }
 
@@ -119,7 +118,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
         || transform instanceof Redistribute.RedistributeArbitrarily) {
       Step step = new ReshuffleStep(name, input(node), byKey);
       // A write relies on its reshuffles to bring a window's files into one bundle.
-      return isInWrite(node) ? step : step.with(Step.Trait.FUSIBLE);
+      return isInside(node, WriteFiles.class) ? step : step.with(Step.Trait.FUSIBLE);
     }
     return null;
   }
@@ -166,7 +165,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     } else if (transform instanceof Tap<?> tap) {
       steps.add(tap.toStep(node.getFullName(), input(node)));
     } else if (!node.getOutputs().isEmpty() && !(transform instanceof View.CreatePCollectionView)) {
-      add(primitive(node), node.getOutputs().values());
+      add(primitive(node), node, node.getOutputs().values());
     }
   }
 
@@ -212,12 +211,13 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     String name = node.getFullName();
     PCollection<?> main = mainInput(node);
     Edge input = edgeOf(main);
-    UnaryOperator<Object> substitute = isInWrite(node) ? writes : null;
+    UnaryOperator<Object> substitute = isInside(node, WriteFiles.class) ? writes : null;
     PlainFunction plain = PlainFunction.in(parDo.getFn());
     if (plain != null) {
       add(
           new FunctionStep(
               name, input, plain.kind(), new SerializedCode<>(plain.function(), substitute)),
+          node,
           node.getOutputs().values());
       return;
     }
@@ -259,7 +259,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     for (TupleTag<?> tag : tags) {
       outputs.add(node.getOutputs().get(tag));
     }
-    add(step, outputs);
+    add(step, node, outputs);
   }
 
   private ViewStep addView(PCollectionView<?> view) {
@@ -286,21 +286,28 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     return step.addOutput(coder, windowedLike.windowing());
   }
 
-  private void add(Step step, Collection<PCollection<?>> outputs) {
-    steps.add(step);
+  private void add(Step step, TransformHierarchy.Node node, Collection<PCollection<?>> outputs) {
+    steps.add(keepsDecoded(step, node) ? step.with(Step.Trait.DECODED) : step);
     for (PCollection<?> output : outputs) {
-      requireSerializable(output.getCoder());
+      CoderRules.check(output.getCoder());
       edges.put(output, step.addOutput(output.getCoder(), output.getWindowingStrategy()));
     }
   }
 
-  /** This runner never ships a coder, but every other one does. */
-  private static void requireSerializable(Coder<?> coder) {
-    if (coder instanceof CustomCoder && !(coder instanceof SchemaCoder)) {
-      SerializedCode<?> unused = new SerializedCode<>(coder);
-    } else if (coder instanceof StructuredCoder<?> structured) {
-      structured.getComponents().forEach(Planner::requireSerializable);
+  /** Whether the step only hands on, or gathers, elements that its output's coder has decoded. */
+  private static boolean keepsDecoded(Step step, TransformHierarchy.Node node) {
+    Coder<?> output = node.getOutputs().values().iterator().next().getCoder();
+    if (node.getTransform() instanceof GroupByKey) {
+      KvCoder<?, ?> input = (KvCoder<?, ?>) mainInput(node).getCoder();
+      return output.equals(
+          KvCoder.of(input.getKeyCoder(), IterableCoder.of(input.getValueCoder())));
     }
+    if (step instanceof MapStep || step instanceof WindowStep || step instanceof ReshuffleStep) {
+      return node.getInputs().values().stream().allMatch(in -> in.getCoder().equals(output));
+    }
+    return output instanceof KvCoder<?, ?> joined
+        && joined.getValueCoder() instanceof CoGbkResult.CoGbkResultCoder
+        && isInside(node, CoGroupByKey.class);
   }
 
   private Edge input(TransformHierarchy.Node node) {
@@ -325,9 +332,9 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     throw new IllegalStateException("Step \"" + node.getFullName() + "\" has no main input");
   }
 
-  private static boolean isInWrite(TransformHierarchy.Node node) {
+  private static boolean isInside(TransformHierarchy.Node node, Class<?> composite) {
     for (TransformHierarchy.Node outer = node; outer != null; outer = outer.getEnclosingNode()) {
-      if (outer.getTransform() instanceof WriteFiles) {
+      if (composite.isInstance(outer.getTransform())) {
         return true;
       }
     }

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +42,7 @@ import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
+import org.apache.beam.sdk.values.TypeDescriptor;
 import org.apache.beam.sdk.values.WindowedValues;
 import org.apache.beam.sdk.values.WindowingStrategy;
 import org.junit.jupiter.api.Test;
@@ -142,6 +144,23 @@ class ChecksTest {
     assertThat(nothing.step()).startsWith("Word/");
     assertThat(nothing.hasElement()).isTrue();
     assertThat(nothing.cause()).hasMessageContaining("null String");
+  }
+
+  private record Markup(String text) implements Serializable {
+    Markup {
+      text = text.replace("&", "&amp;");
+    }
+  }
+
+  @Test
+  void namesTheFieldThatOneElementOfManyLoses() {
+    PCollection<Markup> markup =
+        numbers(20_000)
+            .apply(
+                MapElements.into(TypeDescriptor.of(Markup.class))
+                    .via(n -> new Markup(n == 17_777 ? "&" : "owl")));
+    assertThat(failureOf(markup.apply(ToString.elements()).getPipeline()).cause())
+        .hasMessageContaining("with &amp;amp; for &amp; in the field text");
   }
 
   @Test

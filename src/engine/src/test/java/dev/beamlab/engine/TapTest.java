@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.beam.sdk.Pipeline;
@@ -22,10 +24,14 @@ import org.apache.beam.sdk.io.FileIO;
 import org.apache.beam.sdk.io.GenerateSequence;
 import org.apache.beam.sdk.io.TextIO;
 import org.apache.beam.sdk.transforms.Count;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.Filter;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Reshuffle;
 import org.apache.beam.sdk.transforms.ToString;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
@@ -112,6 +118,46 @@ class TapTest {
         .apply(Tap.first(2, count -> counts.add(count.getValue().getValue())));
     RUNNER.run(numbers.getPipeline());
     assertThat(counts).containsExactly(100L, 100L);
+  }
+
+  private static final Queue<String> CALLS = new ConcurrentLinkedQueue<>();
+
+  private static final class Batching extends DoFn<Long, Long> {
+    @ProcessElement
+    public void process(@Element Long n, OutputReceiver<Long> out) {
+      out.output(n);
+    }
+
+    @FinishBundle
+    public void finish(FinishBundleContext c) {
+      c.output(-1L, Instant.EPOCH, GlobalWindow.INSTANCE);
+      CALLS.add("finished");
+    }
+
+    @Teardown
+    public void tearDown() {
+      CALLS.add("torn down");
+    }
+  }
+
+  @Test
+  void firstFinishesOpenBundlesBeforeTeardownAndDeliversNoMore() {
+    CALLS.clear();
+    List<Long> seen = new ArrayList<>();
+    PCollection<Long> numbers = numbers(1000);
+    numbers.apply(ParDo.of(new Batching())).apply(Tap.first(2, n -> seen.add(n.getValue())));
+    RUNNER.run(numbers.getPipeline());
+    assertThat(seen).containsExactly(0L, 1L);
+    assertThat(CALLS).containsExactly("finished", "torn down");
+  }
+
+  @Test
+  void aFailedRunFinishesNoBundle() {
+    CALLS.clear();
+    PCollection<Long> numbers = numbers(1);
+    numbers.apply(ParDo.of(new Batching())).apply(Filter.by(n -> 1 / n > 0));
+    Trials.failureOf(numbers.getPipeline());
+    assertThat(CALLS).containsExactly("torn down");
   }
 
   @Test

@@ -44,7 +44,12 @@ class ArchitectureTest {
 
   /** They look up members of the user's own classes, by names that they found there. */
   private static final List<String> READERS_OF_USER_CODE =
-      List.of("code.", "export.", "library.records.", "remote.shipping.");
+      List.of(
+          "code.",
+          "engine.runtime.ConstantValues",
+          "export.",
+          "library.records.",
+          "remote.shipping.");
 
   /** Users may rely on each public type of these that is not marked. */
   private static final List<String> API_PACKAGES =

@@ -1,8 +1,10 @@
 package dev.beamlab.engine.keyed;
 
+import dev.beamlab.engine.runtime.Copier;
 import dev.beamlab.engine.store.ByteSink;
 import dev.beamlab.engine.store.SpillFile;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine;
@@ -16,6 +18,7 @@ final class CombiningFold extends Fold {
 
   private final Combine.CombineFn<Object, Object, Object> fn;
   private final Coder<Object> coder;
+  private final @Nullable Copier copier;
   private final ByteSink buffer = new ByteSink();
   private long freshBytes;
   private int startGap = 1;
@@ -23,9 +26,10 @@ final class CombiningFold extends Fold {
   private int addGap = 1;
   private int addsToSample = 1;
 
-  CombiningFold(Combiner combiner) {
+  CombiningFold(Combiner combiner, boolean checked) {
     fn = combiner.fn().build();
     coder = combiner.accumulatorCoder();
+    copier = checked ? new Copier(coder) : null;
   }
 
   @Override
@@ -66,9 +70,15 @@ final class CombiningFold extends Fold {
     return fn.mergeAccumulators(accumulators);
   }
 
+  /** With checks, every accumulator is encoded and merged, spilled or not, as on DirectRunner. */
   @Override
-  @Nullable Object finish(@Nullable Object accumulator) {
-    return fn.extractOutput(accumulator);
+  @Nullable Object finish(@Nullable Object accumulator) throws IOException {
+    if (copier == null) {
+      return fn.extractOutput(accumulator);
+    }
+    Object shipped = copier.copy(fn.compact(accumulator));
+    return fn.extractOutput(
+        merge(Arrays.asList(fn.createAccumulator(), shipped, fn.createAccumulator())));
   }
 
   @Override

@@ -40,12 +40,14 @@ public final class GroupStep extends WindowedStep {
   private static final int REVIEW_GROUPS = 1 << 16;
 
   private final @Nullable Combiner combiner;
+  private final @Nullable CombineCheck check;
   private final List<Gatherer> gatherers = new CopyOnWriteArrayList<>();
 
   /** Without a combiner, emits each group's values. */
   public GroupStep(String name, Edge input, @Nullable Combiner combiner) {
     super(name, input, combiner == null ? Trait.READ_ONLY : Trait.USER_CODE);
     this.combiner = combiner;
+    check = combiner == null ? null : new CombineCheck(combiner, input);
   }
 
   /** Whether each window of this input has just one pane, which this step can give. */
@@ -77,7 +79,10 @@ public final class GroupStep extends WindowedStep {
   }
 
   @Override
-  protected long takeTurn(Run run, long watermark) {
+  protected long takeTurn(Run run, long watermark) throws IOException {
+    if (check != null) {
+      check.verify();
+    }
     BoundedWindow earliest = earliestWindow();
     if (earliest != null && isDue(earliest, watermark)) {
       List<Lane> lanes = new ArrayList<>();
@@ -127,6 +132,7 @@ public final class GroupStep extends WindowedStep {
     private final @Nullable GroupTable[] tables;
     private final List<KV<Integer, SortedRun>> spilled = new ArrayList<>();
     private SpillFile file;
+    private int offersLeft;
     private long newGroups;
     private long elementsAtReview;
     private Scratch.Lease lease;
@@ -140,7 +146,8 @@ public final class GroupStep extends WindowedStep {
       fold =
           combiner == null
               ? new KeepingFold(input().kvCoder().getValueCoder())
-              : new CombiningFold(combiner);
+              : new CombiningFold(combiner, run.settings().checks());
+      offersLeft = run.settings().checks() ? CombineCheck.OFFERS : 0;
       rules = new GroupRules(input(), fold);
       tables = new GroupTable[run.lanes()];
       lease = run.scratch().lease();
@@ -156,6 +163,10 @@ public final class GroupStep extends WindowedStep {
       BoundedWindow window = envelope.window();
       long timestamp = envelope.timestamp().getMillis();
       Object identity = rules.keys.guess(element.getKey());
+      if (offersLeft > 0 && check != null) {
+        offersLeft--;
+        check.offer(identity, window, element.getValue());
+      }
       int hash = rules.hash(identity, window);
       Group first = tableFor(hash).find(identity, hash, window);
       Group group = first == null ? null : rules.joinable(first, window);

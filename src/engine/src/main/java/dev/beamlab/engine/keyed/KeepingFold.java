@@ -5,7 +5,6 @@ import dev.beamlab.engine.store.ByteSink;
 import dev.beamlab.engine.store.EncodedValues;
 import dev.beamlab.engine.store.SpillFile;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.beam.sdk.coders.Coder;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Keeps every value, encoded. */
 final class KeepingFold extends Fold {
   private static final int BAG_BYTES = 48;
-  private static final int DECODED_BYTES = 256 << 10;
 
   private final Coder<Object> coder;
   private final ByteSink buffer = new ByteSink();
@@ -51,15 +49,7 @@ final class KeepingFold extends Fold {
 
   @Override
   Object finish(@Nullable Object accumulator) throws IOException {
-    Bag bag = bag(accumulator);
-    if (!bag.isWithin(DECODED_BYTES)) {
-      return new EncodedValues<>(bag, coder);
-    }
-    List<Object> values = new ArrayList<>((int) bag.count());
-    for (Bag.Cursor cursor = bag.cursor(); cursor.hasNext(); ) {
-      values.add(coder.decode(cursor.next()));
-    }
-    return values;
+    return EncodedValues.of(bag(accumulator), coder);
   }
 
   @Override

@@ -31,12 +31,14 @@ public final class TriggeredStep extends KeyedStep {
   private static final int BATCH_ELEMENTS = 1 << 17;
 
   private final @Nullable Combiner combiner;
+  private final @Nullable CombineCheck check;
   private final ExecutableTriggerStateMachine trigger;
 
   /** Without a combiner, emits each pane's values. */
   public TriggeredStep(String name, Edge input, @Nullable Combiner combiner) {
     super(name, input, false);
     this.combiner = combiner;
+    check = combiner == null ? null : new CombineCheck(combiner, input);
     trigger =
         ExecutableTriggerStateMachine.create(
             TriggerStateMachines.stateMachineForTrigger(
@@ -54,10 +56,12 @@ public final class TriggeredStep extends KeyedStep {
 
   private final class Reducer extends InboxOperator {
     private final ReduceFn<Object, Object, Object, BoundedWindow> reduceFn;
+    private int offersLeft;
 
     @SuppressWarnings("unchecked") // Elements are untyped throughout the engine.
     Reducer(Worker worker) {
       super(TriggeredStep.this, worker, inbox(), input().kvCoder().getKeyCoder());
+      offersLeft = worker.run().settings().checks() ? CombineCheck.OFFERS : 0;
       KvCoder<Object, Object> coder = input().kvCoder();
       ReduceFn<Object, Object, ?, BoundedWindow> fn =
           combiner == null
@@ -80,6 +84,10 @@ public final class TriggeredStep extends KeyedStep {
 
       @Override
       public void element(Object identity, KV<?, ?> element, Envelope envelope) throws Exception {
+        if (reducer.offersLeft > 0 && check != null) {
+          reducer.offersLeft--;
+          check.offer(identity, envelope.window(), element.getValue());
+        }
         byKey
             .computeIfAbsent(identity, unused -> new ArrayList<>())
             .add(envelope.around(element.getValue()));
@@ -90,6 +98,9 @@ public final class TriggeredStep extends KeyedStep {
 
       @Override
       public void afterElements() throws Exception {
+        if (check != null) {
+          check.verify();
+        }
         for (Map.Entry<Object, List<WindowedValue<Object>>> entry : byKey.entrySet()) {
           worker.stopIfAsked();
           state.select(entry.getKey());

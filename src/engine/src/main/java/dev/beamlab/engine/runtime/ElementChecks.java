@@ -11,16 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's checks that elements survive their coder and that no step changes them. */
 final class ElementChecks {
-  private static final int LARGEST_BYTES = 4 << 20;
+  private static final int WATCHED_BYTES = 4 << 20;
   private static final int WATCHED_ELEMENTS = 4096;
-  private static final int TIME_SHARE = 64;
 
   private final Run run;
-  private final ByteSink buffer = new ByteSink(LARGEST_BYTES);
+  private final ByteSink buffer = new ByteSink(Copier.LARGEST_BYTES);
   private final Deque<Loan> watched = new ArrayDeque<>();
-  private final long started = System.nanoTime();
+
   private long watchedBytes;
-  private long spentSampling;
 
   ElementChecks(Run run) {
     this.run = run;
@@ -40,65 +38,62 @@ final class ElementChecks {
       this.decoded = decoded;
       this.sampled = sampled;
     }
-  }
 
-  /** An object that a step can reach, and, if it could be changed, what it encoded to then. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
-  record Loan(
-      Encoding of, Step holder, boolean isInput, @Nullable Object value, byte @Nullable [] before) {
-    boolean isMutable() {
-      return before != null;
+    int size() {
+      return bytes.length;
     }
   }
 
-  boolean hasTimeToSpare() {
-    return spentSampling * TIME_SHARE < System.nanoTime() - started;
-  }
+  /** An object that a step can reach, and, if it is watched, what it encoded to then. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
+  record Loan(
+      Encoding of,
+      Step holder,
+      boolean isInput,
+      @Nullable Object value,
+      byte @Nullable [] before) {}
 
-  /** Encodes and decodes an emitted element. Returns null if it is too large to check. */
-  @Nullable Encoding roundTrip(Edge edge, @Nullable Object value, Sampler sampler) {
-    boolean sampled = sampler.isSampling();
-    long start = startTiming(sampled);
+  /** Encodes and decodes an emitted element. Returns null if it is too large for that. */
+  @Nullable Encoding roundTrip(Edge edge, @Nullable Object value, boolean sampled) {
     try {
       byte[] bytes = buffer.encode(edge.coder(), value).toArray();
-      sampler.checked(bytes.length);
+      Object decoded = RoundTrip.decode(edge.coder(), value, bytes);
       Encoding encoding =
-          new Encoding(edge, bytes, RoundTrip.decode(edge.coder(), value, bytes), sampled);
-      if (edge.producer.has(Step.Trait.USER_CODE) && !Copier.isImmutable(value)) {
+          new Encoding(edge, bytes, decoded, sampled && bytes.length <= WATCHED_BYTES);
+      if (isToBeWatched(encoding, edge.producer)) {
         watch(new Loan(encoding, edge.producer, false, value, bytes));
       }
       return encoding;
     } catch (ByteSink.Full tooLarge) {
-      sampler.checked(LARGEST_BYTES);
       return null;
     } catch (Throwable t) {
       throw run.failOn(edge.producer, value, t);
-    } finally {
-      charge(sampled, start);
     }
   }
 
-  /** Gives a consumer its own decoded copy, as DirectRunner does. */
+  private static boolean isToBeWatched(Encoding encoding, Step holder) {
+    return encoding.sampled
+        && holder.has(Step.Trait.USER_CODE)
+        && !ConstantValues.isScalar(encoding.decoded);
+  }
+
+  /** Gives a consumer its own decoded copy. */
   Loan lend(Encoding encoding, Step consumer) {
-    if (Copier.isImmutable(encoding.decoded)) {
-      return new Loan(encoding, consumer, true, encoding.decoded, null);
-    }
-    long start = startTiming(encoding.sampled);
     try {
       Coder<Object> coder = encoding.edge.coder();
       Object copy = encoding.lent ? coder.decode(new ByteSource(encoding.bytes)) : encoding.decoded;
       encoding.lent = true;
       // A copy may encode differently from its original, as when a set is ordered by identity.
-      return new Loan(encoding, consumer, true, copy, new ByteSink().encode(coder, copy).toArray());
+      byte[] before =
+          isToBeWatched(encoding, consumer) ? new ByteSink().encode(coder, copy).toArray() : null;
+      return new Loan(encoding, consumer, true, copy, before);
     } catch (Throwable t) {
       throw run.failOn(encoding.edge.producer, encoding.decoded, t);
-    } finally {
-      charge(encoding.sampled, start);
     }
   }
 
   void takeBack(Loan loan) {
-    if (loan.isMutable() && loan.holder.has(Step.Trait.USER_CODE)) {
+    if (loan.before != null) {
       verify(loan);
       watch(loan);
     }
@@ -107,7 +102,7 @@ final class ElementChecks {
   private void watch(Loan loan) {
     watched.add(loan);
     watchedBytes += loan.of.bytes.length;
-    while (watched.size() > WATCHED_ELEMENTS || watchedBytes > LARGEST_BYTES) {
+    while (watched.size() > WATCHED_ELEMENTS || watchedBytes > WATCHED_BYTES) {
       verifyOldest();
     }
   }
@@ -125,7 +120,7 @@ final class ElementChecks {
   }
 
   private void verify(Loan loan) {
-    long start = startTiming(loan.of.sampled);
+
     Coder<Object> coder = loan.of.edge.coder();
     Object was = loan.value;
     try {
@@ -140,7 +135,6 @@ final class ElementChecks {
     } catch (Throwable t) {
       throw run.failOn(loan.holder, was, t);
     }
-    charge(loan.of.sampled, start);
   }
 
   private static IllegalMutationException mutated(Loan loan, @Nullable Object was) {
@@ -152,15 +146,5 @@ final class ElementChecks {
                 + " not be mutated: output a new object each time.";
     return new IllegalMutationException(
         String.format(message, loan.holder.name(), was, loan.value), was, loan.value);
-  }
-
-  private static long startTiming(boolean sampled) {
-    return sampled ? System.nanoTime() : 0;
-  }
-
-  private void charge(boolean sampled, long start) {
-    if (sampled) {
-      spentSampling += System.nanoTime() - start;
-    }
   }
 }

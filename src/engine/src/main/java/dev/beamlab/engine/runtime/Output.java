@@ -1,5 +1,6 @@
 package dev.beamlab.engine.runtime;
 
+import dev.beamlab.engine.store.EncodedValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -7,8 +8,8 @@ import org.apache.beam.sdk.values.WindowedValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's end of an edge. It calls the consumers directly, giving each its own copy of any
- * object that another could otherwise see changed.
+ * One worker's end of an edge. It calls the consumers directly, giving each a decoded copy of its
+ * own, as DirectRunner does, unless nothing could tell that from the element.
  */
 public final class Output {
   private final Worker worker;
@@ -18,10 +19,10 @@ public final class Output {
   private final boolean shared;
   private final @Nullable Operator only;
   private final Copier copier;
-  private final @Nullable PlainType plain;
+  private final Exactness exactness;
+  private final boolean checked;
+  private final boolean decodesAll;
   private final Sampler sampler = new Sampler();
-  private long nextCheck;
-  private boolean checkForced;
   long count;
 
   Output(Edge edge, Worker worker) {
@@ -46,18 +47,20 @@ public final class Output {
       only = null;
     }
     copier = new Copier(edge.coder());
-    // What the planner's own grouping emits was checked on its way in, and may be very large.
-    boolean internal =
-        edge.producer.has(Step.Trait.INTERNAL) && !edge.producer.has(Step.Trait.FUSED);
-    boolean checked = worker.run().settings().checks() && !internal;
-    plain = checked ? PlainType.of(edge.coder()) : null;
-    nextCheck = checked ? 0 : Long.MAX_VALUE;
+    exactness = Exactness.of(edge.coder());
+    checked = worker.run().settings().checks() && !edge.producer.has(Step.Trait.INTERNAL);
+    // A consumer that only reads will encode the element itself.
+    decodesAll =
+        !edge.producer.has(Step.Trait.DECODED)
+            && (owners.length > 0 || readers.length == 0 || exactness.isUsual());
   }
 
   public void emit(@Nullable Object value, Envelope envelope) {
-    worker.stopIfAsked();
+    if (worker.discardsOutput()) {
+      return;
+    }
     count++;
-    if (needsCheck(value) && emitChecked(value, envelope)) {
+    if (checked && !exactness.holds(value) && emitDecoded(value, envelope)) {
       return;
     }
     if (only != null) {
@@ -73,12 +76,6 @@ public final class Output {
     }
   }
 
-  private boolean needsCheck(@Nullable Object value) {
-    return plain == null
-        ? count >= nextCheck
-        : !plain.holds(value) || (count <= Sampler.ALL_ELEMENTS && PlainType.mayChange(value));
-  }
-
   private void spread(@Nullable Object value, Envelope envelope) {
     for (Operator reader : readers) {
       reader.receive(value, envelope);
@@ -86,7 +83,8 @@ public final class Output {
     for (int i = 0; i < owners.length; i++) {
       Object own;
       try {
-        own = shared || i < owners.length - 1 ? copier.copy(value) : value;
+        boolean alone = !shared && i == owners.length - 1;
+        own = alone || EncodedValues.isLargeGroup(value) ? value : copier.copy(value);
       } catch (Throwable t) {
         throw worker.run().failOn(edge.producer, value, t);
       }
@@ -94,16 +92,15 @@ public final class Output {
     }
   }
 
-  /** Checks and delivers the element, or returns false if it is not to be checked after all. */
-  private boolean emitChecked(@Nullable Object value, Envelope envelope) {
-    ElementChecks checks = worker.checks();
-    boolean due = plain != null || sampler.isDue(checks) || checkForced;
-    checkForced = false;
-    nextCheck = count + sampler.gap();
-    if (!due) {
+  /** Checks the element and delivers copies, or returns false if it is to go on as it is. */
+  private boolean emitDecoded(@Nullable Object value, Envelope envelope) {
+    boolean watched = sampler.isDue(edge.isStreaming() ? 0 : worker.part());
+    if (!(watched || decodesAll) || EncodedValues.isLargeGroup(value)) {
       return false;
     }
-    ElementChecks.Encoding encoding = checks.roundTrip(edge, value, sampler);
+    ElementChecks checks = worker.checks();
+    ElementChecks.Encoding encoding = checks.roundTrip(edge, value, watched);
+    sampler.checked(encoding == null ? Copier.LARGEST_BYTES : encoding.size());
     if (encoding == null) {
       return false;
     }
@@ -112,14 +109,6 @@ public final class Output {
     }
     for (Operator owner : owners) {
       ElementChecks.Loan loan = checks.lend(encoding, owner.step);
-      if (loan.isMutable()) {
-        // If the consumer passed its object on, it would be blamed for what later steps do to it.
-        for (Edge next : owner.step.outputs) {
-          Output output = worker.output(next);
-          output.nextCheck = 0;
-          output.checkForced = true;
-        }
-      }
       owner.receive(loan.value(), envelope);
       checks.takeBack(loan);
     }

@@ -2,9 +2,11 @@ package dev.beamlab.engine.runtime;
 
 import dev.beamlab.engine.store.ByteSource;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderException;
@@ -35,34 +37,41 @@ final class RoundTrip {
               value,
               in.available() == 0 ? "past them" : "only " + (bytes.length + 1 - in.available())));
     }
-    if (!Objects.equals(value, decoded)
-        && isLossy(coder, value, decoded, coder.decode(new ByteSource(bytes)))) {
+    // The first search, which takes equals() on trust, saves most values a second decoding.
+    String loss =
+        lossIn(coder, value, decoded, decoded) == null
+            ? null
+            : lossIn(coder, value, decoded, coder.decode(new ByteSource(bytes)));
+    if (loss != null) {
       throw new CoderException(
           String.format(
-              "%s cannot round-trip %s: it came back as %s. Give the collection a coder that keeps"
-                  + " every field that equals() compares.",
-              coder, value, decoded));
+              "%s cannot round-trip %s: it came back as %s%s. Give the collection a coder that"
+                  + " keeps every field that equals() compares.",
+              coder, value, decoded, loss));
     }
     return decoded;
   }
 
   /**
-   * Whether the value differs from two decodings which, being equal, show equals() to be usable.
+   * Says where the value differs from two decodings which, being equal, show equals() to be usable.
+   * Null if it does not.
    */
-  private static boolean isLossy(
+  private static @Nullable String lossIn(
       Coder<?> coder, @Nullable Object value, @Nullable Object decoded, @Nullable Object again) {
     if (value == null || decoded == null || again == null) {
-      return (value == null) != (decoded == null);
+      return (value == null) == (decoded == null) ? null : "";
     }
     if (coder instanceof NullableCoder<?> nullable) {
-      return isLossy(nullable.getValueCoder(), value, decoded, again);
+      return lossIn(nullable.getValueCoder(), value, decoded, again);
     }
     if (coder instanceof KvCoder<?, ?> kv
         && value instanceof KV<?, ?> a
         && decoded instanceof KV<?, ?> b
         && again instanceof KV<?, ?> c) {
-      return isLossy(kv.getKeyCoder(), a.getKey(), b.getKey(), c.getKey())
-          || isLossy(kv.getValueCoder(), a.getValue(), b.getValue(), c.getValue());
+      String loss = lossIn(kv.getKeyCoder(), a.getKey(), b.getKey(), c.getKey());
+      return loss != null
+          ? loss
+          : lossIn(kv.getValueCoder(), a.getValue(), b.getValue(), c.getValue());
     }
     if (coder instanceof IterableLikeCoder<?, ?> iterable) {
       if (value instanceof List<?> a
@@ -70,22 +79,42 @@ final class RoundTrip {
           && again instanceof List<?> c) {
         Iterator<?> originals = a.iterator();
         for (int i = 0; i < b.size() && originals.hasNext(); i++) {
-          if (isLossy(iterable.getElemCoder(), originals.next(), b.get(i), c.get(i))) {
-            return true;
+          String loss = lossIn(iterable.getElemCoder(), originals.next(), b.get(i), c.get(i));
+          if (loss != null) {
+            return loss;
           }
         }
       }
-      return false;
+      return null;
     }
     // Many of Beam's coders change values by design: they drop a time zone, or narrow a JSON
     // number.
     boolean exact =
         coder instanceof SerializableCoder || coder instanceof DelegateCoder || !isBeams(coder);
     return exact
-        && !isBeams(value)
-        && value.getClass() == decoded.getClass()
-        && decoded.equals(again)
-        && !value.equals(decoded);
+            && !isBeams(value)
+            && value.getClass() == decoded.getClass()
+            && ObjectFields.hasEquals(value)
+            && !value.equals(decoded)
+            && decoded.equals(again)
+        ? changedFields(value, decoded)
+        : null;
+  }
+
+  private static String changedFields(Object value, Object decoded) {
+    Map<Field, @Nullable Object> after = ObjectFields.of(decoded);
+    StringBuilder text = new StringBuilder();
+    ObjectFields.of(value)
+        .forEach(
+            (field, before) -> {
+              if (!Objects.deepEquals(before, after.get(field))) {
+                text.append(
+                    String.format(
+                        ", with %s for %s in the field %s",
+                        after.get(field), before, field.getName()));
+              }
+            });
+    return text.toString();
   }
 
   private static boolean isBeams(Object object) {

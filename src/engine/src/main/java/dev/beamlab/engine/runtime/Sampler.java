@@ -1,40 +1,28 @@
 package dev.beamlab.engine.runtime;
 
-import java.util.concurrent.ThreadLocalRandom;
-
-/** Picks the elements of one output to check: all at first, then as many as time allows. */
+/** Picks the elements of one output to watch for changes: all at first, and then a few. */
 final class Sampler {
-  static final int ALL_ELEMENTS = 1000;
+  private static final int ALL_ELEMENTS = 1000;
   private static final int ALL_BYTES = 1 << 20;
-  private static final int WIDEST_GAP = 8192;
 
-  private int elements;
+  /** A prime, so that periodic data hides nothing. */
+  private static final int GAP = 251;
+
+  private int part;
+  private long elements;
   private long bytes;
-  private int gap = 1;
 
-  boolean isSampling() {
-    return elements >= ALL_ELEMENTS || bytes >= ALL_BYTES;
-  }
-
-  boolean isDue(ElementChecks checks) {
-    if (!isSampling()) {
-      return true;
+  /** Each part starts afresh, so the choice does not depend on which worker took it. */
+  boolean isDue(int currentPart) {
+    if (part != currentPart) {
+      part = currentPart;
+      elements = 0;
+      bytes = 0;
     }
-    boolean spare = checks.hasTimeToSpare();
-    gap = spare ? Math.max(1, gap / 2) : Math.min(WIDEST_GAP, gap * 2);
-    // One garbage collection during a check can use up the time of a whole run.
-    return spare || gap == WIDEST_GAP;
-  }
-
-  /** How many elements on to ask again. It varies, so that periodic data hides nothing. */
-  int gap() {
-    return gap == 1 ? 1 : 1 + ThreadLocalRandom.current().nextInt(gap);
+    return (++elements <= ALL_ELEMENTS && bytes < ALL_BYTES) || elements % GAP == 0;
   }
 
   void checked(int size) {
-    if (!isSampling()) {
-      elements++;
-      bytes += size;
-    }
+    bytes += size;
   }
 }

@@ -38,6 +38,8 @@ public abstract class Step {
     USER_CODE,
     /** Emits objects that something else holds too. */
     SHARES_OUTPUT,
+    /** Emits only what its output's coder has just decoded. */
+    DECODED,
     /** Was added by the planner, and has no line in the profile. */
     INTERNAL
   }

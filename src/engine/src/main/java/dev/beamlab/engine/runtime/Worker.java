@@ -20,6 +20,7 @@ public final class Worker {
   private int current = NO_STEP;
   private long since;
   private int part;
+  private boolean closing;
   volatile boolean stopping;
   volatile double fractionOfTask;
 
@@ -68,6 +69,16 @@ public final class Worker {
     if (stopping) {
       throw run.abort;
     }
+  }
+
+  /** Whether the run has stopped and its DoFns are finishing. Throws if they are yet to unwind. */
+  boolean discardsOutput() {
+    if (!stopping) {
+      return false;
+    } else if (closing) {
+      return true;
+    }
+    throw run.abort;
   }
 
   public void reportProgress(double fractionOfTask) {
@@ -128,6 +139,7 @@ public final class Worker {
   }
 
   void close() {
+    closing = true;
     for (Operator operator : operators) {
       if (operator != null) {
         enter(operator.step.id);

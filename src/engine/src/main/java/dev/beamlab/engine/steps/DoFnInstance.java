@@ -5,7 +5,6 @@ import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.Output;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Worker;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,6 @@ import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.util.WindowedValueReceiver;
 import org.apache.beam.sdk.values.OutputBuilder;
-import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.WindowedValue;
@@ -37,31 +35,40 @@ import org.jspecify.annotations.Nullable;
  */
 class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
   final DoFn<Object, Object> fn;
+  final DoFnInvoker.ArgumentProvider<Object, Object> arguments;
   final DoFnCalls calls;
   final SideInputs sideInputs;
   final Worker worker;
   private final Step step;
   private final DoFnSpec spec;
   private final Map<TupleTag<?>, Receiver> receivers = new HashMap<>();
-  private final Receiver main;
+  final Receiver main;
   private final ElementContext context;
-  private @Nullable Object value;
-  private Envelope envelope = Envelope.DEFAULT;
+  @Nullable Object value;
+  Envelope envelope = Envelope.DEFAULT;
   private boolean isSetUp;
+  private boolean inBundle;
 
   DoFnInstance(Step step, DoFnSpec spec, List<Edge> outputs, Worker worker) {
     this.step = step;
     this.spec = spec;
     this.worker = worker;
     fn = spec.fn().build();
-    calls = new DoFnCalls(fn, spec.signature(), this);
+    arguments =
+        LaterBeam.asksAboutDrains()
+            ? LaterBeam.answering(Arguments.class, this, step.name())
+            : this;
+    calls = new DoFnCalls(fn, spec.signature(), arguments);
     sideInputs = new SideInputs(step, spec.views());
     for (int i = 0; i < outputs.size(); i++) {
       Edge edge = outputs.get(i);
       receivers.put(spec.tags().get(i), new Receiver(worker.output(edge), edge.coder()));
     }
     main = Objects.requireNonNull(receivers.get(spec.tags().get(0)));
-    context = new ElementContext();
+    context =
+        LaterBeam.asksAboutDrains()
+            ? LaterBeam.answering(ElementContext.class, fn, this)
+            : new ElementContext(fn, this);
   }
 
   final void setUp() {
@@ -75,6 +82,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     setUp();
     sideInputs.forget();
     calls.startBundle();
+    inBundle = true;
   }
 
   @SuppressWarnings("ReferenceEquality") // Storing the same reference again costs a GC barrier.
@@ -91,13 +99,21 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
   }
 
   final void finishBundle() {
+    inBundle = false;
     calls.finishBundle();
   }
 
+  /** A run that was stopped, and did not fail, first lets the DoFn flush what it has buffered. */
   final void tearDown() {
-    value = null;
-    sideInputs.forget();
-    calls.tearDown();
+    try {
+      if (inBundle && worker.run().failure() == null) {
+        finishBundle();
+      }
+    } finally {
+      value = null;
+      sideInputs.forget();
+      calls.tearDown();
+    }
   }
 
   final Output outputFor(TupleTag<?> tag) {
@@ -131,7 +147,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     }
   }
 
-  private Receiver receiver(TupleTag<?> tag) {
+  final Receiver receiver(TupleTag<?> tag) {
     Receiver receiver = receivers.get(Objects.requireNonNull(tag, "The output tag is null"));
     if (receiver == null) {
       throw new IllegalArgumentException(
@@ -145,7 +161,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     return WindowedValues.builder(envelope.around(output)).setReceiver(receiver);
   }
 
-  private final class Receiver implements DoFn.OutputReceiver<Object> {
+  final class Receiver implements DoFn.OutputReceiver<Object> {
     final Output output;
     final Coder<Object> coder;
 
@@ -171,7 +187,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
       return builderOf(element, this::emit);
     }
 
-    private void emit(WindowedValue<?> element) {
+    void emit(WindowedValue<?> element) {
       beforeOutput(element.getTimestamp());
       output.emit(element);
     }
@@ -295,83 +311,10 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
     return step.name();
   }
 
-  private final class ElementContext extends DoFn<Object, Object>.ProcessContext {
-    ElementContext() {
-      fn.super();
-    }
-
-    @Override
-    public @Nullable Object element() {
-      return value;
-    }
-
-    @Override
-    public <T> @Nullable T sideInput(PCollectionView<T> view) {
-      return sideInputs.inMainWindow(view, envelope.window());
-    }
-
-    @Override
-    public Instant timestamp() {
-      return envelope.timestamp();
-    }
-
-    @Override
-    public PaneInfo pane() {
-      return envelope.pane();
-    }
-
-    @Override
-    public @Nullable String currentRecordId() {
-      return null;
-    }
-
-    @Override
-    public @Nullable Long currentRecordOffset() {
-      return null;
-    }
-
-    @Override
-    public PipelineOptions getPipelineOptions() {
-      return pipelineOptions();
-    }
-
-    @Override
-    public void output(Object element) {
-      main.output(element);
-    }
-
-    @Override
-    public <T> void output(TupleTag<T> tag, T element) {
-      receiver(tag).output(element);
-    }
-
-    @Override
-    public void outputWithTimestamp(Object element, Instant timestamp) {
-      main.outputWithTimestamp(element, timestamp);
-    }
-
-    @Override
-    public <T> void outputWithTimestamp(TupleTag<T> tag, T element, Instant timestamp) {
-      receiver(tag).outputWithTimestamp(element, timestamp);
-    }
-
-    @Override
-    public void outputWindowedValue(
-        Object element,
-        Instant timestamp,
-        Collection<? extends BoundedWindow> windows,
-        PaneInfo pane) {
-      main.outputWindowedValue(element, timestamp, windows, pane);
-    }
-
-    @Override
-    public <T> void outputWindowedValue(
-        TupleTag<T> tag,
-        T element,
-        Instant timestamp,
-        Collection<? extends BoundedWindow> windows,
-        PaneInfo pane) {
-      receiver(tag).outputWindowedValue(element, timestamp, windows, pane);
+  /** For {@link LaterBeam} to extend. */
+  static class Arguments extends DoFnInvoker.DelegatingArgumentProvider<Object, Object> {
+    public Arguments(DoFnInstance instance, String step) {
+      super(instance, step);
     }
   }
 }

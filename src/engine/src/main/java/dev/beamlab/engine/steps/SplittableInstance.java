@@ -103,7 +103,7 @@ final class SplittableInstance extends DoFnInstance
             RestrictionTrackers.observe(invoker.invokeNewTracker(this), this),
             invoker.invokeNewWatermarkEstimator(this));
     attempt = call;
-    DoFn.ProcessContinuation continuation = invoker.invokeProcessElement(this);
+    DoFn.ProcessContinuation continuation = invoker.invokeProcessElement(arguments);
     attempt = null;
     if (continuation.shouldResume()) {
       if (call.refused && call.rest == null) {

@@ -79,14 +79,7 @@ public final class StatefulStep extends KeyedStep {
       @Override
       public void timer(
           @Nullable Object key, BoundedWindow window, TimerInternals.TimerData timer) {
-        runner.onTimer(
-            timer.getTimerId(),
-            timer.getTimerFamilyId(),
-            key,
-            window,
-            timer.getTimestamp(),
-            timer.getOutputTimestamp(),
-            timer.getDomain());
+        LaterBeam.onTimer(runner, key, window, timer);
       }
 
       @Override

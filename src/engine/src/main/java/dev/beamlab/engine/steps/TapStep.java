@@ -54,12 +54,11 @@ public final class TapStep extends Step {
       }
 
       @Override
-      @SuppressWarnings("ReferenceEquality")
       protected void process(@Nullable Object value, Envelope envelope) throws IOException {
         // A step that leads to a limit runs on one thread, so the count needs no lock.
         if (limit < 0 || delivered < limit) {
           Object copy = copier.copy(value);
-          if (copy == value && !copier.isShareable(value)) {
+          if (copier.hasShared()) {
             worker.run().scratch().keepOpen();
           }
           sink.accept(envelope.around(copy));

@@ -3,11 +3,16 @@ package dev.beamlab.engine.store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.AbstractCollection;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.StringJoiner;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.util.common.Reiterator;
+import org.apache.beam.sdk.values.KV;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of a large group, decoded afresh on each pass. Its iterators can be copied, which is
@@ -15,6 +20,7 @@ import org.apache.beam.sdk.util.common.Reiterator;
  */
 public final class EncodedValues<T> extends AbstractCollection<T> {
   private static final int PRINTED = 1000;
+  private static final int DECODED_BYTES = 256 << 10;
 
   private final Bag bag;
   private final Coder<T> coder;
@@ -22,6 +28,25 @@ public final class EncodedValues<T> extends AbstractCollection<T> {
   public EncodedValues(Bag bag, Coder<T> coder) {
     this.bag = bag;
     this.coder = coder;
+  }
+
+  /** The values of a bag that no longer changes: in a list, unless they are many. */
+  public static <T> Collection<T> of(Bag bag, Coder<T> coder) throws IOException {
+    if (!bag.isWithin(DECODED_BYTES)) {
+      return new EncodedValues<>(bag, coder);
+    }
+    List<T> values = new ArrayList<>((int) bag.count());
+    for (Bag.Cursor cursor = bag.cursor(); cursor.hasNext(); ) {
+      values.add(coder.decode(cursor.next()));
+    }
+    return values;
+  }
+
+  /** Whether this is, or is a key's, group that is too large to be held as objects. */
+  public static boolean isLargeGroup(@Nullable Object value) {
+    return (value instanceof KV<?, ?> pair ? pair.getValue() : value)
+            instanceof EncodedValues<?> group
+        && !group.bag.isWithin(DECODED_BYTES);
   }
 
   @Override

@@ -55,19 +55,20 @@ public final class Keys {
 
   /** UTF-8 makes every half of a surrogate pair, as a substring may leave, a question mark. */
   public static Object settle(Object guess) {
-    return guess instanceof String text && hasSurrogate(text)
+    return guess instanceof String text && !isWhole(text)
         ? new String(text.getBytes(UTF_8), UTF_8)
         : guess;
   }
 
-  /** Whether encoding the text might change it. */
-  public static boolean hasSurrogate(String text) {
+  /** Whether the text has no half of a surrogate pair, and so survives UTF-8. */
+  public static boolean isWhole(String text) {
+    // The JIT removes this loop for text that the JVM stores as one byte a character.
     for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return true;
+      if (text.charAt(i) >= Character.MIN_SURROGATE) {
+        return text.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE);
       }
     }
-    return false;
+    return true;
   }
 
   /** The key, as an object that nothing else can change. */
