@@ -152,6 +152,26 @@ test('Tab completes, and Shift-Tab shows Javadoc', async () => {
   assert.equal(await cell.locator('.cm-content').innerText(), 'Count.perElement(');
 });
 
+test('in a %%sql cell, Tab completes and Shift-Tab shows the columns', async () => {
+  await run('record Nest(String tree, int eggs) {}\nvar nests = p.apply(Create.of(new Nest("oak", 3)));\n"made" + 1', 'made1');
+  const cell = await type('%%sql\nSELECT 1 FROM nes');
+  const completed = async (text) => {
+    await page.keyboard.press('Tab');
+    await cell.locator('.cm-content').getByText(text).or(page.locator('.jp-Completer-item').first()).first().waitFor();
+    if (await page.locator('.jp-Completer').first().isVisible()) await page.keyboard.press('Enter');
+    await cell.locator('.cm-content').getByText(text).waitFor();
+  };
+  await completed('FROM nests');
+  await page.keyboard.type(' wher');
+  await completed('nests where');
+  await page.keyboard.type(' EG');
+  await completed('where eggs');
+  await page.keyboard.press('Shift+Tab');
+  await page.locator('.jp-Tooltip').getByText('nests: 2 columns').waitFor();
+  await screenshot('sql');
+  await page.keyboard.press('Escape');
+});
+
 test('Run All gets past cells that fail on purpose and unsolved exercises', async () => {
   page = await browser.newPage({ viewport: { width: 1200, height: 9000 } });
   page.setDefaultTimeout(60_000);

@@ -40,16 +40,21 @@ public final class Assistant {
   private final SourceCodeAnalysis analysis;
   private final ClassIndex classes;
   private final Javadocs javadocs;
+  private final SqlAssistant sql;
   private final Runnable resumeIndex;
 
   Assistant(JShell shell, ClassIndex classes, Supplier<List<Path>> sources) {
     this.analysis = shell.sourceCodeAnalysis();
     this.classes = classes;
+    this.sql = new SqlAssistant(shell);
     this.javadocs = new Javadocs(analysis, sources);
     resumeIndex = CompletionIndex.hold(analysis);
   }
 
   public Completions complete(String cell, int cursor) {
+    if (SqlAssistant.isFor(cell, cursor)) {
+      return sql.complete(cell, cursor);
+    }
     String before = cell.substring(0, cursor);
     Map<String, String> found = new LinkedHashMap<>();
     Matcher magic = MAGIC.matcher(before.substring(before.lastIndexOf('\n') + 1));
@@ -92,6 +97,9 @@ public final class Assistant {
 
   /** The signatures and Javadoc of the name at the cursor, or else of the call around it. */
   public Optional<String> document(String cell, int cursor) {
+    if (SqlAssistant.isFor(cell, cursor)) {
+      return sql.document(cell, cursor);
+    }
     int end = cursor;
     while (end < cell.length() && Character.isJavaIdentifierPart(cell.charAt(end))) {
       end++;

@@ -353,6 +353,36 @@ class KernelIT {
   }
 
   @Test
+  void aSqlCellCompletesTablesColumnsAndKeywords() {
+    kernel.run(
+        """
+        record Reach(double span) {}
+        record Flier(String family, Reach reach, int order) {}
+        var fliers = Pipeline.create().apply(Create.of(new Flier("owl", new Reach(1), 1)));
+        var flocks = fliers.apply(WithKeys.of("k"));
+        """);
+    Map.ofEntries(
+            Map.entry("SELECT * FROM fl", List.of("iers", "ocks")),
+            Map.entry("SELECT * FROM flocks a, fli", List.of("ers")),
+            Map.entry("SELECT * FROM fliers WHERE fam", List.of("ily")),
+            Map.entry("SELECT * FROM flocks WHERE fam", List.<String>of()),
+            Map.entry("SELECT * FROM Fliers AS f WHERE f.", List.of("family", "reach", "`order`")),
+            Map.entry("SELECT * FROM fliers f WHERE f.reach.s", List.of("pan")),
+            Map.entry("SELECT * FROM flocks WHERE value.f", List.of("amily")),
+            Map.entry("SELECT * FROM fliers WHERE \"or", List.of("der\"")),
+            Map.entry("SELECT * FROM fliers WHERE family = 'fam", List.<String>of()),
+            Map.entry("SELECT * FROM fliers GRO", List.of("UP")),
+            Map.entry("sele", List.of("ct")))
+        .forEach(
+            (query, endings) ->
+                assertThat(completed("%%sql\n" + query))
+                    .isEqualTo(endings.stream().map(end -> "%%sql\n" + query + end).toList()));
+    assertThat(javadoc("%%sql\nSELECT f|.family FROM fliers f JOIN flocks ON true"))
+        .containsSubsequence("fliers: 3 columns", "family", "STRING", "reach", "order")
+        .doesNotContain("flocks");
+  }
+
+  @Test
   void completesNamesImportedOrNot() {
     assertThat(completed("Count.perEl")).containsExactly("Count.perElement");
     assertThat(completed("var fresh = \"🦉\";\nfresh.isBl"))
