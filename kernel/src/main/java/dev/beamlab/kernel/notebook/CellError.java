@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.library.elements.Secrets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -12,6 +13,11 @@ import java.util.OptionalInt;
  * @param exit the status, if the cell called {@code System.exit}
  */
 public record CellError(String kind, String text, OptionalInt exit) {
+  /** It may quote the source, and is saved with the notebook. */
+  public CellError {
+    text = Secrets.mask(text);
+  }
+
   public CellError(String kind, String text) {
     this(kind, text, OptionalInt.empty());
   }

@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.library.elements.Secrets;
 import dev.beamlab.session.host.RichScreen;
 import dev.beamlab.session.runs.DeclaredFacts;
 import dev.beamlab.views.ValueSummaries;
@@ -78,7 +79,7 @@ final class Displays extends RichScreen {
         (lastId.equals(value) && source.contains("display("))
             || (value instanceof Verdict && source.contains("check("));
     if (value != null && !shown) {
-      streams.outlet().result(render(value));
+      streams.outlet().result(render(value instanceof String text ? Secrets.mask(text) : value));
     }
   }
 
@@ -119,6 +120,6 @@ final class Displays extends RichScreen {
 
   private static String text(@Nullable Object value) {
     String inArray = Arrays.deepToString(new @Nullable Object[] {value});
-    return inArray.substring(1, inArray.length() - 1);
+    return Secrets.mask(inArray.substring(1, inArray.length() - 1));
   }
 }

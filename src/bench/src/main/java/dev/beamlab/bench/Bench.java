@@ -66,6 +66,7 @@ public final class Bench implements Callable<Integer> {
     suites.put("coders", new CoderSuite());
     suites.put("engine", new EngineSuite());
     suites.put("hosts", new HostSuite());
+    suites.put("jdbc", new JdbcSuite());
     suites.put("joins", new JoinSuite());
     suites.put("kernel", new KernelSuite());
     suites.put("launch", new LaunchSuite());

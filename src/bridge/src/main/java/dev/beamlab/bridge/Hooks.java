@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -90,6 +91,10 @@ public final class Hooks {
       case CREATE_FILE, COPY_FILES, RENAME_FILES, DELETE_FILES -> {
         to.writing(changedFiles(patch, args));
         yield beam.invokeExact(args);
+      }
+      case KAFKA_CONFIG, KAFKA_SDF_CONFIG -> {
+        Object config = original(beam, args);
+        yield to.isLooking() ? KafkaReads.harmless((Map<?, ?>) config) : config;
       }
       case FINALIZE_FILES -> {
         Object none = beam.invokeExact(args);

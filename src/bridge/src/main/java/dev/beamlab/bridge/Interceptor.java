@@ -40,6 +40,9 @@ public interface Interceptor {
   /** Hears that a DirectRunner step threw on an element. Called on a worker thread. */
   void failed(String step, @Nullable Object element, Throwable failure);
 
+  /** Whether this thread belongs to a look. */
+  boolean isLooking();
+
   /** A class's name without jshell's additions, for Beam to make a step's name of. */
   String asTyped(String className);
 

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.objectweb.asm.ClassReader;
@@ -61,6 +62,7 @@ public final class Overlay {
   public static Map<String, byte[]> of(List<Path> jars) throws IOException {
     Overlay overlay = new Overlay();
     Map<String, byte[]> classes = overlay.rewrite(jars);
+    overlay.missing.removeIf(patch -> !patch.isInKit());
     if (!overlay.missing.isEmpty()) {
       throw new IllegalStateException("Beam has moved the methods of " + overlay.missing);
     }
@@ -70,6 +72,17 @@ public final class Overlay {
   /** The same for jars that are added to a kit, which need not hold the patched classes. */
   public static Map<String, byte[]> ofAdded(List<Path> jars) throws IOException {
     return new Overlay().rewrite(jars);
+  }
+
+  /** Whether a class that a user's own jar may hold has a method to patch. */
+  public static boolean patches(String className) {
+    String name = className.replace('.', '/');
+    return Stream.of(Patch.values()).anyMatch(patch -> !patch.isInKit() && patch.isIn(name));
+  }
+
+  /** The copy of one class. */
+  public static byte[] ofClass(byte[] original) {
+    return new Overlay().rewrite(original);
   }
 
   private Map<String, byte[]> rewrite(List<Path> jars) throws IOException {

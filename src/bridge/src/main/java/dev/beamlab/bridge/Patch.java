@@ -23,6 +23,8 @@ public enum Patch {
   RENAME_FILES("sdk/io/FileSystems", "rename", 3),
   DELETE_FILES("sdk/io/FileSystems", "delete", 2),
   FINALIZE_FILES("sdk/io/FileBasedSink$WriteOperation", "moveToOutputFiles", 1),
+  KAFKA_CONFIG("sdk/io/kafka/AutoValue_KafkaIO_Read", "getConsumerConfig", 0),
+  KAFKA_SDF_CONFIG("sdk/io/kafka/KafkaIOUtils", "overrideBootstrapServersConfig", 2),
   DIRECT_PLAN("runners/direct/DirectGraphVisitor", "visitPrimitiveTransform", 1),
   DIRECT_IS_READ("runners/direct/ImmutabilityEnforcementFactory", "isReadTransform", 1),
   DIRECT_ELEMENT("runners/direct/ParDoEvaluator", "processElement", 1),
@@ -37,6 +39,10 @@ public enum Patch {
     this.owner = "org/apache/beam/" + owner;
     this.method = method;
     this.arity = arity;
+  }
+
+  boolean isInKit() {
+    return !owner.startsWith(KafkaReads.PACKAGE);
   }
 
   boolean isIn(String className) {

@@ -5,6 +5,7 @@ import dev.beamlab.code.Origin;
 import dev.beamlab.code.Workspace;
 import dev.beamlab.code.journal.Journal;
 import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.library.elements.Secrets;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.Explanation;
@@ -331,6 +332,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   }
 
   private static String text(@Nullable Object value) {
-    return Text.safeLines(ValueSummaries.of(value).orElseGet(() -> valueString(value)));
+    return Text.safeLines(
+        Secrets.mask(ValueSummaries.of(value).orElseGet(() -> valueString(value))));
   }
 }

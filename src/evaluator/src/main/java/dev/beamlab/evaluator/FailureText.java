@@ -1,6 +1,7 @@
 package dev.beamlab.evaluator;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.library.elements.Secrets;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.views.text.Text;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class FailureText {
                 + (method.isEmpty() ? "" : method + ", ")
                 + place.apply(snippet.get(), line)
                 + ":   "
-                + Text.cut(Text.safe(source.strip()), 160));
+                + Text.cut(Text.safe(Secrets.mask(source.strip())), 160));
       } else if (line > 0 && isInFile(frame)) {
         lines.add("at " + method(frame) + ", " + frame.getFileName() + ", line " + line);
       }

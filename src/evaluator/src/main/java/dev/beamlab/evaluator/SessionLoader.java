@@ -1,7 +1,9 @@
 package dev.beamlab.evaluator;
 
+import dev.beamlab.bridge.Overlay;
 import dev.beamlab.code.MemoryUrl;
 import java.io.File;
+import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -13,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import jdk.jshell.execution.LoaderDelegate;
 import jdk.jshell.spi.ExecutionControl.ClassBytecodes;
 import jdk.jshell.spi.ExecutionControl.ClassInstallException;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Defines the session's classes with their guards, and serves their bytes as compiled. */
@@ -97,6 +100,21 @@ final class SessionLoader extends URLClassLoader {
       }
       byte[] guarded = StopChecks.weave(bytes);
       return defineClass(name, guarded, 0, guarded.length);
+    }
+  }
+
+  /** An added jar gets the patches that the overlay would have given it. */
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    URL original = Overlay.patches(name) ? findResource(resource(name)) : null;
+    if (original == null) {
+      return super.findClass(name);
+    }
+    try {
+      byte[] patched = Overlay.ofClass(IOUtils.toByteArray(original));
+      return defineClass(name, patched, 0, patched.length);
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name, e);
     }
   }
 

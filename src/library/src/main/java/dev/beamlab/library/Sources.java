@@ -1,8 +1,10 @@
 package dev.beamlab.library;
 
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.library.sources.Arrivals;
 import dev.beamlab.library.sources.FileChain;
 import dev.beamlab.library.sources.FileLines;
+import dev.beamlab.library.sources.KafkaTopics;
 import dev.beamlab.library.sources.NamedSources;
 import dev.beamlab.library.sources.PubsubPaths;
 import dev.beamlab.library.sources.PubsubRead;
@@ -91,6 +93,22 @@ public final class Sources {
   public static PTransform<PBegin, PCollection<PubsubMessage>> messages(
       String topicOrSubscription) {
     return PubsubRead.messages(PubsubPaths.checked(topicOrSubscription));
+  }
+
+  /**
+   * A collection of UTF-8 values for each Kafka topic, named by the topic. It starts at the oldest
+   * record, and passes over those with no value.
+   *
+   * @param servers as in {@code "host1:9092,host2:9092"}
+   */
+  public static KafkaTopics<String> kafka(String servers, String... topics) {
+    return kafka(servers, List.of(topics));
+  }
+
+  /** As {@link #kafka(String, String...)}. */
+  public static KafkaTopics<String> kafka(String servers, List<String> topics) {
+    OptionalJar.KAFKA.require();
+    return KafkaTopics.of(servers, topics);
   }
 
   /** The path of each file that Cloud Storage notifications report as written, once a version. */

@@ -1,5 +1,7 @@
 package dev.beamlab.remote;
 
+import dev.beamlab.bridge.Hierarchy;
+import dev.beamlab.bridge.KafkaReads;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.GatheredElements;
@@ -7,12 +9,14 @@ import dev.beamlab.session.runs.Graphs;
 import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.steps.Slice;
+import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Layout;
 import dev.beamlab.views.StepGraph;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.PipelineResult.State;
@@ -53,6 +57,14 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
     RunnerOptions settings = RunnerOptions.of(collection.getPipeline().getOptions(), args);
     RowFiles<T> files = new RowFiles<>(collection, dispatcher.sharedDirectory(settings));
     Slice slice = session.runs().forLook(collection, Slice.Shortcuts.NONE);
+    for (Step step : slice.steps()) {
+      if (Hierarchy.flatten(step.node()).stream()
+          .anyMatch(node -> KafkaReads.hasGroup(Objects.requireNonNull(node.getTransform())))) {
+        throw new SessionError(
+            "Nothing was sent: on a cluster, step " + step + " could move its Kafka group on.",
+            "Look at it here, with no arguments, or read with no group.id.");
+      }
+    }
     StepGraph graph = Graphs.of(Slice.of(collection, Slice.Shortcuts.NONE), 0);
     Dispatcher.Started started = dispatcher.send(slice, graph, settings, () -> files.attach(most));
     try {

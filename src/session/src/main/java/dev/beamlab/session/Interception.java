@@ -108,6 +108,11 @@ record Interception(Session session) implements Interceptor {
   }
 
   @Override
+  public boolean isLooking() {
+    return LookGuard.isLooking();
+  }
+
+  @Override
   public String asTyped(String className) {
     String name = Holders.userNames(className);
     return name.startsWith("$JShell$anonymous$") ? "Anonymous" : name;

@@ -32,10 +32,15 @@ final class Logging {
    * Pipeline warns of unstable names, which matter only when updating a live job, and every local
    * write warns that its temporary directory is empty. Flink warns of every long step name, and of
    * the tokens and log files that a local cluster has no use for. A failed submission is reported
-   * once, as its error.
+   * once, as its error, and so is a failure of Kafka's client, which logs every try. KafkaIO warns
+   * whenever a look ends.
    */
   private static final Map<String, String> QUIET =
       Map.of(
+          "org.apache.kafka.clients.NetworkClient",
+          "OFF",
+          BEAM + "sdk.io.kafka.KafkaUnboundedReader",
+          "ERROR",
           BEAM + "sdk.Pipeline",
           "ERROR",
           BEAM + "sdk.io.FileBasedSink",

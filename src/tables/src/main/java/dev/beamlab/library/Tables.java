@@ -1,5 +1,8 @@
 package dev.beamlab.library;
 
+import dev.beamlab.library.elements.OptionalJar;
+import dev.beamlab.library.tables.JdbcRead;
+import dev.beamlab.library.tables.JdbcWrite;
 import dev.beamlab.library.tables.TableRead;
 import dev.beamlab.library.tables.TableWrite;
 import org.apache.beam.sdk.schemas.Schema;
@@ -67,5 +70,26 @@ public final class Tables {
   /** Writes an array if the path ends in {@code .json}, and otherwise JSON Lines. */
   public static <T> TableWrite<T> writeJson(String path) {
     return TableWrite.json(path);
+  }
+
+  /**
+   * Reads a query's result into Rows, in a read-only transaction. The URL chooses the driver, as in
+   * {@code jdbc:postgresql://host/shop?user=ann} or {@code jdbc:sqlite:shop.db}.
+   */
+  public static JdbcRead<Row> readJdbc(String url, String query) {
+    OptionalJar.JDBC.require();
+    return JdbcRead.of(url, query, null);
+  }
+
+  /** Reads into records. Fields find their columns by name, whatever the case and spacing. */
+  public static <T> JdbcRead<T> readJdbc(String url, String query, Class<T> recordClass) {
+    OptionalJar.JDBC.require();
+    return JdbcRead.of(url, query, Coders.of(recordClass));
+  }
+
+  /** Adds rows to a table, or to {@code schema.table}, and creates it if there is none. */
+  public static <T> JdbcWrite<T> writeJdbc(String url, String table) {
+    OptionalJar.JDBC.require();
+    return JdbcWrite.of(url, table);
   }
 }

@@ -34,12 +34,12 @@ public enum OptionalJar {
 
   SQLITE("SQLite", "org/sqlite/JDBC", "org.xerial:sqlite-jdbc:3.50.3.0"),
 
-  /** Confluent's schema registry is not on Maven Central. The rest serves other languages. */
+  /** KafkaIO calls a method that version 4 of the client lacks. Maven Central has no Confluent. */
   KAFKA(
       "Kafka",
       "org/apache/beam/sdk/io/kafka/KafkaIO",
       beam("io-kafka"),
-      "org.apache.kafka:kafka-clients:4.1.0",
+      "org.apache.kafka:kafka-clients:3.9.1",
       "!io.confluent:*",
       "!org.apache.beam:beam-sdks-java-expansion-service"),
 

@@ -80,7 +80,9 @@ final class MavenDependencies {
     }
     String services =
         "org.apache.beam.*(FileSystem|Provider)Registrar"
-            + (job.source().contains("jdbc:") ? "|java.sql.Driver" : "");
+            + (job.source().contains("jdbc:") || optional.contains(OptionalJar.JDBC)
+                ? "|java.sql.Driver"
+                : "");
     List<Path> loose = new ArrayList<>(classPath.added());
     for (Journal.Addition addition : selection.source.transcript().journal().additions()) {
       loose.removeAll(addition.jars());

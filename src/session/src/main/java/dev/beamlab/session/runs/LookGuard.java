@@ -54,6 +54,12 @@ public final class LookGuard {
     }
   }
 
+  /** Whether this thread belongs to a look. */
+  public static boolean isLooking() {
+    LookGuard guard = CURRENT.get();
+    return guard != null && guard.looking;
+  }
+
   /** Throws if this thread belongs to a look. A read may keep files in the temporary location. */
   public static void writing(List<String> paths) {
     LookGuard guard = CURRENT.get();
