@@ -14,6 +14,19 @@
   <artifactId>beamlab-launcher</artifactId>
   <description>The command line, the shell and the assembled kit.</description>
 
+  <!-- Beam's modules name Google's libraries at versions that agree only under this. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.beam</groupId>
+        <artifactId>beam-sdks-java-google-cloud-platform-bom</artifactId>
+        <version>${beam.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.beamlab</groupId>
