@@ -117,7 +117,11 @@ public record Workspace(Path root) {
     }
   }
 
+  /** Also removes, in the background, the workspaces of this user's sessions that were killed. */
   public void deleteOnExit() {
+    Thread sweeper = new Thread(() -> DirectoryLocks.holdAndSweep(root, PREFIX), "beamlab-sweep");
+    sweeper.setDaemon(true);
+    sweeper.start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(root.toFile())));
   }
 
