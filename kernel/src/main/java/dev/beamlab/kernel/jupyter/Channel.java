@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.jupyter;
 
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -40,7 +41,11 @@ final class Channel extends JupyterSocket {
   public void bind(KernelConnectionProperties connection) {
     setLinger(LINGER_MILLIS);
     setSndHWM(0);
-    bind(formatAddress(connection.getTransport(), connection.getIp(), port));
+    if (connection.getTransport().equals(UnixRelay.TRANSPORT)) {
+      UnixRelay.bind(this, Path.of(connection.getIp() + "-" + port));
+    } else {
+      bind(formatAddress(connection.getTransport(), connection.getIp(), port));
+    }
   }
 
   /** Waits for a message. Empty if it is malformed or wrongly signed. */

@@ -5,6 +5,7 @@ import static org.zeromq.SocketType.ROUTER;
 import com.google.gson.JsonParseException;
 import dev.beamlab.kernel.notebook.ConsoleOutlet;
 import dev.beamlab.kernel.notebook.Notebook;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -12,12 +13,16 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.dflib.jjava.jupyter.kernel.KernelConnectionProperties;
 import org.jline.utils.Signals;
+import org.jspecify.annotations.Nullable;
 import org.zeromq.SocketType;
 import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
@@ -35,14 +40,13 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     CompletableFuture<Integer> status = new CompletableFuture<>();
     try {
       serve(connection(), notebook, status);
-    } catch (IOException | JsonParseException | ZMQException e) {
+    } catch (IOException | UncheckedIOException | JsonParseException | ZMQException e) {
       log.println("Cannot serve " + connectionFile + ": " + e);
       return 2;
     }
     // A front end that was killed cannot ask for a shutdown.
-    Optional.ofNullable(System.getenv("JPY_PARENT_PID"))
-        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
-        .ifPresent(parent -> daemon("parent", () -> outlive(parent, status)).start());
+    frontEnd(System.getenv("JPY_PARENT_PID"), File.separatorChar == '\\')
+        .forEach(parent -> daemon("parent", () -> outlive(parent, status)).start());
     int exit = status.join();
     // The sockets send from a thread of their own.
     Thread.sleep(LAST_REPLY_MILLIS);
@@ -55,6 +59,18 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     Thread thread = new Thread(null, work, "beamlab-" + name, 0, false);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** The processes that the kernel ends with: none, unless Jupyter has named itself. */
+  static List<ProcessHandle> frontEnd(@Nullable String named, boolean onWindows) {
+    if (named == null || !named.matches("\\d{1,18}")) {
+      return List.of();
+    } else if (!onWindows) {
+      return ProcessHandle.of(Long.parseLong(named)).stream().toList();
+    }
+    // There it is a handle, which Java cannot use. Jupyter started the cmd.exe that started this.
+    Optional<ProcessHandle> shell = ProcessHandle.current().parent();
+    return Stream.concat(shell.stream(), shell.flatMap(ProcessHandle::parent).stream()).toList();
   }
 
   private static void outlive(ProcessHandle parent, CompletableFuture<Integer> status) {
@@ -73,10 +89,12 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
   private KernelConnectionProperties connection() throws IOException {
     KernelConnectionProperties connection =
         KernelConnectionProperties.parse(Files.readString(connectionFile));
-    if (connection == null || !"tcp".equals(connection.getTransport())) {
-      throw new IOException("the transport must be tcp.");
+    if (connection == null
+        || !Arrays.asList("tcp", UnixRelay.TRANSPORT).contains(connection.getTransport())) {
+      throw new IOException("the transport must be tcp or ipc.");
     }
-    if (Objects.requireNonNullElse(connection.getKey(), "").isEmpty()
+    if (connection.getTransport().equals("tcp")
+        && Objects.requireNonNullElse(connection.getKey(), "").isEmpty()
         && !InetAddress.getByName(connection.getIp()).isLoopbackAddress()) {
       throw new IOException(
           "with no key, anyone who reaches " + connection.getIp() + " could run code.");
@@ -106,7 +124,7 @@ public record Kernel(Path kit, Path connectionFile) implements Callable<Integer>
     Signals.register("INT", requests::interrupt);
   }
 
-  private static Thread repeating(String name, Runnable step) {
+  static Thread repeating(String name, Runnable step) {
     Runnable loop =
         () -> {
           while (true) {

@@ -6,6 +6,7 @@ import dev.beamlab.launcher.kit.Extras;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,7 +36,6 @@ public record KernelSpec(Path home, Extras extras) {
   Path write(Path data) throws IOException {
     Path directory =
         Files.createDirectories(data.toAbsolutePath().resolve("kernels").resolve(NAME));
-    Path launcher = home.resolve(User.ON_WINDOWS ? "beamlab.cmd" : "beamlab");
     // A Jupyter that starts from the desktop may not have this JDK on its PATH.
     Map<String, String> environment =
         new TreeMap<>(Map.of("JAVA_HOME", System.getProperty("java.home")));
@@ -44,7 +44,7 @@ public record KernelSpec(Path home, Extras extras) {
     }
     Map<String, Object> spec =
         Map.of(
-            "argv", List.of(launcher.toString(), COMMAND, "{connection_file}"),
+            "argv", command(User.ON_WINDOWS),
             "display_name", "Java (beamlab)",
             "language", "java",
             "interrupt_mode", "message",
@@ -53,6 +53,21 @@ public record KernelSpec(Path home, Extras extras) {
         .writerWithDefaultPrettyPrinter()
         .writeValue(directory.resolve("kernel.json").toFile(), new TreeMap<>(spec));
     return directory;
+  }
+
+  /**
+   * VS Code starts no batch file itself. Without {@code call}, cmd.exe would drop the quotes of a
+   * path that has spaces.
+   */
+  List<String> command(boolean onWindows) {
+    String shell = System.getenv().getOrDefault("ComSpec", "cmd.exe");
+    List<String> command =
+        new ArrayList<>(
+            onWindows
+                ? List.of(shell, "/d", "/c", "call", home.resolve("beamlab.cmd").toString())
+                : List.of(home.resolve("beamlab").toString()));
+    command.addAll(List.of(COMMAND, "{connection_file}"));
+    return command;
   }
 
   private static Path userData() {
