@@ -1,8 +1,11 @@
 package dev.beamlab.bridge;
 
+import java.io.Closeable;
+import java.io.IOException;
 import java.lang.reflect.Array;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.FileBasedSink;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.runners.AppliedPTransform;
 
 /** What Beam's sinks, runners and SQL know, and have no public way to ask. */
@@ -20,6 +23,18 @@ public final class BeamInternals {
       BEAM.declare("sdk.extensions.sql.impl.BeamSqlEnv", "BeamSqlEnv inMemory(TableProvider[])");
   private static final Member<Object> SQL_PLAN =
       BEAM.declare("sdk.extensions.sql.impl.BeamSqlEnv", "BeamRelNode parseQuery(String)");
+
+  private static final PrivateNames PUBSUB = new PrivateNames("org.apache.beam.sdk.io.gcp.pubsub.");
+  private static final Member<Object> CLIENTS =
+      PUBSUB.declare("PubsubUnboundedSource", "PubsubClientFactory pubsubFactory");
+  private static final Member<Closeable> NEW_CLIENT =
+      PUBSUB.declare(
+          "PubsubClient$PubsubClientFactory",
+          "PubsubClient newClient(String, String, PubsubOptions)");
+  private static final Member<Object> UNSUBSCRIBE =
+      PUBSUB.declare("PubsubClient", "void deleteSubscription(SubscriptionPath)");
+  private static final Member<String> PUBSUB_OPTION =
+      PUBSUB.declare("PubsubOptions", "String getPubsubRootUrl()");
 
   private static final PrivateNames FLINK = new PrivateNames("org.apache.flink.");
   private static final Member<Object> FLINK_JOB_ID =
@@ -40,6 +55,15 @@ public final class BeamInternals {
   /** Plans a query that reads no table, and applies nothing. */
   public static void planSql(String query) {
     SQL_PLAN.call(SQL_ENVIRONMENT.get(null, Array.newInstance(SQL_TABLES.owner(), 0)), query);
+  }
+
+  /** Deletes a subscription with a client like the one that a Pub/Sub source made it with. */
+  static void unsubscribe(Object source, PipelineOptions options, Object subscription)
+      throws IOException {
+    Object pubsub = options.as(PUBSUB_OPTION.owner().asSubclass(PipelineOptions.class));
+    try (Closeable client = NEW_CLIENT.get(CLIENTS.get(source), null, null, pubsub)) {
+      UNSUBSCRIBE.call(client, subscription);
+    }
   }
 
   /** The step that one of DirectRunner's ParDo evaluators runs. */

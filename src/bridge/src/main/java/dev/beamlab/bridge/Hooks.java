@@ -96,6 +96,13 @@ public final class Hooks {
         Object config = original(beam, args);
         yield to.isLooking() ? KafkaReads.harmless((Map<?, ?>) config) : config;
       }
+      case SUBSCRIBE -> {
+        Object made = original(beam, args);
+        to.subscribed(
+            made.toString(),
+            () -> BeamInternals.unsubscribe(args[0], (PipelineOptions) args[1], made));
+        yield made;
+      }
       case FINALIZE_FILES -> {
         Object none = beam.invokeExact(args);
         to.wrote(

@@ -1,5 +1,6 @@
 package dev.beamlab.bridge;
 
+import java.io.Closeable;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -51,6 +52,9 @@ public interface Interceptor {
 
   /** Hears that files are about to be created, moved or deleted, and may throw. On any thread. */
   void writing(List<String> paths);
+
+  /** Hears that PubsubIO made a subscription to read a topic, and will never delete it. */
+  void subscribed(String subscription, Closeable delete);
 
   /** Hears that a sink gave files their final names. Called on a worker thread. */
   void wrote(List<ResourceId> files);

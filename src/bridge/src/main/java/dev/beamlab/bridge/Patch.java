@@ -25,6 +25,7 @@ public enum Patch {
   FINALIZE_FILES("sdk/io/FileBasedSink$WriteOperation", "moveToOutputFiles", 1),
   KAFKA_CONFIG("sdk/io/kafka/AutoValue_KafkaIO_Read", "getConsumerConfig", 0),
   KAFKA_SDF_CONFIG("sdk/io/kafka/KafkaIOUtils", "overrideBootstrapServersConfig", 2),
+  SUBSCRIBE("sdk/io/gcp/pubsub/PubsubUnboundedSource", "createRandomSubscription", 1),
   DIRECT_PLAN("runners/direct/DirectGraphVisitor", "visitPrimitiveTransform", 1),
   DIRECT_IS_READ("runners/direct/ImmutabilityEnforcementFactory", "isReadTransform", 1),
   DIRECT_ELEMENT("runners/direct/ParDoEvaluator", "processElement", 1),

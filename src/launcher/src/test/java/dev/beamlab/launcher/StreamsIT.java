@@ -38,6 +38,23 @@ class StreamsIT {
   }
 
   @Test
+  void aLookAtATopicLeavesNoSubscription() {
+    String shown =
+        shell.type(
+            """
+            var topic = localPubsub().topic("ticker");
+            var own = Pipeline.create(PipelineOptionsFactory.fromArgs(localPubsub().args()).create());
+            var ticker = new Thread(() -> { for (int i = 0; i < 3000 && !Thread.interrupted(); i++) { localPubsub().publish("ticker", "tick"); java.util.concurrent.locks.LockSupport.parkNanos(20_000_000); } });
+            ticker.start();
+            System.out.println(take(own.apply(Sources.topics(topic)).merged(), 1, Duration.standardMinutes(1)));
+            System.out.println(take(own.apply(org.apache.beam.sdk.io.gcp.pubsub.PubsubIO.readStrings().fromTopic(topic)), 1, Duration.standardMinutes(1)));
+            ticker.interrupt();
+            System.out.println(localPubsub().subscriptions().stream().filter(name -> name.contains("ticker")).toList());
+            """);
+    assertThat(shown).endsWith("[tick]\n[tick]\n[]\n");
+  }
+
+  @Test
   void aTimelineShowsElementsWatermarksPanesAndDropsInOrder() {
     assertThat(shell.type("timeline(lesson());"))
         .isEqualTo(

@@ -14,7 +14,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>While it is open, the system property {@code PUBSUB_EMULATOR_HOST} sends {@code Sources} to
  * it. PubsubIO used directly needs {@link #args}. Every name may be short or a full path.
+ *
+ * <p>Its address ends in a random key, without which it answers nobody, so other users of the
+ * machine cannot read it.
  */
 public final class LocalPubsub implements AutoCloseable {
   private static final String PROJECT = "beamlab";
@@ -42,21 +47,19 @@ public final class LocalPubsub implements AutoCloseable {
   private static final long LOOK_MILLIS = 250;
 
   private final Broker broker = new Broker(InstantSource.system());
+  private final String key = "/" + UUID.randomUUID();
+  private final ExecutorService answerers = Executors.newCachedThreadPool(LocalPubsub::daemon);
   private final Set<List<Object>> watched = new HashSet<>();
   private final ScheduledExecutorService looker;
   private final HttpServer server;
   private final @Nullable String previousHost;
 
   private LocalPubsub() throws IOException {
-    looker =
-        Executors.newSingleThreadScheduledExecutor(
-            task -> {
-              Thread thread = new Thread(task, "local-pubsub");
-              thread.setDaemon(true);
-              return thread;
-            });
+    looker = Executors.newSingleThreadScheduledExecutor(LocalPubsub::daemon);
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/", new RestApi(broker));
+    server.createContext("/", new RestApi(broker, key));
+    // On the server's own thread, one caller that never finished a request would stop the rest.
+    server.setExecutor(answerers);
     // The server's thread is a daemon only if the thread that starts it is.
     CompletableFuture.runAsync(server::start, looker).join();
     previousHost = System.setProperty(EMULATOR_HOST, host());
@@ -71,8 +74,12 @@ public final class LocalPubsub implements AutoCloseable {
     }
   }
 
-  /** The value of {@code PUBSUB_EMULATOR_HOST} for another process. */
+  /** The value of {@code PUBSUB_EMULATOR_HOST} for another process: host, port and key. */
   public String host() {
+    return authority() + key;
+  }
+
+  private String authority() {
     String address = server.getAddress().getAddress().getHostAddress();
     return (address.contains(":") ? "[" + address + "]" : address)
         + ":"
@@ -111,6 +118,11 @@ public final class LocalPubsub implements AutoCloseable {
           subscription + " is a subscription to " + actual + " already. Choose another name.");
     }
     return subscription;
+  }
+
+  /** The full paths of all subscriptions, those that a read of a topic has made included. */
+  public List<String> subscriptions() {
+    return broker.subscriptions().stream().map(Broker.Description::name).toList();
   }
 
   /** Publishes a message for each payload. Only subscriptions that exist by now will get them. */
@@ -168,11 +180,18 @@ public final class LocalPubsub implements AutoCloseable {
     }
     looker.shutdownNow();
     server.stop(0);
+    answerers.shutdownNow();
   }
 
   @Override
   public String toString() {
-    return "Local Pub/Sub at " + host() + (isOpen() ? "" : " (closed)");
+    return "Local Pub/Sub at " + authority() + (isOpen() ? "" : " (closed)");
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "local-pubsub");
+    thread.setDaemon(true);
+    return thread;
   }
 
   private static String path(String kind, String name) {

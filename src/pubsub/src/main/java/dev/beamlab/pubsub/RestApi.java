@@ -1,5 +1,7 @@
 package dev.beamlab.pubsub;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,6 +10,7 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.beamlab.pubsub.Broker.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +32,11 @@ final class RestApi implements HttpHandler {
   private static final int MAX_BODY = 16 << 20;
 
   private final Broker broker;
+  private final String key;
 
-  RestApi(Broker broker) {
+  /** Every path must start with {@code key}. */
+  RestApi(Broker broker, String key) {
+    this.key = key;
     this.broker = broker;
   }
 
@@ -59,9 +65,15 @@ final class RestApi implements HttpHandler {
     if (exchange.getRequestHeaders().containsKey("Origin")) {
       throw new Refusal(403, "Web pages may not call this server.");
     }
-    Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
+    String whole = exchange.getRequestURI().getPath();
+    String given = whole.substring(0, Math.min(key.length(), whole.length()));
+    if (!MessageDigest.isEqual(key.getBytes(UTF_8), given.getBytes(UTF_8))) {
+      throw new Refusal(403, "This server is private. Its owner has the address from host().");
+    }
+    String rest = whole.substring(key.length());
+    Matcher path = PATH.matcher(rest);
     if (!path.matches()) {
-      throw new Refusal(404, "There is nothing at " + exchange.getRequestURI().getPath() + ".");
+      throw new Refusal(404, "There is nothing at " + rest + ".");
     }
     String name = path.group(1);
     String call =

@@ -7,6 +7,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +34,19 @@ class LocalPubsubTest {
     assertThat(send(post(pull, "{"))).startsWith("400").contains("not JSON");
     assertThat(send(post(pull.replace("owls", "bats"), "{}"))).startsWith("404").contains("owls");
     assertThat(send(post(pull, "{}"))).startsWith("200").contains("\"data\":\"aGk=\"");
+  }
+
+  @Test
+  void answersNobodyWhoKnowsOnlyItsPort() throws Exception {
+    String pull = "/v1/" + pubsub.subscription("owls") + ":pull";
+    pubsub.publish("owls", "hi");
+    String root = "http://" + pubsub.host().replaceFirst("/.*", "");
+    for (String path : List.of(pull, "/" + UUID.randomUUID() + pull, "/")) {
+      assertThat(send(post("", "{}").uri(URI.create(root + path))))
+          .startsWith("403")
+          .doesNotContain("owls", "aGk=");
+    }
+    assertThat(pubsub.toString()).doesNotContain(pubsub.host());
   }
 
   @Test

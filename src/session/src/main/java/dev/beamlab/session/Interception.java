@@ -8,9 +8,11 @@ import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.LookGuard;
 import dev.beamlab.session.runs.RemoteRunners;
+import dev.beamlab.session.runs.TopicSubscriptions;
 import dev.beamlab.session.runs.WarmUp;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
+import java.io.Closeable;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -126,6 +128,11 @@ record Interception(Session session) implements Interceptor {
   @Override
   public void writing(List<String> paths) {
     LookGuard.writing(paths);
+  }
+
+  @Override
+  public void subscribed(String subscription, Closeable delete) {
+    TopicSubscriptions.made(subscription, delete, session.screen());
   }
 
   @Override

@@ -33,7 +33,7 @@ final class Logging {
    * write warns that its temporary directory is empty. Flink warns of every long step name, and of
    * the tokens and log files that a local cluster has no use for. A failed submission is reported
    * once, as its error, and so is a failure of Kafka's client, which logs every try. KafkaIO warns
-   * whenever a look ends.
+   * whenever a look ends. The session itself says when a read of a topic leaves its subscription.
    */
   private static final Map<String, String> QUIET =
       Map.of(
@@ -44,6 +44,8 @@ final class Logging {
           BEAM + "sdk.Pipeline",
           "ERROR",
           BEAM + "sdk.io.FileBasedSink",
+          "ERROR",
+          BEAM + "sdk.io.gcp.pubsub.PubsubUnboundedSource",
           "ERROR",
           BEAM + "runners.flink.FlinkRunner",
           "OFF",

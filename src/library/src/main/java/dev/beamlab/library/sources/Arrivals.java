@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
@@ -94,9 +95,17 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
       this.polling = polling;
     }
 
-    /** Lists this often, and takes a file once it has been unchanged for as long. */
+    /**
+     * Lists this often, and takes a file once it has been unchanged for as long. Each listing of a
+     * bucket is billed, so while nothing changes there they slow to one a minute.
+     */
     public Watching every(Duration interval) {
-      return new Watching(directories, polling.every(interval));
+      return every(interval, Polling.DEFAULT.slowest());
+    }
+
+    /** The same, with the longest time between two listings of a bucket. */
+    public Watching every(Duration interval, Duration slowest) {
+      return new Watching(directories, polling.every(interval, slowest));
     }
 
     /** Ends once nothing has arrived for so long. */
@@ -108,14 +117,16 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
     PCollection<KV<String, String>> versions(PBegin input) {
       List<String> roots = directories.stream().map(Patterns::directory).toList();
       Duration quiet = polling.quiet();
+      boolean billed = roots.stream().anyMatch(root -> root.contains("://"));
+      Duration pause = billed ? polling.longestPause() : Duration.ZERO;
       Watch.Growth<String, KV<String, String>, KV<String, String>> watch =
-          Watch.growthOf(new Listing(roots, polling.interval()))
+          Watch.growthOf(new Listing(roots, polling.interval(), pause))
               .withPollInterval(polling.interval())
               .withOutputCoder(KvCoder.of(StringUtf8Coder.of(), StringUtf8Coder.of()))
               .withTerminationPerInput(
                   quiet == null
                       ? Watch.Growth.never()
-                      : Watch.Growth.afterTimeSinceNewOutput(quiet));
+                      : Watch.Growth.afterTimeSinceNewOutput(quiet.plus(pause)));
       return input
           .apply("Start", Create.of(""))
           .apply("List", watch)
@@ -128,8 +139,13 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
 
     private final List<String> roots;
     private final Duration settling;
+    private final Duration longestPause;
 
-    Listing(List<String> roots, Duration settling) {
+    /** A new instance lists at once, so nothing is lost with it. */
+    private transient @Nullable Backoff backoff;
+
+    Listing(List<String> roots, Duration settling, Duration longestPause) {
+      this.longestPause = longestPause;
       this.roots = roots;
       this.settling = settling;
     }
@@ -140,16 +156,48 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
       Instant now = Instant.now();
       // Beam starts its count of quiet time only at the first output, so there always is one.
       List<KV<String, String>> files = new ArrayList<>(List.of(KV.of("", "")));
+      backoff = backoff == null ? new Backoff(longestPause) : backoff;
+      if (!backoff.isDue(now)) {
+        return Watch.Growth.PollResult.incomplete(now, files).withWatermark(now);
+      }
+      long digest = 0;
       for (String root : roots) {
         for (Metadata file : Patterns.match(root + "**")) {
           String path = file.resourceId().toString();
+          digest = digest * 31 + Objects.hash(path, file.lastModifiedMillis(), file.sizeBytes());
           long age = Math.abs(now.getMillis() - file.lastModifiedMillis());
           if (age >= settling.getMillis() && isVisibleFile(path.substring(root.length()))) {
             files.add(KV.of(path, file.lastModifiedMillis() + "/" + file.sizeBytes()));
           }
         }
       }
+      // A file that has settled is news too.
+      backoff.listed(now, digest + files.size());
       return Watch.Growth.PollResult.incomplete(now, files).withWatermark(now);
+    }
+  }
+
+  /** Pauses for a quarter of the time since a listing last differed from the one before. */
+  static final class Backoff {
+    private final long longestPause;
+    private long digest;
+    private long changed = -1;
+    private long due;
+
+    Backoff(Duration longestPause) {
+      this.longestPause = longestPause.getMillis();
+    }
+
+    boolean isDue(Instant now) {
+      return now.getMillis() >= due;
+    }
+
+    void listed(Instant now, long newDigest) {
+      if (changed < 0 || newDigest != digest) {
+        changed = now.getMillis();
+        digest = newDigest;
+      }
+      due = now.getMillis() + Math.min(longestPause, (now.getMillis() - changed) / 4);
     }
   }
 
@@ -194,19 +242,28 @@ public abstract class Arrivals extends PTransform<PBegin, PCollection<String>> {
   }
 
   /** How often directories are listed, and after how long with nothing new the watching ends. */
-  record Polling(Duration interval, @Nullable Duration quiet) implements Serializable {
-    static final Polling DEFAULT = new Polling(Duration.standardSeconds(1), null);
+  record Polling(Duration interval, Duration slowest, @Nullable Duration quiet)
+      implements Serializable {
+    static final Polling DEFAULT =
+        new Polling(Duration.standardSeconds(1), Duration.standardMinutes(1), null);
 
-    Polling every(Duration newInterval) {
+    Polling every(Duration newInterval, Duration newSlowest) {
       if (newInterval.getMillis() <= 0) {
         throw new IllegalArgumentException(
             "The interval must be positive, not " + newInterval + ".");
       }
-      return new Polling(newInterval, quiet);
+      return new Polling(newInterval, newSlowest, quiet);
     }
 
     Polling untilQuietFor(Duration newQuiet) {
-      return new Polling(interval, newQuiet);
+      return new Polling(interval, slowest, newQuiet);
+    }
+
+    /** The watching goes on for this much past its quiet time, so that no pause hides a file. */
+    Duration longestPause() {
+      Duration end = quiet();
+      long most = Math.min(slowest.getMillis(), end == null ? Long.MAX_VALUE : end.getMillis() / 4);
+      return most > interval.getMillis() ? Duration.millis(most) : Duration.ZERO;
     }
 
     /** A new file takes up to two intervals to be seen, so a shorter quiet time would miss it. */

@@ -175,9 +175,14 @@ public final class FileChain {
       this.polling = polling;
     }
 
-    /** Lists this often, and takes a file once it has been unchanged for as long. */
+    /** As {@link Arrivals.Watching#every(Duration)}. */
     public Watched every(Duration interval) {
-      return new Watched(chain, polling.every(interval));
+      return every(interval, Polling.DEFAULT.slowest());
+    }
+
+    /** As {@link Arrivals.Watching#every(Duration, Duration)}. */
+    public Watched every(Duration interval, Duration slowest) {
+      return new Watched(chain, polling.every(interval, slowest));
     }
 
     /** Ends once nothing has arrived for so long, which must be longer than any stage takes. */

@@ -12,7 +12,9 @@ import dev.beamlab.pubsub.LocalPubsub;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -29,6 +31,7 @@ import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.joda.time.Duration;
+import org.joda.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -215,6 +218,38 @@ class StreamSourcesTest {
     }
     assertThat(dir.resolve("loud").toFile().list()).containsExactlyInAnyOrder("old.txt", "new.txt");
     assertThat(dir.resolve("loud/new.txt")).hasContent("WREN\n");
+  }
+
+  @Test
+  void aQuietBucketIsListedLessAndLessUntilSomethingComes() {
+    Arrivals.Backoff backoff = new Arrivals.Backoff(Duration.standardMinutes(1));
+    List<Integer> listed = new ArrayList<>();
+    for (int second = 0; second < 3700; second++) {
+      Instant now = Instant.ofEpochSecond(second);
+      if (backoff.isDue(now)) {
+        listed.add(second);
+        backoff.listed(now, second < 3600 ? 1 : 2);
+      }
+    }
+    assertThat(listed.stream().filter(second -> second < 3600)).hasSizeBetween(60, 90);
+    List<Integer> after = listed.stream().filter(second -> second >= 3600).toList();
+    assertThat(after.get(0)).isLessThan(3660);
+    assertThat(after.get(3) - after.get(0)).isEqualTo(3);
+  }
+
+  @Test
+  void watchingABucketSkipsListingsAndStillFindsANewFile() throws Exception {
+    try (LocalCloud cloud = new LocalCloud()) {
+      var form = chain("gs://").watching().every(Duration.millis(1));
+      try (Streams run = new Streams(pipeline(cloud).apply(form))) {
+        cloud.storage().put("gs://raw/a.txt", " owl".getBytes(UTF_8));
+        assertThat(run.next(2)).contains("Shout gs://loud/a.txt");
+        int before = cloud.storage().listings();
+        run.job().waitUntilFinish(Duration.standardSeconds(1));
+        // Two directories, and some 25 pauses that grow by a quarter each.
+        assertThat(cloud.storage().listings() - before).isLessThan(80);
+      }
+    }
   }
 
   @Test

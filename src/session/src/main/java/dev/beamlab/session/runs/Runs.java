@@ -188,6 +188,7 @@ public final class Runs {
     long start = System.nanoTime();
     Pipeline pipeline = slice.pipeline();
     FusedResult result = null;
+    TopicSubscriptions subscriptions = new TopicSubscriptions(screen);
     try {
       result =
           slice.open(
@@ -214,6 +215,7 @@ public final class Runs {
       if (result != null && !result.getState().isTerminal()) {
         result.cancel();
       }
+      subscriptions.close();
       written.report(screen);
     }
   }
