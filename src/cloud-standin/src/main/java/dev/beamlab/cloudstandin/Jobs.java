@@ -12,12 +12,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Dataflow's regional job methods, version 1b3. A job runs until it is told to end. */
+/**
+ * Dataflow's regional job methods, version 1b3. A job is pending, and then runs until it is told to
+ * end. A state that lasts a while on the service lasts here until the job has been asked for once.
+ */
 public final class Jobs {
   private static final String JOBS = "/v1b3/projects/([^/]+)/locations/([^/]+)/jobs";
   private static final String JOB = JOBS + "/([^/]+)";
   private static final String STATE = "currentState";
   private static final String RUNNING = "JOB_STATE_RUNNING";
+  private static final String PENDING = "JOB_STATE_PENDING";
+  private static final String PRECONDITION = "FAILED_PRECONDITION";
+  private static final Map<String, String> NEXT =
+      Map.of(
+          PENDING, "RUNNING", "JOB_STATE_CANCELLING", "CANCELLED", "JOB_STATE_DRAINING", "DRAINED");
   private static final int PAGE = 2;
 
   /** What the next creation answers, and whether the job starts nonetheless. */
@@ -30,6 +38,8 @@ public final class Jobs {
   private final Deque<Fault> faults = new ArrayDeque<>();
 
   private boolean listable = true;
+  private boolean held;
+  private int refusedStops;
 
   Jobs() {}
 
@@ -53,6 +63,16 @@ public final class Jobs {
     this.listable = listable;
   }
 
+  /** Keeps pending jobs pending, or lets them start again. */
+  public synchronized void setHeld(boolean held) {
+    this.held = held;
+  }
+
+  /** How often a job was told to stop while it was pending. */
+  public synchronized int refusedStops() {
+    return refusedStops;
+  }
+
   /** Takes a state's name without its prefix, such as DONE. */
   public synchronized void end(String id, String state) {
     find(id)
@@ -71,7 +91,7 @@ public final class Jobs {
   synchronized Optional<Reply> answer(Call call) {
     return call.on("POST", JOBS, at -> create(call.json()))
         .or(() -> call.on("GET", JOBS, at -> listing(call)))
-        .or(() -> call.on("GET", JOB, existing(job -> Reply.of(summary(job)))))
+        .or(() -> call.on("GET", JOB, existing(this::get)))
         .or(() -> call.on("PUT", JOB, existing(job -> update(job, call.json()))))
         .or(() -> call.on("GET", JOB + "/messages", existing(job -> messages(call, job))));
   }
@@ -86,7 +106,7 @@ public final class Jobs {
             .filter(other -> other.path("name").equals(job.path("name")))
             .anyMatch(
                 other ->
-                    isRunning(other)
+                    isActive(other)
                         || other.path("clientRequestId").equals(job.path("clientRequestId")));
     if (known) {
       return Reply.error(
@@ -94,20 +114,32 @@ public final class Jobs {
     }
     jobs.add(
         job.put("id", "job-" + (jobs.size() + 1))
-            .put(STATE, RUNNING)
+            .put(STATE, PENDING)
             .put("createTime", Instant.now().toString()));
     return fault == null ? Reply.of(summary(job)) : fault.reply();
   }
 
-  private Reply update(ObjectNode job, JsonNode change) {
-    String wanted = change.path("requestedState").asText().replace("JOB_STATE_", "");
-    if (!isRunning(job)) {
-      return Reply.error(400, "The job has terminated.");
-    } else if (wanted.equals("DRAINED")
-        && !job.path("type").asText().equals("JOB_TYPE_STREAMING")) {
-      return Reply.error(400, "Only a streaming job can be drained.");
+  private Reply get(ObjectNode job) {
+    Reply reply = Reply.of(summary(job));
+    String state = job.path(STATE).asText();
+    if (NEXT.containsKey(state) && !(held && state.equals(PENDING))) {
+      end(job.path("id").asText(), NEXT.get(state));
     }
-    end(job.path("id").asText(), wanted);
+    return reply;
+  }
+
+  private Reply update(ObjectNode job, JsonNode change) {
+    boolean drain = change.path("requestedState").asText().equals("JOB_STATE_DRAINED");
+    if (drain && !job.path("type").asText().equals("JOB_TYPE_STREAMING")) {
+      return Reply.error(400, "INVALID_ARGUMENT", "Only streaming workflows can be drained.");
+    } else if (!isActive(job)) {
+      return Reply.error(400, PRECONDITION, "Job has terminated.");
+    } else if (job.path(STATE).asText().equals(PENDING)) {
+      refusedStops++;
+      return Reply.error(
+          400, PRECONDITION, "Job is not yet ready for canceling. Please retry in a few minutes.");
+    }
+    end(job.path("id").asText(), drain ? "DRAINING" : "CANCELLING");
     return Reply.of(summary(job));
   }
 
@@ -143,8 +175,9 @@ public final class Jobs {
     return jobs.stream().filter(job -> job.path("id").asText().equals(id)).findFirst();
   }
 
-  private static boolean isRunning(JsonNode job) {
-    return job.path(STATE).asText().equals(RUNNING);
+  private static boolean isActive(JsonNode job) {
+    String state = job.path(STATE).asText();
+    return state.equals(RUNNING) || NEXT.containsKey(state);
   }
 
   private static JsonNode summary(ObjectNode job) {

@@ -17,11 +17,18 @@ record Reply(int status, Map<String, String> headers, byte[] body) {
   }
 
   static Reply error(int status, String message) {
+    return error(status, status == 404 ? "NOT_FOUND" : "UNKNOWN", message);
+  }
+
+  /** {@code kind} is the name of the RPC status, such as FAILED_PRECONDITION. */
+  static Reply error(int status, String kind, String message) {
     Map<String, String> detail =
         Map.of("message", message, "reason", status == 404 ? "notFound" : "failed");
     return json(
         status,
-        Map.of("error", Map.of("code", status, "message", message, "errors", List.of(detail))));
+        Map.of(
+            "error",
+            Map.of("code", status, "status", kind, "message", message, "errors", List.of(detail))));
   }
 
   /** At most {@code size} items under {@code field}, from where the call's page token says. */

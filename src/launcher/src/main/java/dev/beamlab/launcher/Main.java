@@ -200,12 +200,17 @@ public final class Main implements Callable<Integer> {
     workspace.deleteOnExit();
     try (LocalFlink cluster =
         LocalFlink.start(
-            workspace.jars(), taskManagers, port, line -> System.out.println(Text.safe(line)))) {
-      System.out.println(cluster + ". Its logs are in " + cluster.logs() + ". Ctrl-C ends it.");
+            workspace, taskManagers, port, line -> System.out.println(Text.safe(line)))) {
+      System.out.println(cluster + "\nIts logs are in " + cluster.logs() + ". Ctrl-C ends it.");
       System.out.println(
           "In ./beamlab --with flink:  submit(output, \""
               + String.join("\", \"", cluster.args())
               + "\")");
+      System.out.println(
+          "From a project of yours:    --flinkMaster="
+              + cluster.master()
+              + " --flinkConfDir="
+              + cluster.clientConfiguration());
       cluster.await();
     }
     return 0;

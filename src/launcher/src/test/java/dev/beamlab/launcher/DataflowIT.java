@@ -12,6 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -162,9 +165,9 @@ class DataflowIT {
 
     assertThat(
             prompt.type(
-                "System.out.println(((org.apache.beam.runners.dataflow.DataflowPipelineJob) q.run()).cancel());"))
+                "var own = (org.apache.beam.runners.dataflow.DataflowPipelineJob) q.run(); own.getState(); System.out.println(own.cancel());"))
         .contains("variables: step", "minimallinecountargs-")
-        .endsWith("CANCELLED\n");
+        .endsWith("RUNNING\n");
     assertThat(cloud.jobs().all()).hasSize(before + 1);
   }
 
@@ -211,7 +214,7 @@ class DataflowIT {
     prompt.type("var job = submit(p.apply(\"Doomed\", Create.of(1)), cloud);");
     List.of("one", "two", "three", "four")
         .forEach(text -> cloud.jobs().say(lastId(), "BASIC", text));
-    assertThat(prompt.type("job.show();"))
+    assertThat(prompt.type("job.getState(); job.show();"))
         .containsPattern("state +RUNNING")
         .containsSubsequence(" one", " two", " three", " four");
     cloud
@@ -236,14 +239,47 @@ class DataflowIT {
   }
 
   @Test
+  void anInterruptedLookIsCancelledOnceItsPendingJobStartsAndLeavesNoFiles() throws Exception {
+    int refused = cloud.jobs().refusedStops();
+    cloud.jobs().setHeld(true);
+    try {
+      assertThat(prompt.type(interrupted("show(p.apply(Create.of(1)), cloud);")))
+          .contains("Cancelling the job");
+      await(() -> cloud.jobs().refusedStops() > refused + 1);
+      String graph = last().at("/environment/sdkPipelineOptions/options/pipelineUrl").asText();
+      Matcher rows =
+          Pattern.compile("gs://nest/temp/beamlab-look-[-0-9a-f]{36}/").matcher(text(graph));
+      assertThat(rows.find()).isTrue();
+      cloud.storage().put(rows.group() + ".temp-beam-1/part", new byte[1]);
+    } finally {
+      cloud.jobs().setHeld(false);
+    }
+    await(() -> last().path("currentState").asText().equals("JOB_STATE_CANCELLED"));
+    assertThat(cloud.storage().list("gs://nest/temp/beamlab-look")).isEmpty();
+  }
+
+  @Test
+  void aCancelWaitsForAPendingJob() {
+    assertThat(prompt.type("var job = submit(p.apply(Create.of(1)), cloud); job.drain();"))
+        .contains("Only streaming");
+    cloud.jobs().end(lastId(), "PENDING");
+    cloud.jobs().setHeld(true);
+    try {
+      prompt.press("job.cancel();\n");
+      prompt.readUntil(line -> line.contains("cannot cancel a job that is PENDING"));
+    } finally {
+      cloud.jobs().setHeld(false);
+    }
+    assertThat(prompt.type("System.out.println(job.getState());")).isEqualTo("CANCELLED\n");
+  }
+
+  @Test
   void listsDrainsAndSaysSoWhenAWaitIsInterrupted() {
     prompt.type("var job = submit(p.apply(\"Ticks\", GenerateSequence.from(0)), cloud);");
-    assertThat(
-            prompt.type(
-                "{ Thread waiting = Thread.currentThread(); new Thread(() -> { while (Arrays.stream(waiting.getStackTrace()).noneMatch(f -> f.getMethodName().equals(\"pause\"))) {} waiting.interrupt(); }).start(); try { job.waitUntilFinish(); } finally { Thread.interrupted(); } }"))
+    assertThat(prompt.type(interrupted("job.waitUntilFinish();")))
         .containsPattern(
             "ticks-\\S+ is still running on Dataflow. To stop it:\n  jobs\\(\\).get\\(\"ticks-");
-    assertThat(prompt.type("jobs(cloud).get(job.name()).drain();"))
+    assertThat(prompt.type("job.getState(); jobs(cloud).get(job.name()).drain();"))
         .containsPattern("ticks-\\S+ +RUNNING");
     assertThat(prompt.type("jobs();")).containsPattern("ticks-\\S+ +DRAINED");
   }
@@ -289,6 +325,20 @@ class DataflowIT {
             + "\"};\n"
             + "String[] with(String... more) { return Stream.of(cloud, more).flatMap(Arrays::stream).toArray(String[]::new); }");
     return session;
+  }
+
+  /** A snippet that interrupts this statement once it waits for a job. */
+  private static String interrupted(String statement) {
+    return "{ Thread waiting = Thread.currentThread(); new Thread(() -> { while (Arrays.stream(waiting.getStackTrace()).noneMatch(f -> f.getMethodName().equals(\"pause\"))) java.util.concurrent.locks.LockSupport.parkNanos(20_000_000); waiting.interrupt(); }).start(); try { "
+        + statement
+        + " } finally { Thread.interrupted(); } }";
+  }
+
+  private static void await(BooleanSupplier condition) throws InterruptedException {
+    for (int polls = 0; !condition.getAsBoolean(); polls++) {
+      assertThat(polls).isLessThan(900);
+      Thread.sleep(100);
+    }
   }
 
   private static String keep(String condition) {

@@ -2,16 +2,26 @@ package dev.beamlab.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sessions and a real cluster: a job manager and two task managers, each a JVM of its own. */
@@ -19,6 +29,7 @@ class FlinkIT {
   @TempDir static Path dir;
   private static Process cluster;
   private static String master;
+  private static String console;
   private static Prompt prompt;
 
   @BeforeAll
@@ -37,6 +48,7 @@ class FlinkIT {
             .findFirst()
             .orElseThrow();
     master = started.replaceFirst(".*http://(127.0.0.1:\\d+).*", "$1");
+    console = started.substring(started.indexOf("http://"));
     connect(prompt);
   }
 
@@ -71,8 +83,7 @@ class FlinkIT {
             var job = submit(held.apply("Write scores", TextIO.write().to("scores")), flink);
             """);
     assertThat(sent)
-        .contains(
-            "variables: Rules.extra, bonus, factor, suffix\n", "write-scores-", "http://" + master);
+        .contains("variables: Rules.extra, bonus, factor, suffix\n", "write-scores-", console);
 
     long pid = Long.parseLong(await(working, "\\d+", 1).get(0).getFileName().toString());
     ProcessHandle victim =
@@ -148,6 +159,34 @@ class FlinkIT {
   }
 
   @Test
+  void theRestApiAsksForAKeyAndALinkStartsNoJob() throws Exception {
+    String open = "http://" + master + "/";
+    for (String address : List.of(open, open + "jobs", open + UUID.randomUUID() + "/jobs")) {
+      assertThat(request("GET", address).statusCode()).as(address).isEqualTo(403);
+    }
+    assertThat(request("POST", open + "v1/jobs").statusCode()).isEqualTo(403);
+    assertThat(request("POST", console + "v1/jobs").statusCode()).isEqualTo(403);
+    assertThat(request("GET", console).body()).contains("<flink-root");
+    assertThat(request("GET", console + "jobmanager/config").body())
+        .containsPattern("beamlab.secret.owner\",\"value\":\"\\*+\"");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void everyOtherPortAsksForTheClustersCertificate() throws Exception {
+    Set<Integer> ports = ClusterPorts.of(cluster);
+    assertThat(ports.remove(URI.create(console).getPort())).isTrue();
+    // Each JVM has two for calls, and one for files or data. Another test may have killed one.
+    assertThat(ports.size()).isIn(6, 9);
+    for (int port : ports) {
+      assertThatThrownBy(() -> ClusterPorts.connectWithNoCertificate(port))
+          .as("port " + port)
+          .isInstanceOf(SSLException.class)
+          .hasMessageMatching(".*(bad_certificate|certificate_required).*");
+    }
+  }
+
+  @Test
   void refusesAnAddressWithNoCluster() throws IOException {
     int closed;
     try (java.net.ServerSocket socket =
@@ -166,6 +205,15 @@ class FlinkIT {
     ProcessBuilder builder = Prompt.process(dir, host.command());
     builder.environment().put("BEAMLAB_WITH", "flink");
     return new Prompt(builder);
+  }
+
+  private static HttpResponse<String> request(String method, String address) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(address))
+            .version(HttpClient.Version.HTTP_1_1)
+            .method(method, HttpRequest.BodyPublishers.noBody())
+            .build();
+    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
   }
 
   private static void connect(Prompt session) {

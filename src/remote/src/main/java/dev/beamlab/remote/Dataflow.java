@@ -2,6 +2,7 @@ package dev.beamlab.remote;
 
 import static org.apache.commons.lang3.StringUtils.isBlank;
 
+import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.services.dataflow.Dataflow.Projects.Locations.Jobs;
 import com.google.api.services.dataflow.model.Job;
@@ -37,6 +38,7 @@ import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.util.construction.Environments;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -147,12 +149,17 @@ final class Dataflow implements Service {
   @Override
   public void check(Slice slice, StagedFiles staged) throws IOException {
     LocalPaths.refuse(slice);
-    // With no image named, Beam picks the one for this JVM's version.
-    Matcher image = JAVA_IN_IMAGE.matcher(String.valueOf(options.getSdkContainerImage()));
+    String named = options.getSdkContainerImage();
+    Matcher image = JAVA_IN_IMAGE.matcher(String.valueOf(named));
     if (image.find()) {
       staged.requireJava(
           Integer.parseInt(image.group(1)),
           "Fix: leave out --sdkContainerImage, or name a newer one.");
+    } else if (named == null || named.contains("IMAGE")) {
+      // Beam picks the image, and for a JDK newer than all of them it picks the newest.
+      staged.requireJava(
+          Integer.parseInt(Environments.getJavaVersion().specification()),
+          "Fix: Beam has no newer image, so name one of your own in --sdkContainerImage.");
     }
   }
 
@@ -174,6 +181,11 @@ final class Dataflow implements Service {
     HttpResponseException answer =
         ExceptionUtils.throwableOfType(failure, HttpResponseException.class);
     return answer != null && Set.of(400, 401, 403, 404).contains(answer.getStatusCode());
+  }
+
+  @Override
+  public boolean mayPass(IOException failure) {
+    return !(failure instanceof NotNow) && !isRefusal(failure);
   }
 
   @Override
@@ -247,7 +259,13 @@ final class Dataflow implements Service {
 
   private void request(String id, String state) throws IOException {
     Job change = new Job().setId(id).setProjectId(options.getProject()).setRequestedState(state);
-    jobs().update(options.getProject(), options.getRegion(), id, change).execute();
+    try {
+      jobs().update(options.getProject(), options.getRegion(), id, change).execute();
+    } catch (GoogleJsonResponseException e) {
+      boolean early =
+          e.getDetails() != null && "FAILED_PRECONDITION".equals(e.getDetails().get("status"));
+      throw early ? new NotNow(e) : e;
+    }
   }
 
   private Jobs jobs() {

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
@@ -31,6 +32,8 @@ import org.apache.beam.sdk.annotations.Internal;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.options.FileStagingOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Sends slices to remote runners with what they need of the session, and remembers the jobs. */
@@ -43,8 +46,9 @@ public final class Dispatcher implements RemoteRunners {
   private final Session session = Session.current();
   private final List<RemoteJob> jobs = new CopyOnWriteArrayList<>();
   private final JobStarter starter = new JobStarter(session);
+  private final UnwantedJobs unwanted = new UnwantedJobs(session);
   private final List<Runner> runners =
-      List.of(new Dataflow.BeamRunner(session.explainer()), new Flink.BeamRunner(session));
+      List.of(new Dataflow.BeamRunner(session.explainer()), new FlinkClusters(session));
 
   /** For the current session, which finds it as a service. */
   public Dispatcher() {
@@ -100,9 +104,11 @@ public final class Dispatcher implements RemoteRunners {
   /**
    * Starts a job. Whatever can be refused is refused before the first upload.
    *
+   * @param purpose empty, or what a look alone calls its job by
    * @param extend applies any further steps to the copy that is sent
    */
-  Started send(Slice slice, StepGraph graph, RunnerOptions settings, Runnable extend) {
+  Started send(
+      Slice slice, StepGraph graph, RunnerOptions settings, String purpose, Runnable extend) {
     Optional<Service> service = service(settings, true);
     if (RemoteRunners.isRemote(settings.options())) {
       pack(slice, settings, service);
@@ -112,9 +118,21 @@ public final class Dispatcher implements RemoteRunners {
       return new Started(run.get(), Optional.empty());
     }
 
-    Started started = starter.start(service.get(), slice.steps(), settings, graph, run);
+    Started started = starter.start(service.get(), slice.steps(), purpose, settings, graph, run);
     started.job().ifPresent(jobs::add);
     return started;
+  }
+
+  /** Ends a job that nobody will read the rows of, and then removes its files. */
+  void abandon(RemoteJob job, IORunnable removeFiles) {
+    unwanted.end(job, removeFiles);
+  }
+
+  /** The same for a look's job whose start was not confirmed, if it did start. */
+  void abandon(String purpose, RunnerOptions settings, IORunnable removeFiles) {
+    starter
+        .forget(purpose)
+        .ifPresent(name -> unwanted.end(service(settings, false).orElseThrow(), name, removeFiles));
   }
 
   @Override
@@ -146,7 +164,7 @@ public final class Dispatcher implements RemoteRunners {
     for (RemoteJob job : jobs) {
       try {
         job.refresh();
-      } catch (SessionError silent) {
+      } catch (IOException silent) {
         session.notice(
             job.service().name() + " does not answer, so " + job.name() + " is as last seen.");
       }
@@ -179,9 +197,11 @@ public final class Dispatcher implements RemoteRunners {
     List<RemoteJob> left = List.copyOf(jobs);
     jobs.clear();
     runners.forEach(Runner::close);
+    Predicate<RemoteJob> outlasts =
+        job -> runners.stream().noneMatch(runner -> runner.owns(job.service()));
+    List<RemoteJob> stopping = unwanted.settle(outlasts);
     for (RemoteJob job : left) {
-      boolean endsHere = runners.stream().anyMatch(runner -> runner.owns(job.service()));
-      if (!endsHere && mayBeRunning(job)) {
+      if (outlasts.test(job) && !stopping.contains(job) && mayBeRunning(job)) {
         session.screen().farewell(job.stillRunning() + job.service().stopCommand(job.id()));
       }
     }
@@ -209,14 +229,14 @@ public final class Dispatcher implements RemoteRunners {
   }
 
   private Started sendAndFollow(Slice slice, RunnerOptions settings) {
-    Started started = send(slice, Graphs.of(slice, 0), settings, () -> {});
+    Started started = send(slice, Graphs.of(slice, 0), settings, "", () -> {});
     started.job().ifPresent(RemoteJob::follow);
     return started;
   }
 
   /** Leaving must not wait on the network for long. */
   private static boolean mayBeRunning(RemoteJob job) {
-    return CompletableFuture.supplyAsync(() -> !job.getState().isTerminal())
+    return CompletableFuture.supplyAsync(() -> !Uncheck.get(job::refresh).state().isTerminal())
         .completeOnTimeout(true, 3, TimeUnit.SECONDS)
         .exceptionally(silent -> job.service().isAlwaysUp())
         .join();

@@ -6,7 +6,6 @@ import com.google.protobuf.Message;
 import dev.beamlab.bridge.BeamInternals;
 import dev.beamlab.remote.shipping.MergedJar;
 import dev.beamlab.remote.shipping.StagedFiles;
-import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Slice;
 import java.io.IOException;
@@ -24,90 +23,25 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.PipelineResult.State;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A Flink cluster, through its REST API. */
 final class Flink implements Service {
-  /** Runs on the session's own cluster unless the settings name another. */
-  static final class BeamRunner implements Runner {
-    private static final Pattern MISSING =
-        Pattern.compile(
-            "(?i)unknown 'runner' specified '[\\w.]*flink|property named 'flinkMaster'");
-    private static final int TASK_MANAGERS = 2;
+  /** The cluster's own answer that a request failed. */
+  private static final class Rejection extends IOException {
+    private static final long serialVersionUID = 1;
 
-    private final Session session;
-    private volatile @Nullable LocalFlink cluster;
+    final int status;
 
-    BeamRunner(Session session) {
-      this.session = session;
-    }
-
-    @Override
-    public String beamClass() {
-      return "org.apache.beam.runners.flink.FlinkRunner";
-    }
-
-    @Override
-    public Service connect(RunnerOptions settings, boolean toSubmit) {
-      // Flink's embedded cluster would not find the session's classes.
-      String master =
-          settings
-              .given("flinkMaster")
-              .filter(name -> !name.startsWith("["))
-              .orElseGet(() -> cluster().master());
-      settings.set("flinkMaster", master);
-      settings.set("attachedMode", false);
-      return new Flink(master, settings.options().getTempLocation());
-    }
-
-    /** Beam's runner waits, unless it is told not to. */
-    @Override
-    public PipelineResult run(RunnerOptions settings, Supplier<Dispatcher.Started> send) {
-      boolean attached = !settings.given("attachedMode").equals(Optional.of("false"));
-      RemoteJob job = send.get().job().orElseThrow();
-      if (attached) {
-        job.waitUntilFinish();
-      }
-      return job;
-    }
-
-    @Override
-    public Optional<SessionError> missing(String rejection) {
-      return MISSING.matcher(rejection).find() ? Optional.of(notInSession()) : Optional.empty();
-    }
-
-    @Override
-    public boolean owns(Service service) {
-      LocalFlink own = cluster;
-      return own != null
-          && service instanceof Flink flink
-          && flink.address.getAuthority().equals(own.master());
-    }
-
-    @Override
-    public void close() {
-      Optional.ofNullable(cluster).ifPresent(LocalFlink::close);
-    }
-
-    /** The session's cluster, started if there is none. */
-    synchronized LocalFlink cluster() {
-      if (cluster == null || !cluster.isOpen()) {
-        try {
-          cluster = LocalFlink.start(session.workspace().jars(), TASK_MANAGERS, 0, session::notice);
-        } catch (IOException e) {
-          throw session.explainer().wrap("The Flink cluster did not start.", e, "");
-        }
-        String size = ", with " + TASK_MANAGERS + " task managers";
-        session.notice("Started a " + cluster + size + ". It ends with the session.");
-      }
-      return cluster;
+    Rejection(int status, String cause) {
+      super(cause);
+      this.status = status;
     }
   }
 
@@ -115,12 +49,14 @@ final class Flink implements Service {
   private static final String VERSION = "1.20";
   private static final String ENVIRONMENT = "/jobmanager/environment";
   private static final int USUAL_PORT = 8081;
+  private static final int FORBIDDEN = 403;
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   /** As in "OpenJDK 64-Bit Server VM - Debian - 17/17.0.15+6". */
   private static final Pattern JAVA = Pattern.compile(" - (?:1\\.)?(\\d+)/");
 
   private final URI address;
+  private final ClusterKeys keys;
   private final @Nullable String savepoints;
   private final HttpClient client =
       HttpClient.newBuilder()
@@ -131,7 +67,8 @@ final class Flink implements Service {
   /**
    * {@code savepoints} is where a drain saves the job's state, or null for the cluster's choice.
    */
-  Flink(String master, @Nullable String savepoints) {
+  Flink(String master, @Nullable String savepoints, ClusterKeys keys) {
+    this.keys = keys;
     this.savepoints = savepoints;
     try {
       URI given =
@@ -175,6 +112,13 @@ final class Flink implements Service {
     } catch (InterruptedIOException e) {
       throw e;
     } catch (IOException e) {
+      if (e instanceof Rejection rejection && rejection.status == FORBIDDEN) {
+        throw new SessionError(
+            "Nothing was sent: the cluster at "
+                + address.getAuthority()
+                + " does not let you in. It may be another user's.",
+            "Leave out --flinkMaster to run on a local cluster of your own.");
+      }
       // Flink's own client would try for a minute.
       throw new SessionError(
           "Nothing was sent: no Flink cluster answers at " + address.getAuthority() + ".",
@@ -216,6 +160,12 @@ final class Flink implements Service {
   }
 
   @Override
+  public boolean mayPass(IOException failure) {
+    return !(failure instanceof NotNow)
+        && (!(failure instanceof Rejection answer) || answer.status >= 500 || answer.status == 429);
+  }
+
+  @Override
   public Status status(String id) throws IOException {
     return status(get("/jobs/" + id));
   }
@@ -239,7 +189,12 @@ final class Flink implements Service {
 
   @Override
   public void cancel(String id) throws IOException {
-    call("PATCH", "/jobs/" + id + "?mode=cancel", Map.of());
+    try {
+      call("PATCH", "/jobs/" + id + "?mode=cancel", Map.of());
+    } catch (Rejection e) {
+      // The job has ended in the meantime.
+      throw e.status == 409 ? new NotNow(e) : e;
+    }
   }
 
   @Override
@@ -251,10 +206,11 @@ final class Flink implements Service {
     JsonNode accepted = call("POST", "/jobs/" + id + "/stop", request);
     String operation = "/jobs/" + id + "/savepoints/" + accepted.path("request-id").asText();
     // Only the operation's end tells whether the cluster agreed.
-    JsonNode progress = get(operation);
+    IOSupplier<JsonNode> poll = () -> Retries.of(this, () -> get(operation), () -> {});
+    JsonNode progress = poll.get();
     while (!progress.at("/status/id").asText().equals("COMPLETED")) {
       RemoteJob.pause(pollInterval());
-      progress = get(operation);
+      progress = poll.get();
     }
     JsonNode failure = progress.at("/operation/failure-cause/stack-trace");
     if (!failure.isMissingNode()) {
@@ -264,12 +220,12 @@ final class Flink implements Service {
 
   @Override
   public String link(String id) {
-    return address + "/#/job/running/" + id + "/overview";
+    return console() + "#/job/running/" + id + "/overview";
   }
 
   @Override
   public String stopCommand(String id) {
-    return "curl -X PATCH " + address + "/jobs/" + id;
+    return "curl -X PATCH " + console() + "jobs/" + id;
   }
 
   @Override
@@ -281,13 +237,29 @@ final class Flink implements Service {
     return address;
   }
 
+  ClusterKeys keys() {
+    return keys;
+  }
+
+  String console() {
+    return address + keys.console();
+  }
+
+  boolean answers() {
+    try {
+      return get("/config").has("flink-version");
+    } catch (IOException silent) {
+      return false;
+    }
+  }
+
   JsonNode get(String path) throws IOException {
     return call("GET", path, Map.of());
   }
 
   private JsonNode call(String method, String path, Map<String, Object> body) throws IOException {
     HttpRequest request =
-        HttpRequest.newBuilder(address.resolve(path))
+        HttpRequest.newBuilder(address.resolve(keys.owner() + path.substring(1)))
             .timeout(PATIENCE)
             .method(
                 method,
@@ -297,15 +269,26 @@ final class Flink implements Service {
             .build();
     try {
       HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
-      JsonNode answer = JSON.readTree(response.body());
       if (response.statusCode() >= 400) {
-        throw new IOException(new RemoteTrace(answer.at("/errors/0").asText()).cause());
+        throw new Rejection(response.statusCode(), cause(response));
       }
-      return answer;
+      return JSON.readTree(response.body());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     }
+  }
+
+  private static String cause(HttpResponse<byte[]> response) {
+    try {
+      JsonNode error = JSON.readTree(response.body()).at("/errors/0");
+      if (error.isTextual()) {
+        return new RemoteTrace(error.asText()).cause();
+      }
+    } catch (IOException notJson) {
+      // A proxy before the cluster answers in its own way.
+    }
+    return "HTTP " + response.statusCode();
   }
 
   private static Status status(JsonNode job) {

@@ -42,13 +42,15 @@ final class JobStarter {
     this.session = session;
   }
 
+  /** A {@code purpose} that is not empty sets the job apart from all others of these steps. */
   Started start(
       Service service,
       List<Step> steps,
+      String purpose,
       RunnerOptions settings,
       StepGraph graph,
       Supplier<PipelineResult> run) {
-    String work = service.name() + steps;
+    String work = purpose.isEmpty() ? service.name() + steps : purpose;
     Optional<String> given = settings.given("jobName");
     String earlier = given.isPresent() ? null : unanswered.get(work);
     if (earlier != null) {
@@ -75,8 +77,11 @@ final class JobStarter {
     } catch (RuntimeException e) {
       if (Thread.currentThread().isInterrupted()
           || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
-        session.notice(
-            "The job " + name + " may have started. Submitting again looks for it first.");
+        String next =
+            purpose.isEmpty()
+                ? "Submitting again looks for it first."
+                : "If so, it will be cancelled.";
+        session.notice("The job " + name + " may have started. " + next);
         throw e;
       }
       boolean unserializable = ExceptionUtils.indexOfType(e, NotSerializableException.class) >= 0;
@@ -93,6 +98,11 @@ final class JobStarter {
           ? session.explainer().runFailed(steps, Optional.empty(), e, false)
           : session.explainer().wrap(service.name() + " did not take the job.", e, "");
     }
+  }
+
+  /** Gives up the name of the job for this purpose, if its start was not confirmed. */
+  Optional<String> forget(String purpose) {
+    return Optional.ofNullable(unanswered.remove(purpose));
   }
 
   private Optional<Status> find(Service service, String name, @Nullable Throwable why) {

@@ -3,6 +3,7 @@ package dev.beamlab.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.beamlab.code.Workspace;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.JdkPackages;
 import java.io.BufferedReader;
@@ -19,16 +20,21 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.annotations.Internal;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /**
  * A real Flink cluster on this machine: a job manager and task managers, each a JVM of its own, all
  * on loopback. It has none of Beam's classes, so a job must bring them, as on any other cluster.
+ *
+ * <p>Only its owner gets in. The REST API asks for a key, and every other port for a certificate
+ * that is made for this cluster and kept in a private directory.
  */
 public final class LocalFlink implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
@@ -36,6 +42,16 @@ public final class LocalFlink implements AutoCloseable {
       "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
   private static final String TASK_MANAGER =
       "org.apache.flink.runtime.taskexecutor.TaskManagerRunner";
+  private static final String HANDLERS =
+      "org.apache.flink.runtime.io.network.netty.InboundChannelHandlerFactory";
+
+  /** By name, since this JVM need not have Flink's classes. */
+  private static final String GATE = "dev.beamlab.remote.ClusterGate";
+
+  /** The JDK asks for one. What keeps others out is the directory's permissions. */
+  private static final String STORE_PASSWORD = "beamlab";
+
+  private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
   private static final int SLOTS = 2;
   private static final int MOST_TASK_MANAGERS = 32;
   private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -43,7 +59,7 @@ public final class LocalFlink implements AutoCloseable {
   /** Each job loads Beam afresh, so start-up is most of what such a cluster does. */
   private static final List<String> JVM =
       List.of(
-          Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+          tool("java"),
           "-Xmx1g",
           "-XX:+UseSerialGC",
           "-XX:TieredStopAtLevel=1",
@@ -56,18 +72,21 @@ public final class LocalFlink implements AutoCloseable {
 
   private LocalFlink(Path directory, int port) {
     this.directory = directory;
-    this.api = new Flink(LOOPBACK + ":" + port, null);
+    this.api = new Flink(LOOPBACK + ":" + port, null, ClusterKeys.random());
   }
 
   /**
    * Returns once every task manager has joined.
    *
-   * @param jars a kit's, with the extra
+   * @param workspace one whose kit has the extra
    * @param port that of the REST API and the console, or 0 for any
    * @param printed gets each line that a job prints
    */
+  @Internal
   public static LocalFlink start(
-      List<Path> jars, int taskManagers, int port, Consumer<String> printed) throws IOException {
+      Workspace workspace, int taskManagers, int port, Consumer<String> printed)
+      throws IOException {
+    List<Path> jars = workspace.jars();
     if (jars.stream().noneMatch(jar -> jar.toFile().getName().startsWith("flink-runtime"))) {
       throw Flink.notInSession();
     } else if (taskManagers < 1 || taskManagers > MOST_TASK_MANAGERS) {
@@ -76,7 +95,8 @@ public final class LocalFlink implements AutoCloseable {
           "Give it 1 to " + MOST_TASK_MANAGERS + ".");
     }
     int restPort = freePort(port);
-    LocalFlink cluster = new LocalFlink(Files.createTempDirectory("beamlab-flink-"), restPort);
+    LocalFlink cluster =
+        new LocalFlink(Files.createTempDirectory(workspace.root(), "flink-"), restPort);
     Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
     boolean started = false;
     try {
@@ -86,6 +106,7 @@ public final class LocalFlink implements AutoCloseable {
         cluster.launch("taskmanager-" + i, TASK_MANAGER, printed);
       }
       cluster.awaitTaskManagers(taskManagers);
+      cluster.api.keys().save(restPort);
       started = true;
       return cluster;
     } finally {
@@ -98,6 +119,19 @@ public final class LocalFlink implements AutoCloseable {
   /** The value for {@code --flinkMaster}. */
   public String master() {
     return api.address().getAuthority();
+  }
+
+  /** The console's address, which holds its key. Whoever has it can see jobs and cancel them. */
+  public String link() {
+    return api.console();
+  }
+
+  /**
+   * The value for {@code --flinkConfDir}, or {@code FLINK_CONF_DIR}, with which a program outside a
+   * session gets in.
+   */
+  public Path clientConfiguration() throws IOException {
+    return api.keys().addTo(Optional.empty(), directory);
   }
 
   /** The arguments that send a job here, followed by {@code more}. */
@@ -131,12 +165,13 @@ public final class LocalFlink implements AutoCloseable {
   public void close() {
     processes.forEach(Process::destroyForcibly);
     processes.forEach(process -> process.onExit().join());
+    api.keys().forget(api.address().getPort());
     FileUtils.deleteQuietly(directory.toFile());
   }
 
   @Override
   public String toString() {
-    return isOpen() ? "Flink cluster at " + api.address() : "Flink cluster, closed";
+    return isOpen() ? "Flink cluster at " + link() : "Flink cluster, closed";
   }
 
   private void configure(List<Path> jars) throws IOException {
@@ -156,6 +191,17 @@ public final class LocalFlink implements AutoCloseable {
     // Otherwise any web page could read the API, or upload a jar to run.
     settings.put("web.access-control-allow-origin", api.address());
     settings.put("web.submit.enable", false);
+    settings.put(ClusterGate.OWNER, api.keys().owner());
+    settings.put(ClusterGate.CONSOLE, api.keys().console());
+    settings.put("security.ssl.internal.enabled", true);
+    settings.put("security.ssl.protocol", "TLSv1.3");
+    settings.put("security.ssl.algorithms", CIPHER);
+    Path store = certificate();
+    for (String kind : List.of("keystore", "truststore")) {
+      settings.put("security.ssl.internal." + kind, store);
+      settings.put("security.ssl.internal." + kind + "-password", STORE_PASSWORD);
+    }
+    settings.put("security.ssl.internal.key-password", STORE_PASSWORD);
     settings.put("taskmanager.numberOfTaskSlots", SLOTS);
     settings.put("taskmanager.load-balance.mode", "SLOTS");
     settings.put("taskmanager.cpu.cores", 1);
@@ -181,10 +227,13 @@ public final class LocalFlink implements AutoCloseable {
     settings.replaceAll((name, value) -> value.toString());
     // JSON is YAML, and quotes whatever a path holds.
     new ObjectMapper().writeValue(directory.resolve("config.yaml").toFile(), settings);
-    String tether = ClusterMain.class.getName().replace('.', '/') + ".class";
     Path classes = directory.resolve("classes");
-    FileUtils.copyURLToFile(
-        ClusterMain.class.getResource("/" + tether), classes.resolve(tether).toFile());
+    for (String name : List.of(ClusterMain.class.getName(), GATE)) {
+      String file = name.replace('.', '/') + ".class";
+      FileUtils.copyURLToFile(
+          ClusterMain.class.getResource("/" + file), classes.resolve(file).toFile());
+    }
+    FileUtils.write(classes.resolve("META-INF/services/" + HANDLERS).toFile(), GATE, UTF_8);
     String classPath =
         Stream.concat(Stream.of(classes), jars.stream())
             .filter(jar -> !jar.toFile().getName().matches("beam(lab)?-.*"))
@@ -194,6 +243,24 @@ public final class LocalFlink implements AutoCloseable {
     Files.writeString(
         directory.resolve("class-path"),
         "-cp \"" + classPath.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+  }
+
+  /** Makes the one key and certificate that the cluster's JVMs show to each other and accept. */
+  private Path certificate() throws IOException {
+    Path store = directory.resolve("internal.p12");
+    List<String> command = new ArrayList<>(List.of(tool("keytool"), "-keystore", store.toString()));
+    String rest = "-genkeypair -keyalg EC -dname CN=beamlab -validity 3650 -storepass ";
+    Collections.addAll(command, StringUtils.split(rest + STORE_PASSWORD));
+    Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String said = new String(keytool.getInputStream().readAllBytes(), UTF_8);
+    if (keytool.onExit().join().exitValue() != 0) {
+      throw new IOException("keytool could not make the cluster's certificate: " + said);
+    }
+    return store;
+  }
+
+  private static String tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
   private void launch(String name, String main, Consumer<String> printed) throws IOException {

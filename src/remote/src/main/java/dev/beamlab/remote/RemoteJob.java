@@ -35,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteJob implements PipelineResult {
   private static final int MESSAGES_SHOWN = 8;
   private static final Duration SLOWEST_POLL = Duration.ofSeconds(15);
+
+  /** A job is pending for some minutes at most, unless it waits for quota. */
+  private static final Duration LONGEST_PENDING = Duration.ofMinutes(30);
+
   private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
 
   /** What only the session that sent a job knows of it. */
@@ -67,7 +71,9 @@ public final class RemoteJob implements PipelineResult {
 
   @Override
   public State getState() {
-    return refresh().state();
+    return status.state().isTerminal()
+        ? status.state()
+        : ask("get the state of", this::refresh).state();
   }
 
   /** All that the service has said of the job, oldest first. */
@@ -108,10 +114,20 @@ public final class RemoteJob implements PipelineResult {
     return waiting(() -> poll(millis < 1 ? FOREVER : Duration.ofMillis(millis), () -> {}));
   }
 
-  /** Stops the job, dropping what it has in hand. The service may take a while over it. */
+  /**
+   * Stops the job, dropping what it has in hand. Waits until the service has agreed, which for a
+   * pending job is when it starts.
+   */
   @Override
   public State cancel() {
-    return stop("cancel", service::cancel);
+    return stop(
+        "cancel",
+        id ->
+            patiently(
+                () -> {
+                  service.cancel(id);
+                  return true;
+                }));
   }
 
   /** Has a streaming job stop reading, close its windows, and finish what it has in hand. */
@@ -154,8 +170,8 @@ public final class RemoteJob implements PipelineResult {
     try (live) {
       do {
         pause(max(interval(), Duration.ofSeconds(1)));
-        status = service.status(id());
-        live.update(report(service.messages(id())));
+        Retries.of(service, this::refresh, () -> {});
+        live.update(report(Retries.of(service, () -> service.messages(id()), () -> {})));
       } while (!status.state().isTerminal());
     } catch (IOException e) {
       live.update(new Prose(this + " when last seen. " + service.name() + " no longer answers."));
@@ -211,11 +227,32 @@ public final class RemoteJob implements PipelineResult {
     }
   }
 
-  Status refresh() {
+  /** Asks the service once, unless the job has ended. */
+  Status refresh() throws IOException {
     if (!status.state().isTerminal()) {
-      status = ask("get the state of", () -> service.status(id()));
+      status = service.status(id());
     }
     return status;
+  }
+
+  /** Repeats a request to stop until the service takes it or the job ends. */
+  void insist(IOConsumer<String> stop, Runnable onFirstRefusal) throws IOException {
+    long start = System.nanoTime();
+    for (int tries = 0; ; tries++) {
+      try {
+        stop.accept(id());
+        return;
+      } catch (Service.NotNow refusal) {
+        if (Retries.of(service, this::refresh, () -> {}).state().isTerminal()) {
+          return;
+        } else if (System.nanoTime() - start > LONGEST_PENDING.toNanos()) {
+          throw refusal;
+        } else if (tries == 0) {
+          onFirstRefusal.run();
+        }
+        pause(Retries.pause(tries));
+      }
+    }
   }
 
   private @Nullable State poll(Duration limit, Runnable onPoll) {
@@ -226,7 +263,7 @@ public final class RemoteJob implements PipelineResult {
       if (left.isNegative()) {
         return null;
       }
-      ask(
+      once(
           "wait for",
           () -> {
             pause(min(left, interval()));
@@ -271,12 +308,17 @@ public final class RemoteJob implements PipelineResult {
       session.notice("The job has already ended: " + status.word() + ".");
       return status.state();
     }
-    return ask(
-        verb,
-        () -> {
-          stop.accept(id());
-          return getState();
-        });
+    String early = "%s cannot %s a job that is %s. Asking until it can.";
+    Runnable say = () -> session.notice(early.formatted(service.name(), verb, status.word()));
+    return Objects.requireNonNull(
+        waiting(
+            () ->
+                once(
+                    verb,
+                    () -> {
+                      insist(stop, say);
+                      return getState();
+                    })));
   }
 
   private List<Message> said() {
@@ -284,7 +326,7 @@ public final class RemoteJob implements PipelineResult {
   }
 
   private JobReport report() {
-    refresh();
+    getState();
     return report(said());
   }
 
@@ -325,6 +367,15 @@ public final class RemoteJob implements PipelineResult {
   }
 
   private <T> T ask(String verb, IOSupplier<T> call) {
+    return once(verb, () -> patiently(call));
+  }
+
+  private <T> T patiently(IOSupplier<T> call) throws IOException {
+    String silent = " does not answer. Asking again for a minute.";
+    return Retries.of(service, call, () -> session.notice(service.name() + silent));
+  }
+
+  private <T> T once(String verb, IOSupplier<T> call) {
     try {
       return call.get();
     } catch (IOException e) {

@@ -7,7 +7,6 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.GatheredElements;
 import dev.beamlab.session.runs.Graphs;
 import dev.beamlab.session.runs.Looks;
-import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Layout;
@@ -66,30 +65,54 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
       }
     }
     StepGraph graph = Graphs.of(Slice.of(collection, Slice.Shortcuts.NONE), 0);
-    Dispatcher.Started started = dispatcher.send(slice, graph, settings, () -> files.attach(most));
+    Dispatcher.Started started = null;
     try {
-      try {
-        State state =
-            started.job().map(this::await).orElseGet(() -> started.result().waitUntilFinish());
-        if (state != State.DONE) {
-          throw new SessionError("The job ended " + state + ", so there are no rows to show.", "");
-        }
-        files.read(reader);
-      } finally {
-        files.delete();
+      started =
+          dispatcher.send(slice, graph, settings, files.directory(), () -> files.attach(most));
+      State state = await(started);
+      if (state != State.DONE) {
+        throw new SessionError("The job ended " + state + ", so there are no rows to show.", "");
       }
+      files.read(reader);
     } catch (IOException e) {
       throw session.explainer().wrap("Could not bring the rows back.", e, "");
+    } finally {
+      // Stock jshell stops a snippet by throwing from wherever it is.
+      if (started == null) {
+        dispatcher.abandon(files.directory(), settings, files::delete);
+      } else {
+        leaveNothing(started, files);
+      }
     }
   }
 
-  /** Nobody would read the rows of an interrupted look, so its job is not left running. */
-  private State await(RemoteJob job) {
+  private State await(Dispatcher.Started started) {
+    RemoteJob job = started.job().orElse(null);
+    if (job == null) {
+      return started.result().waitUntilFinish();
+    }
     session.notice("Running the job " + job.name() + ": " + job.link());
+    return job.awaitQuietly();
+  }
+
+  /** Nobody would read the rows of an interrupted look, so its job is not left running. */
+  private void leaveNothing(Dispatcher.Started started, RowFiles<?> files) {
+    RemoteJob running =
+        started.job().filter(job -> !job.lastSeen().state().isTerminal()).orElse(null);
+    if (running != null) {
+      session.notice("Cancelling the job " + running.name() + ". jobs() shows how it stands.");
+      dispatcher.abandon(running, files::delete);
+      return;
+    }
+    boolean interrupted = Thread.interrupted();
     try {
-      return job.awaitQuietly();
+      files.delete();
+    } catch (IOException e) {
+      session.notice("Could not remove the look's files: " + e);
     } finally {
-      PipelineRuns.cancel(job, () -> session.notice("Cancelled the job " + job.name() + "."));
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

@@ -76,7 +76,7 @@ public final class RemoteVerbs {
 
   /** Starts a Flink cluster on this machine, or returns the one that is running. */
   public static LocalFlink localFlink() {
-    return Dispatcher.current().runner(Flink.BeamRunner.class).cluster();
+    return Dispatcher.current().runner(FlinkClusters.class).cluster();
   }
 
   private static RemoteLooks looks() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.session.errors.SessionError;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.WindowedValue;
 import org.apache.beam.sdk.values.WindowedValues;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.joda.time.Duration;
 
@@ -53,7 +55,12 @@ public final class RowFiles<T> {
     coder =
         WindowedValues.getFullCoder(
             collection.getCoder(), collection.getWindowingStrategy().getWindowFn().windowCoder());
-    prefix = directory.replaceFirst("/+$", "") + "/beamlab-look-" + UUID.randomUUID() + "-";
+    prefix = directory.replaceFirst("/+$", "") + "/beamlab-look-" + UUID.randomUUID() + "/";
+  }
+
+  /** This look's own. */
+  String directory() {
+    return prefix;
   }
 
   /** Applies the steps that write the files, for any {@code most} elements or for all. */
@@ -96,8 +103,14 @@ public final class RowFiles<T> {
     }
   }
 
+  /** Also those that a job which did not finish left under temporary names. */
   void delete() throws IOException {
-    FileSystems.delete(files(""), StandardMoveOptions.IGNORE_MISSING_FILES);
+    ResourceId directory = FileSystems.matchNewResource(prefix, true);
+    if (directory.getScheme().equals("file")) {
+      FileUtils.deleteDirectory(new File(directory.toString()));
+    } else {
+      FileSystems.delete(files("*"), StandardMoveOptions.IGNORE_MISSING_FILES);
+    }
   }
 
   private void lines(String kind, IOConsumer<String> each) throws IOException {

@@ -23,6 +23,15 @@ interface Service {
   /** What the service said of a job. An error's text may hold a stack trace. */
   record Message(Instant time, boolean error, String text) {}
 
+  /** The service will not stop the job in its present state, and may in a later one. */
+  final class NotNow extends IOException {
+    private static final long serialVersionUID = 1;
+
+    NotNow(IOException answer) {
+      super(answer.getMessage(), answer);
+    }
+  }
+
   /** "Dataflow", or "Flink at" its address. */
   String name();
 
@@ -48,6 +57,9 @@ interface Service {
 
   /** Whether a submission that ended so surely started nothing. */
   boolean isRefusal(Throwable failure);
+
+  /** Whether a call that failed so may work if it is made again. */
+  boolean mayPass(IOException failure);
 
   Status status(String id) throws IOException;
 

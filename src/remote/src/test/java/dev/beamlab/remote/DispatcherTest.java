@@ -57,7 +57,7 @@ class DispatcherTest {
   void onlyAClusterOnThisMachineSharesItsFiles(String master, boolean shares) {
     RunnerOptions settings = RunnerOptions.of(options());
     settings.set("flinkMaster", master);
-    Runner flink = Dispatcher.current().runner(Flink.BeamRunner.class);
+    Runner flink = Dispatcher.current().runner(FlinkClusters.class);
     assertThat(flink.connect(settings, true).isOnThisMachine()).isEqualTo(shares);
     assertThat(settings.given("attachedMode")).contains("false");
   }
