@@ -36,29 +36,18 @@ final class Logging {
    * whenever a look ends. The session itself says when a read of a topic leaves its subscription.
    */
   private static final Map<String, String> QUIET =
-      Map.of(
-          "org.apache.kafka.clients.NetworkClient",
-          "OFF",
-          BEAM + "sdk.io.kafka.KafkaUnboundedReader",
-          "ERROR",
-          BEAM + "sdk.Pipeline",
-          "ERROR",
-          BEAM + "sdk.io.FileBasedSink",
-          "ERROR",
-          BEAM + "sdk.io.gcp.pubsub.PubsubUnboundedSource",
-          "ERROR",
-          BEAM + "runners.flink.FlinkRunner",
-          "OFF",
-          BEAM + "runners.flink.FlinkExecutionEnvironments",
-          "ERROR",
-          BEAM + "sdk.extensions.gcp.util.RetryHttpRequestInitializer",
-          "ERROR",
-          "org.apache.flink.metrics.MetricGroup",
-          "ERROR",
-          "org.apache.flink.runtime.security.token",
-          "ERROR",
-          "org.apache.flink.runtime.webmonitor.WebMonitorUtils",
-          "ERROR");
+      Map.ofEntries(
+          Map.entry("org.apache.kafka.clients.NetworkClient", "OFF"),
+          Map.entry(BEAM + "sdk.io.kafka.KafkaUnboundedReader", "ERROR"),
+          Map.entry(BEAM + "sdk.Pipeline", "ERROR"),
+          Map.entry(BEAM + "sdk.io.FileBasedSink", "ERROR"),
+          Map.entry(BEAM + "sdk.io.gcp.pubsub.PubsubUnboundedSource", "ERROR"),
+          Map.entry(BEAM + "runners.flink.FlinkRunner", "OFF"),
+          Map.entry(BEAM + "runners.flink.FlinkExecutionEnvironments", "ERROR"),
+          Map.entry(BEAM + "sdk.extensions.gcp.util.RetryHttpRequestInitializer", "ERROR"),
+          Map.entry("org.apache.flink.metrics.MetricGroup", "ERROR"),
+          Map.entry("org.apache.flink.runtime.security.token", "ERROR"),
+          Map.entry("org.apache.flink.runtime.webmonitor.WebMonitorUtils", "ERROR"));
 
   /** The life of a pipeline: made, given steps and coders, run, and shut down. */
   private static final Map<String, String> TEACH =
