@@ -65,6 +65,7 @@ public final class Bench implements Callable<Integer> {
     Map<String, Suite> suites = new TreeMap<>();
     suites.put("coders", new CoderSuite());
     suites.put("engine", new EngineSuite());
+    suites.put("formats", new FormatSuite());
     suites.put("hosts", new HostSuite());
     suites.put("jdbc", new JdbcSuite());
     suites.put("joins", new JoinSuite());

@@ -156,6 +156,11 @@ final class Race {
     report.atMost("Tenfold input, memory", result(large).resident / result(small).resident, 12);
   }
 
+  /** States that ten times the input should need little more of the heap. */
+  void staysFlat(String large, String small) {
+    report.atMost("Tenfold input, heap", result(large).heap / result(small).heap, 1.5);
+  }
+
   private double seconds(String contender) {
     return result(contender).seconds();
   }

@@ -2,6 +2,8 @@ package dev.beamlab.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -141,7 +143,8 @@ class ExploringIT extends InEveryHost {
   }
 
   @Test
-  void aSecondWriteToOnePlaceReplacesTheFirstAndLeftoversAreNamed() {
+  void aSecondWriteToOnePlaceRemovesTheFirstsShardsAndNamesOthers() throws IOException {
+    Files.writeString(dir.resolve("part-00002-of-00003.txt"), "of another program");
     type(
         "run(words.apply(TextIO.write().to(dir + \"part\").withSuffix(\".txt\").withNumShards(2)))");
     assertThat(
@@ -152,12 +155,12 @@ class ExploringIT extends InEveryHost {
             Replaced step "TextIO.Write".
             Wrote 1 file:
               DIR/part-00000-of-00001.txt
+            Removed 2 shards of this session's earlier write.
             Left over from an earlier write, and not deleted (a glob would read them too):
-              DIR/part-00000-of-00002.txt
-              DIR/part-00001-of-00002.txt
+              DIR/part-00002-of-00003.txt
             """
                 .replace("DIR", dir.toString()));
-    assertThat(dir.toFile().list()).hasSize(3);
+    assertThat(dir.toFile().list()).hasSize(2);
   }
 
   @Test

@@ -10,13 +10,13 @@ import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.values.Row;
 
 /**
- * Reads and writes CSV, TSV, JSON arrays and JSON Lines on any of Beam's file systems, gzipped or
- * not.
+ * Reads and writes CSV, TSV, JSON arrays, JSON Lines, Parquet, Avro and Excel workbooks on any of
+ * Beam's file systems.
  *
  * <pre>{@code
  * record Airport(String iata, String state, double latitude) {}
  *
- * PCollection<Row> rows = p.apply(Tables.readCsv("data/airports.csv"));
+ * PCollection<Row> rows = p.apply(Tables.read("data/flights.parquet"));
  * PCollection<Airport> airports = p.apply(Tables.readCsv("gs://b/airports-*.csv", Airport.class));
  * airports.apply(Tables.writeJson("out/airports.json"));
  * }</pre>
@@ -27,6 +27,32 @@ import org.apache.beam.sdk.values.Row;
  */
 public final class Tables {
   private Tables() {}
+
+  /**
+   * Reads the files that match into Rows, in the format that their extension names: {@code .csv},
+   * {@code .tsv}, {@code .json}, {@code .jsonl}, {@code .parquet}, {@code .avro} or {@code .xlsx}.
+   */
+  public static TableRead<Row> read(String pattern) {
+    return TableRead.byExtension(pattern, null);
+  }
+
+  /** Reads into records. Fields find their columns by name, and no other column is decoded. */
+  public static <T> TableRead<T> read(String pattern, Class<T> recordClass) {
+    return TableRead.byExtension(pattern, Coders.of(recordClass));
+  }
+
+  /** Reads into Rows of a given schema, whose fields find their columns as a record's do. */
+  public static TableRead<Row> read(String pattern, Schema schema) {
+    return TableRead.byExtension(pattern, SchemaCoder.of(schema));
+  }
+
+  /**
+   * Writes one file in the format that its extension names, or with {@link TableWrite#withShards}
+   * or an unbounded input, numbered files with that extension.
+   */
+  public static <T> TableWrite<T> write(String path) {
+    return TableWrite.byExtension(path);
+  }
 
   /** Reads the files that match into Rows, with a schema inferred from their first rows. */
   public static TableRead<Row> readCsv(String pattern) {

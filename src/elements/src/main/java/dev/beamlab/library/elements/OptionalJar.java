@@ -43,11 +43,28 @@ public enum OptionalJar {
       "!io.confluent:*",
       "!org.apache.beam:beam-sdks-java-expansion-service"),
 
+  /** Tables use none of its classes that need Hadoop. */
+  PARQUET(
+      "Parquet",
+      "org/apache/parquet/schema/LogicalTypeAnnotation$VariantLogicalTypeAnnotation",
+      "org.apache.parquet:parquet-hadoop:1.17.1",
+      "org.brotli:dec:0.1.2"),
+
+  AVRO_CODECS(
+      "Avro with xz or Zstandard",
+      "org/tukaani/xz/XZ",
+      "com.github.luben:zstd-jni:1.5.7-3",
+      "org.tukaani:xz:1.10"),
+
+  EXCEL("Writing a workbook", "org/dhatim/fastexcel/Workbook", "org.dhatim:fastexcel:0.20.2"),
+
   /** Beam's own connector, whose POM leaves Hadoop out. */
   PARQUETIO(
       "ParquetIO",
       "org/apache/beam/sdk/io/parquet/ParquetIO",
       beam("io-parquet"),
+      "org.apache.parquet:parquet-avro:1.17.1",
+      "org.apache.parquet:parquet-hadoop:1.17.1",
       "org.apache.hadoop:hadoop-client-api:3.4.1",
       "org.apache.hadoop:hadoop-client-runtime:3.4.1");
 

@@ -67,10 +67,14 @@ public final class Runs {
 
   /** Runs these steps whole, with what they need, unless any is out of date. */
   public void write(History history, List<Step> steps) {
-    Readiness readiness = new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), explainer);
+    Slice whole = Slice.of(history, steps, Slice.Shortcuts.NONE);
+    Readiness readiness = new Readiness(whole, explainer);
     steps.forEach(readiness::requireCurrent);
     readiness.requireCoders();
     Slice slice = Slice.of(history, steps, this::keptForSure);
+    if (!slice.replayed().isEmpty()) {
+      validate(whole);
+    }
     sayWhatIsReplayed(slice);
     Outcome outcome = execute(slice, () -> {}, FusedRunner.create(), after(NO_LIMIT));
     if (outcome.steps().stream().noneMatch(Step::writesFiles)) {
@@ -165,6 +169,20 @@ public final class Runs {
             screen.notice(
                 "Not writing from the cache of " + caches.nameOf(collection) + ": " + why + "."));
     return doubt.isPresent() ? Optional.empty() : source;
+  }
+
+  /** A cache hides the reads before it from a write, which must not replace their files. */
+  private void validate(Slice slice) {
+    try {
+      slice.open(
+          false,
+          () -> {
+            new Hierarchy(slice.pipeline()).validate();
+            return slice;
+          });
+    } catch (RuntimeException e) {
+      throw explainer.runFailed(slice.steps(), Optional.empty(), e, false);
+    }
   }
 
   /** Neither a cache nor a recording may pass for a fresh result. */

@@ -1,6 +1,7 @@
 package dev.beamlab.session.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beamlab.session.fixture.LocalSession;
 import java.io.IOException;
@@ -48,6 +49,14 @@ class CachesTest {
     session.close();
     TimeZone.setDefault(ZONE);
     Locale.setDefault(LOCALE);
+  }
+
+  @Test
+  void aCacheDoesNotLetAWriteReplaceItsOwnInput() throws IOException {
+    Files.writeString(dir.resolve("own.csv"), "n\n01\n");
+    session.eval("var own = Pipeline.create().apply(Tables.read(dir + \"own.csv\")); cache(own);");
+    assertThatThrownBy(() -> session.eval("run(own.apply(Tables.write(dir + \"own.csv\")));"))
+        .hasMessageContaining("is an input of the step");
   }
 
   @ParameterizedTest

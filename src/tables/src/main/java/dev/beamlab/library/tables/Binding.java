@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.tables.Converter.Present;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.Schema.TypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +21,14 @@ import org.jspecify.annotations.Nullable;
  * show, or else its file's, or else that of the other files.
  */
 final class Binding {
-  private static final int FILE_NAME = -1;
+  private static final Set<TypeName> FRACTIONS =
+      Set.of(TypeName.FLOAT, TypeName.DOUBLE, TypeName.DECIMAL);
+
+  private static final String EMPTY_ROW =
+      "the row has only empty cells, and this field cannot be null. To leave such rows out, add .withoutEmptyRows().";
 
   /** A surveyed column of scalars, at any depth, and the type that it is read as. */
-  private record Surveyed(boolean isNumber, boolean isDate, ColumnGuess guess) {
+  private record Surveyed(boolean isNumber, boolean isFraction, boolean isDate, ColumnGuess guess) {
     /** Its first value whose meaning depends on the notation. */
     ColumnGuess.@Nullable Example ambiguous() {
       return isNumber ? guess.ambiguousNumber : isDate ? guess.ambiguousDate : null;
@@ -61,7 +64,18 @@ final class Binding {
 
   /** Whether a longer survey might change how some value is read. */
   boolean isInDoubt() {
-    return surveyed.stream().anyMatch(column -> column.ambiguous() != null && isOpen(column));
+    return surveyed.stream()
+        .anyMatch(column -> column.ambiguous() != null ? isOpen(column) : showsNothing(column));
+  }
+
+  /**
+   * Whether it is of dates or fractions, and neither it nor its neighbours show how it spells them.
+   */
+  private boolean showsNothing(Surveyed column) {
+    Notation notation = notation(column.guess);
+    return column.isDate
+        ? column.guess.dates == 0 && notation.orders() == 0
+        : column.isFraction && notation.marks() == 0 && !settings.isJson();
   }
 
   private boolean isOpen(Surveyed column) {
@@ -72,9 +86,21 @@ final class Binding {
         : own.marks() == 0 && notation(column.guess).marks() != usual;
   }
 
-  /** Throws if a surveyed value has two readings, since then so may any row. */
+  /** Throws if a surveyed value has two readings or a column two notations, as then any row may. */
   void refuseAmbiguity() {
     for (Surveyed column : surveyed) {
+      ColumnGuess.Example contrary = column.guess.contrary;
+      boolean unsaid =
+          column.isDate ? settings.dateOrder == 0 : column.isNumber && settings.decimalMark == 0;
+      if (contrary != null && unsaid) {
+        throw new Misfit(
+                Misfit.quote(contrary.text())
+                    + (column.isDate
+                        ? " has day and month in another order than the rows above it. Add .withDayFirst() or .withMonthFirst()."
+                        : " has another decimal mark than the rows above it. Add .withDecimalMark('.') or .withDecimalMark(',')."))
+            .in(column.guess.name)
+            .at(survey.file(), contrary.line());
+      }
       ColumnGuess.Example example = column.ambiguous();
       if (example == null) {
         continue;
@@ -86,7 +112,7 @@ final class Binding {
                 ? new DateSpellings(settings.dateFormat).read(example.text(), notation.orders())
                 : Numerals.plain(example.text(), notation.marks(), separator);
       } catch (Misfit e) {
-        throw e.in(column.guess.name).at(survey.file().name(), example.line());
+        throw e.in(column.guess.name).at(survey.file(), example.line());
       }
     }
   }
@@ -116,7 +142,11 @@ final class Binding {
       gather(type.getCollectionElementType(), guess.elements);
     } else {
       Surveyed column =
-          new Surveyed(type.getTypeName().isNumericType(), Scalars.isDate(type), guess);
+          new Surveyed(
+              type.getTypeName().isNumericType(),
+              FRACTIONS.contains(type.getTypeName()),
+              Scalars.isDate(type),
+              guess);
       surveyed.add(column);
       Notation own = guess.notation();
       shown =
@@ -140,7 +170,7 @@ final class Binding {
   private Function<Object, @Nullable Object[]> cells(CsvLayout layout) {
     Schema schema = plan.schema();
     List<String> header = layout.names();
-    int[] sources = header.isEmpty() ? new int[0] : sources(header);
+    int[] sources = header.isEmpty() ? new int[0] : plan.sources(header);
     Converter[] converters = fieldConverters(schema, survey.table(), true);
     String file = survey.file().name();
     List<@Nullable ColumnGuess> guesses = guesses(schema, survey.table());
@@ -148,70 +178,26 @@ final class Binding {
     Shortcut[] shortcuts = new Shortcut[sources.length];
     for (int i = 0; i < shortcuts.length; i++) {
       FieldType type = schema.getField(i).getType();
-      shortcuts[i] = new Shortcut(type, notation(guesses.get(i)), settings, recent);
+      shortcuts[i] =
+          new Shortcut(type, notation(guesses.get(i)), settings, recent, plan.mayBeVersion(i));
+      converters[i] = plan.mayBeVersion(i) ? Versions.refusing(converters[i]) : converters[i];
     }
     int[] used = plan.positions();
     return raw -> {
-      CsvRecords row = (CsvRecords) raw;
+      Records row = (Records) raw;
       @Nullable Object[] values = new Object[used.length];
       for (int i = 0; i < values.length; i++) {
         int field = used[i];
         int source = sources[field];
-        Object value = source == FILE_NAME ? file : shortcuts[field].read(row, source);
+        Object value = source == Plan.FILE_NAME ? file : shortcuts[field].read(row, source);
         try {
-          values[i] = value != null ? value : converters[field].convert(row.cell(source));
+          values[i] = value != null ? value : converters[field].convert(row.value(source));
         } catch (Misfit e) {
-          throw e.in(header.get(source));
+          throw (row.filled == 0 ? new Misfit(EMPTY_ROW) : e).in(header.get(source));
         }
       }
       return values;
     };
-  }
-
-  /** The position in the header of each of the schema's fields. */
-  private int[] sources(List<String> header) {
-    ColumnNames names = new ColumnNames(header);
-
-    Map<String, Integer> positions = new HashMap<>();
-    header.forEach(name -> positions.put(name, positions.size()));
-    Set<String> unused = new HashSet<>(header);
-    int[] sources = new int[plan.schema().getFieldCount()];
-    for (int i = 0; i < sources.length; i++) {
-      String field = plan.schema().nameOf(i);
-      if (field.equals(settings.fileColumn)) {
-        sources[i] = FILE_NAME;
-        continue;
-      }
-      String column =
-          plan.inferred() && names.spellingsOf(field).isEmpty() ? null : names.find(field);
-      if (column == null) {
-        throw noSuchColumn(field, header);
-      }
-      unused.remove(column);
-      sources[i] = requireNonNull(positions.get(column));
-    }
-    if (plan.inferred() && !unused.isEmpty()) {
-      throw differentColumns(header);
-    }
-    return sources;
-  }
-
-  private Misfit noSuchColumn(String field, List<String> columns) {
-    return plan.inferred()
-        ? differentColumns(columns)
-        : new Misfit(
-            String.format(
-                "there is no column for the field %s. The columns are %s. Rename the field, or mark"
-                    + " it with @SchemaFieldName(\"its column\").",
-                Misfit.quote(field), columns));
-  }
-
-  private Misfit differentColumns(List<String> columns) {
-    return new Misfit(
-        String.format(
-            "its columns are %s, but the table's are %s. Read files with different columns"
-                + " separately or into a record, and apply the read again after a header changes.",
-            columns, plan.schema().getFieldNames()));
   }
 
   private Function<Object, @Nullable Object[]> objects() {
@@ -225,7 +211,7 @@ final class Binding {
       if (guesses.get(i) == null
           && survey.complete()
           && !schema.nameOf(i).equals(settings.fileColumn)) {
-        throw noSuchColumn(schema.nameOf(i), List.copyOf(table.fields.keySet()));
+        throw plan.noSuchColumn(schema.nameOf(i), List.copyOf(table.fields.keySet()));
       }
     }
     Converter[] converters = fieldConverters(schema, table, true);
@@ -240,15 +226,11 @@ final class Binding {
 
   private Converter[] fieldConverters(Schema schema, @Nullable ColumnGuess parent, boolean top) {
     List<@Nullable ColumnGuess> guesses = guesses(schema, parent);
-    Set<String> declared = new HashSet<>();
-    if (top) {
-      ColumnNames names = new ColumnNames(schema.getFieldNames());
-      settings.columnTypes.keySet().forEach(name -> declared.addAll(names.closestTo(name)));
-    }
+
     Converter[] converters = new Converter[guesses.size()];
     for (int i = 0; i < converters.length; i++) {
       Schema.Field field = schema.getField(i);
-      boolean inferred = plan.inferred() && !declared.contains(field.getName());
+      boolean inferred = top ? !plan.isDeclared(i) : plan.inferred();
       try {
         converters[i] = converter(field.getType(), guesses.get(i), inferred);
       } catch (Misfit e) {
@@ -269,12 +251,13 @@ final class Binding {
           case ARRAY, ITERABLE -> {
             FieldType element = requireNonNull(type.getCollectionElementType());
             yield nested(
-                array(converter(element, guess == null ? null : guess.elements, inferred)));
+                Converter.array(
+                    converter(element, guess == null ? null : guess.elements, inferred)));
           }
           case MAP -> {
             Converter keys = converter(requireNonNull(type.getMapKeyType()), null, inferred);
             Converter values = converter(requireNonNull(type.getMapValueType()), null, inferred);
-            yield nested(map(keys, values));
+            yield nested(Converter.map(keys, values));
           }
           default -> new Scalars(settings, notation(guess), separator, inferred).scalar(type);
         };
@@ -284,28 +267,8 @@ final class Binding {
   /** In a CSV cell, a list or an object is JSON text. */
   private Present nested(Present present) {
     Converter parsed = Converter.of(present, true);
-    return settings.json
+    return settings.isJson()
         ? present
         : raw -> parsed.convert(raw instanceof String text ? JsonValues.parse(text) : raw);
-  }
-
-  private static Present array(Converter elements) {
-    return raw -> {
-      if (!(raw instanceof List<?> array)) {
-        throw new Misfit(Misfit.quote(raw) + " is not a JSON array.");
-      }
-      List<@Nullable Object> values = new ArrayList<>(array.size());
-      array.forEach(element -> values.add(elements.convert(element)));
-      return values;
-    };
-  }
-
-  private static Present map(Converter keys, Converter values) {
-    return raw -> {
-      Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-      ObjectConverter.asObject(raw)
-          .forEach((key, value) -> map.put(keys.convert(key), values.convert(value)));
-      return map;
-    };
   }
 }

@@ -75,6 +75,15 @@ final class ColumnGuess {
 
   @Nullable Example ambiguousDate;
 
+  /** How many values a sheet said were text, and how many could be addresses. */
+  long texts;
+
+  long addresses;
+  final Versions versions;
+
+  /** The first value that shows another decimal mark, or another order, than one before it. */
+  @Nullable Example contrary;
+
   private int marks;
   private int orders;
 
@@ -86,6 +95,7 @@ final class ColumnGuess {
     this.name = name;
     this.settings = settings;
     this.spellings = spellings;
+    versions = new Versions(name);
   }
 
   ColumnGuess field(String name) {
@@ -97,7 +107,7 @@ final class ColumnGuess {
   }
 
   /** Takes in a cell, with short cuts for the plain numbers and dates that fill most tables. */
-  void addCell(CsvRecords row, int index, long line) {
+  void addCell(Records row, int index, long line) {
     if (isPlainlyText()) {
       return;
     }
@@ -108,20 +118,24 @@ final class ColumnGuess {
       finite = true;
       withPoint.count++;
       withComma.count++;
+      versions.add(whole);
     } else if (usual
         && marks == Notation.POINT
         && withPoint.fractions
-        && whole == CsvRecords.NOT_PLAIN
+        && !versions.arePossible()
+        && whole == Records.NOT_PLAIN
         && hasOnlyPoint(row, index)) {
       values++;
       withPoint.count++;
     } else if (!(usual && dates > 0 && addPlainDate(row, index))) {
-      add(row.cell(index), line);
+      long before = values;
+      add(row.value(index), line);
+      texts += row.isText(index) ? values - before : 0;
     }
   }
 
   /** Takes in a cell if it is a date that says nothing of the order of day and month. */
-  private boolean addPlainDate(CsvRecords row, int index) {
+  private boolean addPlainDate(Records row, int index) {
     Temporal date = spellings.parse(row.characters(), row.start(index), row.end(index), true);
     if (date == null || spellings.needsOrder()) {
       return false;
@@ -137,7 +151,7 @@ final class ColumnGuess {
   }
 
   /** Whether a cell is a plain number with no point that could be grouping thousands. */
-  private static boolean hasOnlyPoint(CsvRecords row, int index) {
+  private static boolean hasOnlyPoint(Records row, int index) {
     int group = row.end(index) - 4;
     return !Double.isNaN(row.plainDecimal(index, '.'))
         && (group < row.start(index) || row.characters()[group] != '.');
@@ -212,6 +226,9 @@ final class ColumnGuess {
         ambiguousDate = new Example(text, line);
       }
     }
+    if (orders == (Notation.DAY_FIRST | Notation.MONTH_FIRST) && contrary == null) {
+      contrary = new Example(text, line);
+    }
     count(date);
     return date != null;
   }
@@ -227,7 +244,7 @@ final class ColumnGuess {
     String comma = point != null && Numerals.isWhole(text) ? point : Numerals.plain(text, ',');
     String either = point == null ? comma : point;
     if (either == null) {
-      if (settings.json || Numerals.nonFinite(text) == null) {
+      if (settings.isJson() || Numerals.nonFinite(text) == null) {
         return false;
       }
       addNumeral(text);
@@ -235,14 +252,19 @@ final class ColumnGuess {
     }
     if (point == null || comma == null) {
       marks |= point == null ? Notation.COMMA : Notation.POINT;
+      addresses += point == null && Numerals.isAddress(text) ? 1 : 0;
+      if (marks == (Notation.POINT | Notation.COMMA) && contrary == null) {
+        contrary = new Example(text, line);
+      }
     } else if (ambiguousNumber == null && !point.equals(comma)) {
       ambiguousNumber = new Example(text, line);
     }
     // A JSON string is text by its writer's choice, though a record may still ask for a number.
-    if (settings.json || Numerals.isCode(either)) {
+    if (settings.isJson() || Numerals.isCode(either)) {
       return false;
     }
     finite = true;
+    versions.add(text);
     if (point != null) {
       withPoint.add(point);
     }
@@ -255,7 +277,7 @@ final class ColumnGuess {
 
   private boolean addBoolean(String text) {
     boolean found =
-        !settings.json && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
+        !settings.isJson() && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
     booleans += found ? 1 : 0;
     return found;
   }

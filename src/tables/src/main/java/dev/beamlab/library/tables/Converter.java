@@ -1,5 +1,9 @@
 package dev.beamlab.library.tables;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a cell's text, or a value as {@link JsonValues} gives it, into a value for a Row. */
@@ -22,6 +26,26 @@ interface Converter {
                 + " Optional.");
       }
       return value;
+    };
+  }
+
+  static Present array(Converter elements) {
+    return raw -> {
+      if (!(raw instanceof List<?> array)) {
+        throw new Misfit(Misfit.quote(raw) + " is not a JSON array.");
+      }
+      List<@Nullable Object> values = new ArrayList<>(array.size());
+      array.forEach(element -> values.add(elements.convert(element)));
+      return values;
+    };
+  }
+
+  static Present map(Converter keys, Converter values) {
+    return raw -> {
+      Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+      ObjectConverter.asObject(raw)
+          .forEach((key, value) -> map.put(keys.convert(key), values.convert(value)));
+      return map;
     };
   }
 }

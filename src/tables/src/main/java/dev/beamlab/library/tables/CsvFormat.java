@@ -9,20 +9,35 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A header and rows, in a form from which {@link CsvRecords} gets the same values back. */
 final class CsvFormat<T> extends Format<T> implements QuoteStrategy {
+  private static final Logger LOG = LoggerFactory.getLogger(CsvFormat.class);
+
   /** Where semicolons separate, spreadsheets and our reader expect a decimal comma. */
   private static final char DECIMAL_COMMA_SEPARATOR = ';';
 
   private final char separator;
   private final boolean byteOrderMark;
+  private final boolean verbatim;
+  private final String path;
   private transient @Nullable CsvWriter csv;
+  private transient boolean reported;
 
-  CsvFormat(Columns declared, List<Column> columns, char separator, boolean byteOrderMark) {
+  CsvFormat(
+      Columns declared,
+      List<Column> columns,
+      char separator,
+      boolean byteOrderMark,
+      boolean verbatim,
+      String path) {
     super(declared, columns);
     this.separator = separator;
     this.byteOrderMark = byteOrderMark;
+    this.verbatim = verbatim;
+    this.path = path;
   }
 
   static void checkSeparator(char separator) {
@@ -89,6 +104,18 @@ final class CsvFormat<T> extends Format<T> implements QuoteStrategy {
       String number = value.toString();
       return separator == DECIMAL_COMMA_SEPARATOR ? number.replace('.', ',') : number;
     }
-    return value == null ? null : Formulas.escape(JsonValues.text(value));
+    if (value == null) {
+      return null;
+    }
+    String text = JsonValues.text(value);
+    String cell = verbatim ? text : Formulas.escape(text);
+    if (cell.length() > text.length() && !reported) {
+      reported = true;
+      LOG.warn(
+          "{}: text that a spreadsheet would compute, such as {}, is written with a leading apostrophe. Tables removes it again, and other readers do not. To write it as it is, add .verbatim().",
+          path,
+          Misfit.quote(text));
+    }
+    return cell;
   }
 }

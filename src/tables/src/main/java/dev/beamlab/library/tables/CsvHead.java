@@ -16,7 +16,8 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out a CSV file's separator, quoting and column names from its first records.
+ * Works out the separator, quoting and column names of a CSV file or a sheet from its first
+ * records.
  *
  * @param declared the columns that the user asked for, which help to find the header
  */
@@ -34,10 +35,12 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
       @Nullable IllegalArgumentException fault) {}
 
   CsvLayout layout() throws IOException {
-    char hinted = hintedSeparator();
+    boolean sheet = file.kind == FileKind.XLSX;
+    char hinted = sheet ? 0 : hintedSeparator();
     long start = Math.max(settings.headerLine, hinted == 0 ? 1 : 2);
     char given = settings.separator != 0 ? settings.separator : hinted;
-    Reading reading = given != 0 ? read(given, start) : bestReading(start);
+    Reading reading =
+        sheet ? readSheet(start) : given != 0 ? read(given, start) : bestReading(start);
     List<HeadRow> rows = reading.rows;
     if (rows.isEmpty() && reading.fault != null) {
       throw reading.fault;
@@ -45,16 +48,36 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
     List<String> names = settings.columnNames;
     if (names != null || rows.isEmpty()) {
       names = names == null ? List.of() : names;
-      return new CsvLayout(settings, reading.separator, reading.quotes, names, 0, start);
+      return new CsvLayout(
+          settings, reading.separator, reading.quotes, names, 0, start, 0, List.of());
     }
     int index =
         settings.headerLine != 0 ? 0 : new HeaderSearch(file, settings, rows).find(declared);
     HeadRow header = rows.get(index);
-    names = names(header, rows.subList(index + 1, rows.size()));
+    List<HeadRow> table = rows.subList(index, rows.size());
+    IntPredicate empty = column -> table.stream().allMatch(row -> row.cell(column).isEmpty());
+    int firstColumn = 0;
+    while (sheet && empty.test(firstColumn)) {
+      firstColumn++;
+    }
+    int end = header.cells().size();
+    // Spreadsheets add empty columns at the end.
+    while (empty.test(end - 1)) {
+      end--;
+    }
+    names = names(header.cells().subList(firstColumn, end));
     Quotes quotes = header.needlesslyQuoted() ? Quotes.ALWAYS : reading.quotes;
     char separator = given == 0 && header.cells().size() == 1 ? 0 : reading.separator;
     HeadRow last = settings.unitsRow && index + 1 < rows.size() ? rows.get(index + 1) : header;
-    return new CsvLayout(settings, separator, quotes, names, header.line(), last.nextLine());
+    return new CsvLayout(
+        settings,
+        separator,
+        quotes,
+        names,
+        header.line(),
+        last.nextLine(),
+        firstColumn,
+        List.copyOf(rows.subList(0, index)));
   }
 
   /** The separator that a first line such as {@code sep=;} gives to Excel, or 0. */
@@ -108,12 +131,13 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
    * Whether the first row of the usual width is words, as a header is and a row of lists is not.
    */
   private static boolean splitsHeader(Reading reading) {
-    int usual = HeadRow.width(reading.rows);
+    List<HeadRow> rows = HeadRow.withoutComments(reading.rows);
+    int usual = HeadRow.width(rows);
     int first = 0;
-    while (reading.rows.get(first).cells().size() != usual) {
+    while (rows.get(first).cells().size() != usual) {
       first++;
     }
-    return first == 0 || reading.rows.get(first).typedCells() == 0;
+    return first == 0 || rows.get(first).typedCells() == 0;
   }
 
   private static int regularRows(Reading reading) {
@@ -140,13 +164,31 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
     return regular && unquoted.rows.get(0).cells().size() > 1 ? unquoted : reading;
   }
 
+  /** As a spreadsheet would save it, with as many cells in each row as in the widest. */
+  private Reading readSheet(long start) throws IOException {
+    Reading sheet =
+        read(new SheetRecords(file, settings, start, 0, 0), '\0', Quotes.MINIMAL, start);
+    int width = sheet.rows.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
+    sheet.rows.replaceAll(row -> row.paddedTo(width));
+    return sheet;
+  }
+
   private Reading read(char separator, Quotes quotes, long start) throws IOException {
+    return read(
+        new CsvRecords(file.fromLine(start), separator, quotes, settings),
+        separator,
+        quotes,
+        start);
+  }
+
+  private Reading read(Records records, char separator, Quotes quotes, long start)
+      throws IOException {
     List<HeadRow> rows = new ArrayList<>();
     long chars = 0;
-    try (CsvRecords records = new CsvRecords(file.fromLine(start), separator, quotes)) {
+    try (records) {
       try {
         while (rows.size() < RECORDS && (rows.size() < 3 || chars < CHARS) && records.next()) {
-          HeadRow row = HeadRow.of(records, start - 1 + records.line());
+          HeadRow row = new HeadRow(records, start - 1 + records.line);
           if (row.filled() > 0) {
             rows.add(row);
             chars += row.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
@@ -154,26 +196,18 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
         }
         return new Reading(separator, quotes, rows, null);
       } catch (Misfit e) {
-        return new Reading(separator, quotes, rows, e.at(file.name(), start - 1 + records.line()));
+        return new Reading(separator, quotes, rows, e.at(file, start - 1 + records.line));
       }
     }
   }
 
-  /** The header's names made unique, without the empty columns that spreadsheets add at the end. */
-  private static List<String> names(HeadRow header, List<HeadRow> data) {
-    IntPredicate empty =
-        column ->
-            header.cell(column).isEmpty()
-                && data.stream().allMatch(row -> row.cell(column).isEmpty());
-    int width = header.cells().size();
-    while (empty.test(width - 1)) {
-      width--;
-    }
-    List<String> given = header.cells().stream().map(String::strip).toList();
+  /** The header's names made unique. */
+  private static List<String> names(List<String> header) {
+    List<String> given = header.stream().map(String::strip).toList();
     Set<String> taken = new HashSet<>(given);
     Set<String> used = new HashSet<>();
     List<String> names = new ArrayList<>();
-    for (int i = 0; i < width; i++) {
+    for (int i = 0; i < given.size(); i++) {
       String name = given.get(i);
       if (name.isEmpty() || !used.add(name)) {
         String stem = name.isEmpty() ? "column" : name;

@@ -14,6 +14,7 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,12 +64,18 @@ final class DateSpellings {
       return date;
     }
     Temporal monthFirst = parse(value, false);
-    if (date == null || monthFirst == null || date.equals(monthFirst)) {
-      return date == null ? monthFirst : date;
+    if (Objects.equals(date, monthFirst)) {
+      return date;
     }
     // Where dates are written with dots, the day comes first.
-    if (orders == 0 && value.charAt(Numerals.skipDigits(value, 0)) == '.') {
+    if (orders == 0 && date != null && value.charAt(Numerals.skipDigits(value, 0)) == '.') {
       return date;
+    } else if (date == null || monthFirst == null) {
+      // Other rows, perhaps on another worker, could be read in the other order.
+      throw new Misfit(
+          String.format(
+              "%s has the %s first, which the first rows do not show. Add .with%sFirst().",
+              Misfit.quote(value), date == null ? "month" : "day", date == null ? "Month" : "Day"));
     }
     throw new Misfit(
         String.format(

@@ -44,12 +44,18 @@ abstract class Format<T> extends DoFn<T, String> {
 
   @ProcessElement
   public void process(@Element T element, OutputReceiver<String> out) throws IOException {
+    out.output(text(PlainValues.all(values(declared, columns, element), columns, false)));
+  }
+
+  /** An element's values, as a Row holds them. */
+  static @Nullable Object[] values(
+      Columns declared, List<Column> columns, @Nullable Object element) {
     Columns.Cells cells = declared.cells(element);
     @Nullable Object[] row = new Object[columns.size()];
     for (int i = 0; i < row.length; i++) {
-      row[i] = PlainValues.of(cells.get(columns.get(i)), columns.get(i).type());
+      row[i] = cells.get(columns.get(i));
     }
-    out.output(text(row));
+    return row;
   }
 
   /**
@@ -67,6 +73,10 @@ abstract class Format<T> extends DoFn<T, String> {
       this.head = head;
       this.between = between;
       this.tail = tail;
+    }
+
+    TextSink copy() {
+      return new TextSink(head, between, tail);
     }
 
     @Override

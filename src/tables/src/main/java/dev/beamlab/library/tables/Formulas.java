@@ -1,16 +1,25 @@
 package dev.beamlab.library.tables;
 
+import java.util.regex.Pattern;
+
 /**
- * Keeps spreadsheets from running text. Text that would start a formula gets a leading apostrophe.
- * So does such text that has apostrophes already, which lets a reader undo the change exactly.
+ * Keeps spreadsheets from running text. Text that would start a formula gets a leading apostrophe,
+ * unless it is only a sign and figures, as -3 is. A reader removes an apostrophe before any such
+ * start, so text that has one there already gets another.
  */
 final class Formulas {
   private static final String STARTS = "=+-@\t\r\n\uff1d\uff0b\uff0d\uff20";
 
+  /** Signs or a sign and figures, with no operator between them: -, -3.5, +49 30 123456, -1e5. */
+  private static final Pattern INERT =
+      Pattern.compile(
+          "\\s*+(?:[-+]*+|[-+][\\d .,]++(?:[eE][-+]?\\d++)?%?)\\s*+|\\s++[^-+=@\uff1d\uff0b\uff0d\uff20].*+",
+          Pattern.DOTALL);
+
   private Formulas() {}
 
   static String escape(String text) {
-    return needsEscape(text) ? "'" + text : text;
+    return needsEscape(text) && !INERT.matcher(text).matches() ? "'" + text : text;
   }
 
   static String unescape(String cell) {

@@ -1,16 +1,32 @@
 package dev.beamlab.library.tables;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.schemas.Schema;
 
-/** One of a CSV file's first records, which may be a title, the header or data. */
-record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean spaced) {
+/**
+ * One of the first records of a CSV file or a sheet, which may be a title, the header or data.
+ *
+ * @param nextLine the line after it
+ * @param texts the columns that the file says are text
+ */
+record HeadRow(
+    List<String> cells,
+    long line,
+    long nextLine,
+    boolean startsQuoted,
+    boolean spaced,
+    Set<Integer> texts) {
+  private static final Pattern FIGURES = Pattern.compile("\\P{L}*\\d\\P{L}*");
+
   /** What a cell looks like. */
   enum Look {
     EMPTY,
@@ -23,14 +39,43 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
     }
   }
 
-  static HeadRow of(CsvRecords record, long line) {
-    List<String> cells = new ArrayList<>();
-    for (int i = 0; i < record.count(); i++) {
-      cells.add(Objects.requireNonNullElse(record.cell(i), ""));
-    }
-    boolean quoted = !cells.isEmpty() && record.startsQuoted();
+  HeadRow(Records record, long line) {
+    this(
+        IntStream.range(0, record.count())
+            .mapToObj(i -> Objects.requireNonNullElse(record.cell(i), ""))
+            .toList(),
+        line,
+        line + record.lines(),
+        record.count() > 0 && record.startsQuoted(),
+        record.spaced(),
+        IntStream.range(0, record.count())
+            .filter(record::isText)
+            .boxed()
+            .collect(Collectors.toSet()));
+  }
+
+  HeadRow paddedTo(int width) {
     return new HeadRow(
-        cells, line, quoted && !CsvFormat.needsQuotes(cells.get(0)), record.spaced());
+        IntStream.range(0, width).mapToObj(this::cell).toList(),
+        line,
+        nextLine,
+        startsQuoted,
+        spaced,
+        texts);
+  }
+
+  boolean needlesslyQuoted() {
+    return startsQuoted && !CsvFormat.needsQuotes(cell(0));
+  }
+
+  boolean mayBeComment() {
+    return !startsQuoted && !texts.contains(0) && cell(0).startsWith("#");
+  }
+
+  /** The rows that cannot be comments, if they are enough for a table. */
+  static List<HeadRow> withoutComments(List<HeadRow> rows) {
+    List<HeadRow> rest = rows.stream().filter(row -> !row.mayBeComment()).toList();
+    return rest.size() > 1 ? rest : rows;
   }
 
   /** The most common measure of the rows, and the largest of those that are equally common. */
@@ -51,7 +96,7 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
 
   /** The number of cells that the rows of the table usually have. */
   static int width(List<HeadRow> rows) {
-    return usual(belowTitles(rows), row -> row.cells.size());
+    return usual(belowTitles(withoutComments(rows)), row -> row.cells.size());
   }
 
   String cell(int column) {
@@ -62,9 +107,17 @@ record HeadRow(List<String> cells, long line, boolean needlesslyQuoted, boolean 
     return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
   }
 
-  /** The line after this record. */
-  long nextLine() {
-    return line + (String.join(",", cells) + ",").lines().count();
+  /** Whether two cells are both numbers, dates, truth values, or figures such as 12:30 and $5. */
+  boolean isValueLike(HeadRow other, int column) {
+    String cell = cell(column);
+    String its = other.cell(column);
+    if (texts.contains(column) || look(column) != other.look(column)) {
+      return false;
+    }
+    return look(column).isTyped()
+        || Stream.of(cell, its)
+            .allMatch(text -> text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))
+        || Stream.of(cell, its).allMatch(FIGURES.asMatchPredicate());
   }
 
   Look look(int column) {

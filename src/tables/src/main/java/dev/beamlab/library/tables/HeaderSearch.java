@@ -3,18 +3,22 @@ package dev.beamlab.library.tables;
 import dev.beamlab.library.tables.HeadRow.Look;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the header among a CSV file's first records. Whatever is above it is left out, so a record
- * is passed over only if it is narrower than the table, and doubt is an error.
+ * Finds the header among a file's first records. Whatever is above it is left out, so a record is
+ * passed over only if it is narrower than the table, and doubt is an error.
  *
  * @param rows none of which is empty
  */
 record HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
   static final int MAX_ROWS_ABOVE = 50;
+
+  /** As programs name columns, and as nobody writes a title. */
+  private static final Pattern IDENTIFIER = Pattern.compile("[a-z][a-z0-9_]*");
 
   /** The index of the header. */
   int find(@Nullable Schema declared) {
@@ -24,13 +28,47 @@ record HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
         return i;
       }
     }
+    int width = HeadRow.width(rows);
+    List<HeadRow> others = rows.stream().filter(row -> !isComment(row, width)).toList();
+    return rows.indexOf(others.get(new HeaderSearch(file, settings, others).unnamed()));
+  }
+
+  /** The header, if no field names it and no row is plainly a comment. */
+  private int unnamed() {
+    int searched = Math.min(rows.size(), MAX_ROWS_ABOVE);
     int header = byShape();
-    if (looksLikeData(header)) {
+    boolean shown = typedColumnsBelow(header).length > 0;
+    if (header == 1
+        && !shown
+        && !followsGap(header)
+        && rows.get(0).filled() == 1
+        && IDENTIFIER.matcher(rows.get(0).cell(0)).matches()) {
+      return 0;
+    }
+    if (looksLikeData(header, shown)) {
       throw doubt(
           header,
           " looks like data, not like a header. If the file has no header, name its"
               + " columns with .withoutHeader(\"a\", \"b\", ...). Otherwise add"
               + " .withHeaderLine(n), and .withSeparator(c) if the cells are split wrongly.");
+    }
+    HeadRow found = rows.get(header);
+    int above = header > 0 && !shown && !followsGap(header) ? header - 1 : firstLikeData(header);
+    if (above >= 0) {
+      throw doubt(
+          above,
+          String.format(
+              " could be a title, or part of the table. Add .withHeaderLine(%d) if the header is %s, or .withHeaderLine(%d) if it is the first line.",
+              found.line(), Misfit.quote(String.join(" | ", found.cells())), rows.get(0).line()));
+    }
+    if (found.mayBeComment()
+        && found.cell(0).length() > 1
+        && (!shown || found.spaced() || found.filled() == 1)) {
+      throw doubt(
+          header,
+          String.format(
+              " could be a comment or the header. Add .withComments('#') if it is a comment, or .withHeaderLine(%d) if it is the header.",
+              found.line()));
     }
     for (int i = header + (settings.unitsRow ? 2 : 1); i < searched; i++) {
       if (looksLikeSecondHeader(header, i)) {
@@ -46,10 +84,21 @@ record HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
     return header;
   }
 
+  /** The first of two rows above the header with numbers in the same column, or -1. */
+  private int firstLikeData(int header) {
+    for (int i = 0; i + 1 < header; i++) {
+      List<HeadRow> pair = rows.subList(i, i + 2);
+      if (IntStream.range(0, rows.get(i).cells().size())
+          .anyMatch(column -> pair.stream().allMatch(row -> row.look(column) == Look.NUMBER))) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
   private IllegalArgumentException doubt(int index, String reason) {
     HeadRow row = rows.get(index);
-    return new Misfit(Misfit.quote(String.join(" | ", row.cells())) + reason)
-        .at(file.name(), row.line());
+    return new Misfit(Misfit.quote(String.join(" | ", row.cells())) + reason).at(file, row.line());
   }
 
   private int byShape() {
@@ -106,25 +155,37 @@ record HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
   }
 
   private static boolean isComment(HeadRow row, int width) {
-    return row.cell(0).startsWith("#") && row.cells().size() != width;
+    return row.mayBeComment() && row.cells().size() != width;
   }
 
   private boolean followsGap(int index) {
     return index > 0 && rows.get(index).line() > rows.get(index - 1).nextLine();
   }
 
-  /** Whether a cell is of the same kind as the numbers or dates below it, years apart. */
-  private boolean looksLikeData(int index) {
+  /**
+   * Whether a cell is a value of the same kind as one below it, years apart. Where no column has
+   * {@code shown} it to be the header, a word that comes again and again below itself counts too.
+   */
+  private boolean looksLikeData(int index, boolean shown) {
     HeadRow row = rows.get(index);
     List<HeadRow> below = rows.subList(index + 1, rows.size());
-    if (below.isEmpty()) {
-      return index > 0 && row.typedCells() > 0;
-    }
-    for (int column : typedColumnsBelow(index)) {
-      boolean alike = below.stream().anyMatch(data -> data.look(column) == row.look(column));
+    for (int i = 0; i < row.cells().size(); i++) {
+      int column = i;
+      String cell = row.cell(column);
       boolean yearHeading =
-          isYear(row.cell(column)) && !below.stream().allMatch(data -> isYear(data.cell(column)));
-      if (row.look(column).isTyped() && alike && !yearHeading) {
+          isYear(cell)
+              && (below.isEmpty()
+                  ? index == 0
+                  : !below.stream().allMatch(data -> isYear(data.cell(column))));
+      boolean value =
+          below.isEmpty()
+              ? row.isValueLike(row, column)
+              : below.stream().anyMatch(data -> row.isValueLike(data, column));
+      long repeats =
+          below.stream()
+              .filter(data -> data.cell(column).equals(cell) && !data.cells().equals(row.cells()))
+              .count();
+      if (!yearHeading && (value || (!shown && !cell.isBlank() && repeats > 1))) {
         return true;
       }
     }
@@ -156,7 +217,10 @@ record HeaderSearch(TableFile file, ReadSettings settings, List<HeadRow> rows) {
     List<HeadRow> below = rows.subList(index + 1, rows.size());
     return IntStream.range(0, rows.get(index).cells().size())
         .filter(column -> below.stream().allMatch(row -> !isWord(row, column)))
-        .filter(column -> below.stream().anyMatch(row -> row.look(column).isTyped()))
+        .filter(
+            column ->
+                below.stream()
+                    .anyMatch(row -> row.look(column).isTyped() && !row.texts().contains(column)))
         .toArray();
   }
 

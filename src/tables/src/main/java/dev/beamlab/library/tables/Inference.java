@@ -1,11 +1,16 @@
 package dev.beamlab.library.tables;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
@@ -37,34 +42,57 @@ final class Inference {
     if (columns.size() > ColumnGuess.MAX_COLUMNS) {
       throw new Misfit("there are more than " + ColumnGuess.MAX_COLUMNS + " columns.");
     }
-    Map<String, FieldType> declared = new LinkedHashMap<>();
-    ColumnNames names = new ColumnNames(columns.keySet());
+    Inference inference = new Inference(settings);
+    return schema(
+        columns.keySet(),
+        name -> inference.type(name, requireNonNull(columns.get(name))),
+        settings);
+  }
+
+  /** The schema of these columns, with what the user said of their types and of the file column. */
+  static Schema schema(
+      Collection<String> columns, Function<String, FieldType> types, ReadSettings settings) {
+    Map<String, FieldType> declared = new HashMap<>();
+    ColumnNames names = new ColumnNames(columns);
     settings.columnTypes.forEach(
         (name, type) -> {
           String column = names.find(name);
           if (column == null) {
             throw new Misfit(
-                "there is no column " + Misfit.quote(name) + " among " + columns.keySet() + ".");
+                "there is no column " + Misfit.quote(name) + " among " + columns + ".");
           }
           declared.put(column, type);
         });
-    Schema.Builder schema = new Inference(settings).fields(columns, declared);
+    Schema.Builder schema = Schema.builder();
+    columns.forEach(name -> schema.addNullableField(name, declared.computeIfAbsent(name, types)));
     if (settings.fileColumn == null) {
       return schema.build();
-    } else if (columns.containsKey(settings.fileColumn)) {
+    } else if (columns.contains(settings.fileColumn)) {
       throw new Misfit("the file has this column already. Give .withFileColumn another name.")
           .in(settings.fileColumn);
     }
     return schema.addStringField(settings.fileColumn).build();
   }
 
-  private Schema.Builder fields(Map<String, List<Part>> columns, Map<String, FieldType> declared) {
+  /** The columns of numbers that a value beyond the surveys could still show to be versions. */
+  static Set<String> possibleVersions(List<Survey> surveys) {
+    Map<String, List<Part>> columns =
+        columns(surveys.stream().map(survey -> new Part(survey, survey.table())).toList());
+    columns
+        .entrySet()
+        .removeIf(
+            column ->
+                !Versions.together(
+                        column.getKey(),
+                        column.getValue().stream().map(part -> part.guess.versions))
+                    .areOpen());
+    return Set.copyOf(columns.keySet());
+  }
+
+  private Schema fields(Map<String, List<Part>> columns) {
     Schema.Builder schema = Schema.builder();
-    columns.forEach(
-        (name, parts) ->
-            schema.addNullableField(
-                name, declared.containsKey(name) ? declared.get(name) : type(name, parts)));
-    return schema;
+    columns.forEach((name, parts) -> schema.addNullableField(name, type(name, parts)));
+    return schema.build();
   }
 
   /** Lines up the files' columns by name, keeping the first file's spelling and order. */
@@ -85,14 +113,15 @@ final class Inference {
 
   private FieldType type(String name, List<Part> all) {
     List<Part> parts = all.stream().filter(part -> part.guess.values > 0).toList();
-    if (parts.isEmpty()) {
+    if (parts.stream().allMatch(p -> p.guess.texts == p.guess.values)
+        || parts.stream().allMatch(p -> p.guess.addresses == p.guess.values)) {
       return FieldType.STRING;
     }
     if (parts.stream().allMatch(part -> part.guess.objects == part.guess.values)) {
       Map<String, List<Part>> columns = columns(parts);
       return columns.isEmpty() || columns.size() > ColumnGuess.MAX_COLUMNS
           ? FieldType.STRING
-          : FieldType.row(fields(columns, Map.of()).build());
+          : FieldType.row(fields(columns));
     }
     if (parts.stream().allMatch(part -> part.guess.arrays == part.guess.values)) {
       List<Part> elements =
@@ -103,6 +132,10 @@ final class Inference {
     }
     if (parts.stream().allMatch(part -> part.guess.booleans == part.guess.values)) {
       return FieldType.BOOLEAN;
+    }
+    if (settings.dateOrder == 0
+        && parts.stream().anyMatch(part -> part.guess.dates > 0 && part.guess.contrary != null)) {
+      return FieldType.STRING;
     }
     if (parts.stream().allMatch(part -> part.guess.instants == part.guess.values)) {
       return FieldType.logicalType(new NanosInstant());
@@ -115,6 +148,17 @@ final class Inference {
     }
     if (parts.stream().allMatch(part -> numbers(part).count == part.guess.values)
         && parts.stream().anyMatch(part -> part.guess.finite)) {
+      String version =
+          Versions.together(name, parts.stream().map(part -> part.guess.versions)).telling();
+      if (version != null) {
+        LOG.warn(
+            "{}: column {} is read as text, because {} looks like a version and as a number would lose its last zero. For numbers, add .withColumn({}, FieldType.DOUBLE).",
+            parts.get(0).survey.file().name(),
+            Misfit.quote(name),
+            version,
+            Misfit.quote(name));
+        return FieldType.STRING;
+      }
       return numberType(parts.stream().map(this::numbers).toList());
     }
     warnOfStrayWord(name, parts);
@@ -157,7 +201,9 @@ final class Inference {
   /** Dots alone, as in 192.168.100.200, group thousands only where semicolons separate. */
   private static boolean isNumeric(ColumnGuess guess, char separator) {
     return guess.withPoint.count == guess.values
-        || (guess.withComma.count == guess.values && (guess.decimalCommas || separator == ';'));
+        || (guess.withComma.count == guess.values
+            && guess.addresses < guess.values
+            && (guess.decimalCommas || separator == ';'));
   }
 
   /** Warns if a few words among numbers or dates keep a column from their type. */
@@ -167,10 +213,11 @@ final class Inference {
       boolean few = part.guess.words * 4 <= part.guess.values;
       if (word != null && few && Numerals.plain(word.text(), '.') == null) {
         LOG.warn(
-            "{}: column {} is read as text because line {} has {}. If that stands for a missing"
+            "{}: column {} is read as text because {} {} has {}. If that stands for a missing"
                 + " value, name it in .withNullValues(...).",
             part.survey.file().name(),
             Misfit.quote(name),
+            part.survey.file().kind.unit(),
             word.line(),
             Misfit.quote(word.text()));
         return;

@@ -29,6 +29,9 @@ final class JsonValues {
 
   static final int MAX_ROW_CHARS = 64 << 20;
 
+  /** Beam's coders and schemas recurse, with several calls for each level. */
+  private static final int MAX_DEPTH = 64;
+
   private JsonValues() {}
 
   /** The one value that {@code text} holds. */
@@ -57,15 +60,25 @@ final class JsonValues {
 
   /** The value that starts at the parser's current token. */
   static @Nullable Object read(JsonParser parser) throws IOException {
+    return read(parser, 0);
+  }
+
+  private static @Nullable Object read(JsonParser parser, int depth) throws IOException {
+    if (depth > MAX_DEPTH) {
+      throw new Misfit("the row is nested more than " + MAX_DEPTH + " levels deep.");
+    }
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (String key; (key = parser.nextFieldName()) != null; ) {
           parser.nextToken();
           int size = object.size();
-          object.put(key, read(parser));
+          object.put(key, read(parser, depth + 1));
           if (object.size() == size) {
-            throw new JsonParseException(parser, "The key " + Misfit.quote(key) + " is repeated");
+            throw new Misfit(
+                "the key "
+                    + Misfit.quote(key)
+                    + " comes twice in one object, and a column holds one value.");
           }
         }
         yield object;
@@ -73,7 +86,7 @@ final class JsonValues {
       case START_ARRAY -> {
         List<@Nullable Object> array = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          array.add(read(parser));
+          array.add(read(parser, depth + 1));
         }
         yield array;
       }

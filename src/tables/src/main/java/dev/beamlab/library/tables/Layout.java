@@ -15,10 +15,15 @@ sealed interface Layout permits CsvLayout, JsonLayout {
   /** Whether {@link #rows} can also start at any later row. */
   boolean isSplittable();
 
-  /** The offset of the first row at or after {@code offset}. */
+  /** The offset of a row at or after {@code offset}, at which the file may be cut. */
   long rowAtOrAfter(RowStarts starts, long offset, long firstRow) throws IOException;
 
   RawRows rows(Reader text) throws IOException;
+
+  /** All the rows. */
+  default RawRows rows(TableFile file) throws IOException {
+    return rows(file.fromLine(firstLine()));
+  }
 
   /** Adds the first rows to {@code table}, and says whether they were all the rows. */
   boolean survey(RawRows rows, long chars, ColumnGuess table) throws IOException;

@@ -29,9 +29,9 @@ final class Misfit extends RuntimeException {
     return new Misfit(reason, column == null ? name : name + "." + column);
   }
 
-  /** The error that stops a read at a line. */
-  IllegalArgumentException at(String file, long line) {
-    return at(file + ", line " + line);
+  /** The error that stops a read at a line or a row. */
+  IllegalArgumentException at(TableFile file, long line) {
+    return at(file.kind.place(file.name(), line));
   }
 
   /** The error that stops a read, for a fault of a file as a whole. */

@@ -3,6 +3,8 @@ package dev.beamlab.library.tables;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns numbers as people write them, such as {@code 1.234,5}, into numbers as Java reads them. */
@@ -14,6 +16,9 @@ final class Numerals {
   private static final int PHONE_DIGITS = 7;
   private static final int EXACT_WHOLE_DIGITS = 15;
   private static final int DOUBLE_DIGITS = 17;
+
+  private static final Pattern ADDRESS =
+      Pattern.compile("([01]?\\d?\\d|2[0-4]\\d|25[0-5])(\\.([01]\\d\\d|2[0-4]\\d|25[0-5])){3}");
 
   private Numerals() {}
 
@@ -33,8 +38,18 @@ final class Numerals {
       return withPoint;
     }
     String withComma = plain(text, ',');
-    if (withPoint == null || withComma == null || withPoint.equals(withComma)) {
-      return withPoint == null ? withComma : withPoint;
+    if (Objects.equals(withPoint, withComma)) {
+      return withPoint;
+    } else if (withPoint == null || withComma == null) {
+      // Other rows, perhaps on another worker, are read with the usual mark.
+      String usual = separator == ';' ? withComma : withPoint;
+      if (usual == null) {
+        throw new Misfit(
+            String.format(
+                "%s has the decimal mark '%s', which the first rows do not show. Add .withDecimalMark('%2$s').",
+                Misfit.quote(text), withPoint == null ? ',' : '.'));
+      }
+      return usual;
     }
     // Programs separate cells with semicolons because the comma is their decimal mark.
     boolean hasComma = text.indexOf(',') >= 0;
@@ -71,7 +86,8 @@ final class Numerals {
     boolean fraction = at < end && text.charAt(at) == mark;
     if (fraction) {
       int after = skipDigits(text, at + 1);
-      if (after == at + 1) {
+      // Fortran writes 731.E+02.
+      if (after == at + 1 && (after == end || !isExponent(text, after))) {
         return null;
       }
       digits += after - at - 1;
@@ -93,6 +109,11 @@ final class Numerals {
     int digits = skipDigits(plain, start) - start;
     return (digits > 1 && plain.charAt(start) == '0')
         || (first == '+' && digits >= PHONE_DIGITS && isWhole(plain));
+  }
+
+  /** Whether it could be an IPv4 address, as 192.168.100.200 could. */
+  static boolean isAddress(String text) {
+    return ADDRESS.matcher(text).matches();
   }
 
   /** Whether a number is nothing but a sign and digits. */

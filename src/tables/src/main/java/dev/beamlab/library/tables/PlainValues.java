@@ -1,5 +1,7 @@
 package dev.beamlab.library.tables;
 
+import dev.beamlab.library.elements.Column;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -21,6 +23,26 @@ import org.jspecify.annotations.Nullable;
 /** Turns a Row's values into the maps, lists, strings, numbers and booleans that get written. */
 final class PlainValues {
   private PlainValues() {}
+
+  /**
+   * Changes a row's values in place.
+   *
+   * @param forSheet whether dates and times stay as they are, and lists and objects become JSON
+   */
+  static @Nullable Object[] all(@Nullable Object[] row, List<Column> columns, boolean forSheet) {
+    for (int i = 0; i < row.length; i++) {
+      if (forSheet && row[i] instanceof ReadableInstant joda) {
+        row[i] = Instant.ofEpochMilli(joda.getMillis());
+      } else if (!(forSheet && row[i] instanceof TemporalAccessor)) {
+        Object plain = of(row[i], columns.get(i).type());
+        row[i] =
+            forSheet && (plain instanceof Map || plain instanceof List)
+                ? JsonValues.text(plain)
+                : plain;
+      }
+    }
+    return row;
+  }
 
   private static Map<String, @Nullable Object> of(Row row) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();

@@ -13,7 +13,7 @@ interface RawRows extends Closeable {
   boolean next() throws IOException;
 
   /**
-   * The row: the {@link CsvRecords} that stands at it for CSV, and a map for JSON.
+   * The row: the {@link Records} that stands at it for CSV, and a map for JSON.
    *
    * @throws Misfit if this row alone is broken
    */
@@ -22,6 +22,11 @@ interface RawRows extends Closeable {
   /** Whether the row is labelled as one of totals, and the user has not said what to do then. */
   default boolean mayHoldTotals() {
     return false;
+  }
+
+  /** After the last row: how many rows of empty cells followed it. */
+  default int emptyAtEnd() {
+    return 0;
   }
 
   /** The row as text. */

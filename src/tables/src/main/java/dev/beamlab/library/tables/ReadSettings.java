@@ -14,7 +14,7 @@ final class ReadSettings implements Serializable, Cloneable {
   /** How much text is surveyed to infer a schema, over all files. */
   static final long DEFAULT_SAMPLE = 4 << 20;
 
-  final boolean json;
+  final FileKind kind;
   String charset = "UTF-8";
   long sampleSize = DEFAULT_SAMPLE;
   boolean splitting = true;
@@ -34,6 +34,11 @@ final class ReadSettings implements Serializable, Cloneable {
 
   char separator;
   boolean quotes = true;
+  boolean backslashEscapes;
+  char comment;
+  boolean verbatim;
+  boolean keepEmptyRows = true;
+  @Nullable String sheet;
   int headerLine;
   boolean unitsRow;
   @Nullable List<String> columnNames;
@@ -41,8 +46,12 @@ final class ReadSettings implements Serializable, Cloneable {
 
   @Nullable String rowsAt;
 
-  ReadSettings(boolean json) {
-    this.json = json;
+  ReadSettings(FileKind kind) {
+    this.kind = kind;
+  }
+
+  boolean isJson() {
+    return kind == FileKind.JSON;
   }
 
   /** A changed copy. Settings are never changed once a transform holds them. */

@@ -9,7 +9,7 @@ final class RecentCells {
   private final @Nullable String[] slots = new String[1 << BITS];
 
   /** An earlier cell with the same text, or else null, and then this cell is remembered. */
-  @Nullable String find(CsvRecords row, int column) {
+  @Nullable String find(Records row, int column) {
     char[] characters = row.characters();
     int start = row.start(column);
     int length = row.end(column) - start;

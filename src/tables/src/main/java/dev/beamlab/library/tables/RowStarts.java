@@ -72,6 +72,18 @@ final class RowStarts implements Closeable {
     return at;
   }
 
+  /**
+   * The first byte at or after an offset that a row of empty cells cannot have, or else the end.
+   */
+  long filledAtOrAfter(long offset, char separator) throws IOException {
+    String blanks = " \t\r\n\"\u00c2\u00a0" + separator;
+    long at = offset;
+    while (at < size && blanks.indexOf(byteAt(at)) >= 0) {
+      at++;
+    }
+    return at;
+  }
+
   /** As {@link #lineAtOrAfter} for CSV rows, the first of which is at {@code firstRow}. */
   long rowAtOrAfter(long offset, long firstRow, char separator) throws IOException {
     for (long back = 0; offset - back > firstRow; back = Math.max(FIRST_LOOK_BACK, back * 8)) {

@@ -117,9 +117,12 @@ final class Scalars {
   private String plain(Object raw, String what) {
     String plain = null;
     if (raw instanceof String text) {
-      plain = inferred && settings.json ? null : Numerals.plain(text, notation.marks(), separator);
+      plain =
+          inferred && settings.isJson() ? null : Numerals.plain(text, notation.marks(), separator);
     } else if (raw instanceof JsonValues.Numeral numeral) {
       plain = Numerals.plain(numeral.text(), '.');
+    } else if (raw instanceof Number) {
+      plain = Numerals.plain(raw.toString(), '.');
     }
     if (plain == null) {
       throw isNot(raw, what);
@@ -131,6 +134,12 @@ final class Scalars {
   }
 
   private long whole(Object raw, long min, long max) {
+    if (raw instanceof Long || raw instanceof Integer) {
+      long value = ((Number) raw).longValue();
+      if (value >= min && value <= max) {
+        return value;
+      }
+    }
     String plain = plain(raw, "a whole number");
     long value;
     try {

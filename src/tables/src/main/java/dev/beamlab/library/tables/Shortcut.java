@@ -26,10 +26,17 @@ final class Shortcut {
   private final DateSpellings dates = new DateSpellings(null);
   private final Class<?> dateClass;
   private final TypeName kind;
+  private final boolean mayBeVersion;
   private boolean applies;
   private int patience = PATIENCE;
 
-  Shortcut(FieldType type, Notation notation, ReadSettings settings, RecentCells recent) {
+  Shortcut(
+      FieldType type,
+      Notation notation,
+      ReadSettings settings,
+      RecentCells recent,
+      boolean mayBeVersion) {
+    this.mayBeVersion = mayBeVersion;
     this.notation = notation;
     this.recent = recent;
     kind = type.getTypeName();
@@ -44,7 +51,7 @@ final class Shortcut {
   }
 
   /** The cell's value as a Row holds it, or null if there is no short cut to it. */
-  @Nullable Object read(CsvRecords row, int column) {
+  @Nullable Object read(Records row, int column) {
     if (!applies) {
       return null;
     }
@@ -56,19 +63,28 @@ final class Shortcut {
       }
       case INT64 -> {
         long whole = row.plainWhole(column);
-        yield whole != CsvRecords.NOT_PLAIN ? Long.valueOf(whole) : null;
+        yield whole != Records.NOT_PLAIN ? Long.valueOf(whole) : null;
       }
       case DOUBLE -> {
         double value = row.plainDecimal(column, notation.marks() == Notation.COMMA ? ',' : '.');
-        yield Double.isNaN(value) ? null : Double.valueOf(value);
+        yield Double.isNaN(value) || (mayBeVersion && endsInZero(row, column))
+            ? null
+            : Double.valueOf(value);
       }
       case LOGICAL_TYPE -> date(row, column);
       default -> null;
     };
   }
 
+  private static boolean endsInZero(Records row, int column) {
+    int end = row.end(column);
+    return end - row.start(column) > 3
+        && row.characters()[end - 1] == '0'
+        && row.characters()[end - 2] != '.';
+  }
+
   /** Most text columns repeat a few values. Sharing them saves making, hashing and keeping each. */
-  private @Nullable String text(CsvRecords row, int column) {
+  private @Nullable String text(Records row, int column) {
     int length = row.end(column) - row.start(column);
     if (length == 0 || length > LONGEST_REPEATED) {
       return row.cell(column);
@@ -82,7 +98,7 @@ final class Shortcut {
     return row.cell(column);
   }
 
-  private @Nullable Temporal date(CsvRecords row, int column) {
+  private @Nullable Temporal date(Records row, int column) {
     boolean dayFirst = notation.orders() == Notation.DAY_FIRST;
     Temporal date = dates.parse(row.characters(), row.start(column), row.end(column), dayFirst);
     return dateClass.isInstance(date) && (!dates.needsOrder() || notation.hasOneOrder())

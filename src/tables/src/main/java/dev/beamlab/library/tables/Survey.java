@@ -21,7 +21,7 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
     TableFile file = new TableFile(metadata, settings);
     try {
       Layout layout =
-          settings.json
+          settings.isJson()
               ? JsonLayout.of(file, settings)
               : new CsvHead(file, settings, declared).layout();
       ColumnGuess table = new ColumnGuess(settings);
@@ -71,11 +71,11 @@ record Survey(TableFile file, Layout layout, ColumnGuess table, long chars, bool
   }
 
   private static boolean read(TableFile file, Layout layout, IOPredicate<RawRows> pass) {
-    try (RawRows rows = layout.rows(file.fromLine(layout.firstLine()))) {
+    try (RawRows rows = layout.rows(file)) {
       try {
         return pass.test(rows);
       } catch (Misfit e) {
-        throw e.at(file.name(), layout.firstLine() - 1 + rows.line());
+        throw e.at(file, layout.firstLine() - 1 + rows.line());
       }
     } catch (IOException e) {
       throw file.unreadable(e);

@@ -1,6 +1,8 @@
 package dev.beamlab.library.tables;
 
+import dev.beamlab.library.formats.Unreadable;
 import java.io.BufferedReader;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -17,20 +19,28 @@ import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** One file of a table, as text. Bytes that are not valid in its encoding are an error. */
+/** One file of a table. As text, bytes that are not valid in its encoding are an error. */
 final class TableFile {
+  private static final int LONGEST_CAUSE = 200;
+
   final Metadata metadata;
+  final FileKind kind;
   final Charset charset;
 
   /** The offset of the first character, after any byte-order mark. */
   final int textStart;
 
-  TableFile(Metadata metadata, ReadSettings settings) throws IOException {
+  TableFile(Metadata metadata, ReadSettings settings) {
     this.metadata = metadata;
+    kind = settings.kind;
     if (metadata.resourceId().isDirectory()) {
       throw new IllegalArgumentException(
-          String.format("%s is a directory. Use a pattern, such as %1$s*.", name()));
+          String.format(
+              "%s is a directory. Use a pattern, such as %1$s*%s.",
+              name(), kind.isText() ? "" : kind.extension()));
     }
     try (BOMInputStream in =
         BOMInputStream.builder()
@@ -39,6 +49,9 @@ final class TableFile {
             .get()) {
       charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : settings.charset);
       textStart = in.hasBOM() ? in.getBOM().length() : 0;
+      Signatures.check(in.readNBytes(Signatures.LENGTH), settings);
+    } catch (IOException e) {
+      throw unreadable(e);
     }
   }
 
@@ -95,15 +108,36 @@ final class TableFile {
     return new InputStreamReader(in, charset.newDecoder());
   }
 
-  /** What to tell the user when the text could not be read. */
-  IllegalArgumentException unreadable(IOException e) {
-    return new IllegalArgumentException(
-        e instanceof CharacterCodingException
-            ? String.format(
-                "%s is not %s text. Save it as UTF-8, or name its encoding, as in"
-                    + " .withCharset(\"windows-1252\").",
-                name(), charset)
-            : name() + " cannot be read: " + e,
-        e);
+  /**
+   * What to tell the user when the file could not be read. A format's library may throw anything.
+   */
+  IllegalArgumentException unreadable(Throwable e) {
+    Unreadable known = ExceptionUtils.throwableOfType(e, Unreadable.class);
+    if (known != null) {
+      return new Misfit(String.valueOf(known.getMessage())).at(name());
+    } else if (e instanceof CharacterCodingException) {
+      return new IllegalArgumentException(
+          String.format(
+              "%s is not %s text. Save it as UTF-8, or name its encoding, as in"
+                  + " .withCharset(\"windows-1252\").",
+              name(), charset),
+          e);
+    }
+    boolean unreached =
+        e instanceof FileNotFoundException
+            || (kind.isText() && compression(name()) == Compression.UNCOMPRESSED);
+    String cause =
+        StringUtils.abbreviate(
+            ExceptionUtils.getRootCauseMessage(e).replaceAll("\\s+|\\p{Cntrl}", " "),
+            LONGEST_CAUSE);
+    var error =
+        new IllegalArgumentException(
+            name()
+                + (unreached
+                    ? " cannot be read: "
+                    : " cannot be read, and may be damaged or cut short: ")
+                + cause);
+    error.addSuppressed(e);
+    return error;
   }
 }

@@ -2,6 +2,7 @@ package dev.beamlab.library.tables;
 
 import static org.apache.commons.lang3.Validate.isTrue;
 
+import dev.beamlab.library.elements.OptionalJar;
 import dev.beamlab.library.records.RecordCoder;
 import dev.beamlab.library.sources.Patterns;
 import dev.beamlab.library.tables.TableSource.Outcomes;
@@ -49,7 +50,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   private final ReadSettings settings;
 
   private TableRead(String pattern, @Nullable SchemaCoder<T> declared, ReadSettings settings) {
-    super(settings.json ? "Tables.ReadJson" : "Tables.ReadCsv");
+    super("Tables.Read" + settings.kind.step);
     this.pattern = pattern;
     this.declared = declared;
     this.settings = settings;
@@ -57,17 +58,27 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
 
   /** With no coder, {@code T} must be Row. */
   public static <T> TableRead<T> csv(String pattern, @Nullable SchemaCoder<T> coder) {
-    return new TableRead<>(pattern, coder, new ReadSettings(false));
+    return new TableRead<>(pattern, coder, new ReadSettings(FileKind.CSV));
   }
 
   /** With no coder, {@code T} must be Row. */
   public static <T> TableRead<T> json(String pattern, @Nullable SchemaCoder<T> coder) {
-    return new TableRead<>(pattern, coder, new ReadSettings(true));
+    return new TableRead<>(pattern, coder, new ReadSettings(FileKind.JSON));
+  }
+
+  /** With no coder, {@code T} must be Row. */
+  public static <T> TableRead<T> byExtension(String pattern, @Nullable SchemaCoder<T> coder) {
+    return new TableRead<>(pattern, coder, new ReadSettings(FileKind.toRead(pattern)));
   }
 
   /** Gives rows that do not fit as {@code failures()}, beside {@code output()}, and reads on. */
   public PTransform<PBegin, WithFailures.Result<PCollection<T>, BadRow>> withFailures() {
-    return compose(getName(), this::expandWithFailures);
+    return new PTransform<>(getName()) {
+      @Override
+      public WithFailures.Result<PCollection<T>, BadRow> expand(PBegin input) {
+        return expandWithFailures(input, plan(this));
+      }
+    };
   }
 
   /** Fixes the type of one column, and leaves the others to be inferred. */
@@ -149,10 +160,41 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return forCsv("withoutQuotes", s -> s.quotes = false);
   }
 
+  /** Reads a backslash as an escape, as in {@code \"} and {@code \n}. A file is then not split. */
+  public TableRead<T> withBackslashEscapes() {
+    return forCsv("withBackslashEscapes", s -> s.backslashEscapes = true);
+  }
+
+  /** Leaves out each line that starts with {@code mark}. A file is then not split. */
+  public TableRead<T> withComments(char mark) {
+    isTrue(
+        mark > ' ' && "\",;|".indexOf(mark) < 0,
+        "A space, a quote or a separator cannot start a comment.");
+    return forCsv("withComments", s -> s.comment = mark);
+  }
+
+  /** Keeps the apostrophe of a cell such as {@code '=1+1}, as a verbatim write needs. */
+  public TableRead<T> verbatim() {
+    return forCsv("verbatim", s -> s.verbatim = true);
+  }
+
+  /**
+   * Leaves out each row that has separators and nothing else, which is otherwise a row of nulls.
+   */
+  public TableRead<T> withoutEmptyRows() {
+    return forCsv("withoutEmptyRows", s -> s.keepEmptyRows = false);
+  }
+
+  /** Names the sheet of a workbook that has several. */
+  public TableRead<T> withSheet(String name) {
+    isTrue(settings.kind == FileKind.XLSX, "withSheet is for workbooks.");
+    return with(s -> s.sheet = name);
+  }
+
   /** Names the line of the header, counted from 1, or with {@link #withoutHeader} the first row. */
   public TableRead<T> withHeaderLine(int line) {
     isTrue(line >= 1, "Lines are counted from 1, so the header cannot be on line " + line + ".");
-    return forCsv("withHeaderLine", s -> s.headerLine = line);
+    return forCells("withHeaderLine", s -> s.headerLine = line);
   }
 
   /**
@@ -166,33 +208,33 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     isTrue(
         !names.isEmpty() && Set.copyOf(names).size() == names.size(),
         "withoutHeader needs a different name for each column, and got " + names + ".");
-    return forCsv("withoutHeader", s -> s.columnNames = List.copyOf(names));
+    return forCells("withoutHeader", s -> s.columnNames = List.copyOf(names));
   }
 
   /** Leaves out the row below the header. */
   public TableRead<T> withUnitsRow() {
-    return forCsv("withUnitsRow", s -> s.unitsRow = true);
+    return forCells("withUnitsRow", s -> s.unitsRow = true);
   }
 
   /** Leaves out each row whose first filled cell is Total, Grand total or Sum. */
   public TableRead<T> withoutTotalRows() {
-    return forCsv("withoutTotalRows", s -> s.keepTotals = false);
+    return forCells("withoutTotalRows", s -> s.keepTotals = false);
   }
 
   /** Reads a row of totals as data. */
   public TableRead<T> withTotalRows() {
-    return forCsv("withTotalRows", s -> s.keepTotals = true);
+    return forCells("withTotalRows", s -> s.keepTotals = true);
   }
 
   /** Points to the rows inside a larger JSON document, as {@code /features} does in GeoJSON. */
   public TableRead<T> withRowsAt(String jsonPointer) {
-    isTrue(settings.json, "withRowsAt is for readJson.");
+    isTrue(settings.isJson(), "withRowsAt is for JSON.");
     return with(s -> s.rowsAt = jsonPointer.startsWith("/") ? jsonPointer : "/" + jsonPointer);
   }
 
   @Override
   public PCollection<T> expand(PBegin input) {
-    Plan plan = plan();
+    Plan plan = plan(this);
     PCollection<T> rows = read(input, source(pattern, plan, coder(plan)));
     if (declared == null || declared.getEncodedTypeDescriptor().getRawType() == Row.class) {
       Projections.offer(rows, pattern, plan);
@@ -211,8 +253,7 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return input.apply("Read", Read.from(source)).setCoder(source.getOutputCoder());
   }
 
-  private WithFailures.Result<PCollection<T>, BadRow> expandWithFailures(PBegin input) {
-    Plan plan = plan();
+  private WithFailures.Result<PCollection<T>, BadRow> expandWithFailures(PBegin input, Plan plan) {
     Coder<BadRow> badRows = RecordCoder.of(TypeDescriptor.of(BadRow.class));
     SchemaCoder<T> coder = coder(plan);
     Outcomes<KV<@Nullable T, @Nullable BadRow>> either =
@@ -242,12 +283,27 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return new TableSource<>(
         pattern,
         plan,
-        new Outcomes<>(coder, fields -> RecordCoder.make(coder, fields), TableRead::refuse));
+        new Outcomes<>(
+            coder,
+            fields -> RecordCoder.make(coder, fields),
+            failure -> refuse(failure, plan.settings().kind)));
   }
 
   @Override
   public void populateDisplayData(DisplayData.Builder builder) {
     builder.add(DisplayData.item("filePattern", pattern).withLabel("File Pattern"));
+  }
+
+  private Plan plan(PTransform<?, ?> expanding) {
+    if (settings.kind.isTyped()) {
+      settings.kind.require(expanding);
+    }
+    Plan plan = plan();
+    // A file's header may have asked for them.
+    if (settings.kind == FileKind.AVRO && OptionalJar.AVRO_CODECS.isPresent()) {
+      OptionalJar.AVRO_CODECS.require(expanding);
+    }
+    return plan;
   }
 
   /** Files of a declared type need not exist yet, as when a template is built. */
@@ -267,7 +323,14 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   }
 
   private TableRead<T> forCsv(String option, Consumer<ReadSettings> change) {
-    isTrue(!settings.json, option + " is for readCsv.");
+    isTrue(settings.kind == FileKind.CSV, option + " is for CSV.");
+    return with(change);
+  }
+
+  private TableRead<T> forCells(String option, Consumer<ReadSettings> change) {
+    isTrue(
+        settings.kind == FileKind.CSV || settings.kind == FileKind.XLSX,
+        option + " is for CSV and workbooks.");
     return with(change);
   }
 
@@ -276,10 +339,10 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
-  private static <T> T refuse(BadRow failure) {
+  private static <T> T refuse(BadRow failure, FileKind kind) {
     Misfit misfit = new Misfit(failure.reason() + " To set such rows aside, add .withFailures().");
     throw (failure.column() == null ? misfit : misfit.in(failure.column()))
-        .at(failure.file(), failure.line());
+        .at(kind.place(failure.file(), failure.line()));
   }
 
   private static final class Separate<T> extends DoFn<KV<@Nullable T, @Nullable BadRow>, T> {

@@ -3,6 +3,7 @@ package dev.beamlab.library.tables;
 import dev.beamlab.library.sources.Patterns;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.channels.ReadableByteChannel;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -42,6 +43,7 @@ final class TableSource<T> extends FileBasedSource<T> {
   private final transient @Nullable TableSource<T> whole;
 
   private transient @Nullable Survey survey;
+  private transient boolean shardsChecked;
 
   TableSource(String pattern, Plan plan, Outcomes<T> outcomes) {
     super(StaticValueProvider.of(pattern), MIN_PART);
@@ -59,7 +61,22 @@ final class TableSource<T> extends FileBasedSource<T> {
 
   @Override
   protected TableSource<T> createForSubrangeOfFile(Metadata file, long start, long end) {
+    if (getMode() == Mode.FILEPATTERN && Shards.isShard(file.resourceId())) {
+      checkShards();
+    }
     return new TableSource<>(file, start, end, this);
+  }
+
+  /** The pattern may match other files than when the read was applied. */
+  private synchronized void checkShards() {
+    try {
+      if (!shardsChecked) {
+        Shards.refuseMixed(Patterns.match(getFileOrPatternSpec()));
+      }
+      shardsChecked = true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A file in one part keeps no survey, since there may be thousands of such files. */
@@ -85,6 +102,7 @@ final class TableSource<T> extends FileBasedSource<T> {
   @Override
   protected boolean isSplittable() throws Exception {
     return plan.settings().splitting
+        && plan.settings().kind != FileKind.XLSX
         && super.isSplittable()
         && (getMode() == Mode.FILEPATTERN
             || (TableFile.compression(getSingleFileMetadata().resourceId().toString())
@@ -99,17 +117,9 @@ final class TableSource<T> extends FileBasedSource<T> {
 
   private static final class PartReader<T> extends FileBasedReader<T> {
     private final TableSource<T> source;
-    private @Nullable Binding binding;
-    private @Nullable RawRows rows;
+    private @Nullable Part part;
     private @Nullable T current;
     private long count;
-    private boolean mayHoldTotals;
-    private boolean endsFile = true;
-
-    /** The offset at which the rows start, and the lines before it, or -1 until they are needed. */
-    private long start;
-
-    private long linesBefore = -1;
 
     PartReader(TableSource<T> source) {
       super(source);
@@ -122,66 +132,33 @@ final class TableSource<T> extends FileBasedSource<T> {
 
     @Override
     protected boolean readNextRecord() throws IOException {
-      if (binding == null) {
-        binding = source.bind();
+      if (part == null) {
+        part = open();
       }
-      TableFile file = binding.survey.file();
-      try {
-        if (rows == null) {
-          rows = binding.survey.layout().rows(open(file, binding.survey.layout()));
-        }
-        if (!advance(rows, file)) {
-          if (mayHoldTotals && endsFile && !binding.survey.complete()) {
-            // Only the sums of the whole file can tell.
-            binding.survey.refuseTotals(Long.MAX_VALUE);
-          }
-          return false;
-        }
-        mayHoldTotals = rows.mayHoldTotals();
-        current = outcome(rows, binding);
-        count++;
-        return true;
-      } catch (IOException e) {
-        throw file.unreadable(e);
+      if (!part.next()) {
+        return false;
       }
+      current = outcome(part);
+      count++;
+      return true;
     }
 
-    private java.io.Reader open(TableFile file, Layout layout) throws IOException {
-      long from = source.getStartOffset();
-      long to = source.getEndOffset();
-      boolean whole = from == 0 && to >= file.metadata.sizeBytes();
-      if (whole || !layout.isSplittable() || !file.isSeekable()) {
-        linesBefore = layout.firstLine() - 1;
-        return from == 0 ? file.fromLine(layout.firstLine()) : java.io.Reader.nullReader();
+    private Part open() throws IOException {
+      if (!source.plan.settings().kind.isTyped()) {
+        return new TextPart(source.bind(), source.getStartOffset(), source.getEndOffset());
       }
-      try (RowStarts starts = new RowStarts(file)) {
-        long firstRow = starts.ofLine(layout.firstLine());
-        start = from <= firstRow ? firstRow : layout.rowAtOrAfter(starts, from, firstRow);
-        long end = to <= firstRow ? firstRow : layout.rowAtOrAfter(starts, to, firstRow);
-        if (start > end) {
-          throw new Misfit(
-                  "its quotes do not show where its rows start. Add .withoutSplitting() to read it"
-                      + " from the top.")
-              .at(file.name());
-        }
-        endsFile = end >= file.metadata.sizeBytes();
-        return file.between(start, end);
-      }
+      TypedPart typed = new TypedPart(source.getSingleFileMetadata(), source.plan.settings());
+      // So that it is closed, even if its columns are refused.
+      part = typed;
+      typed.select(source.plan, source.getStartOffset(), source.getEndOffset());
+      return typed;
     }
 
-    private boolean advance(RawRows rows, TableFile file) throws IOException {
-      try {
-        return rows.next();
-      } catch (Misfit e) {
-        throw e.at(file.name(), line(rows, file));
-      }
-    }
-
-    private T outcome(RawRows rows, Binding binding) throws IOException {
+    private T outcome(Part part) throws IOException {
       String column = null;
       String reason;
       try {
-        return source.outcomes.ofRow.apply(binding.fields.apply(rows.value()));
+        return source.outcomes.ofRow.apply(part.fields());
       } catch (Misfit e) {
         column = e.column;
         reason = e.reason;
@@ -189,18 +166,7 @@ final class TableSource<T> extends FileBasedSource<T> {
         // The record's own constructor refused the values.
         reason = Objects.requireNonNullElse(e.getMessage(), e.toString());
       }
-      TableFile file = binding.survey.file();
-      return source.outcomes.ofFailure.apply(
-          new BadRow(file.name(), line(rows, file), column, reason, rows.text()));
-    }
-
-    private long line(RawRows rows, TableFile file) throws IOException {
-      if (linesBefore < 0) {
-        try (RowStarts starts = new RowStarts(file)) {
-          linesBefore = starts.linesBefore(start);
-        }
-      }
-      return linesBefore + rows.line();
+      return source.outcomes.ofFailure.apply(part.refused(column, reason));
     }
 
     @Override
@@ -230,8 +196,8 @@ final class TableSource<T> extends FileBasedSource<T> {
     @Override
     public void close() throws IOException {
       try {
-        if (rows != null) {
-          rows.close();
+        if (part != null) {
+          part.close();
         }
       } finally {
         super.close();

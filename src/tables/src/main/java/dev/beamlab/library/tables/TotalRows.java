@@ -21,7 +21,7 @@ final class TotalRows {
   }
 
   /** Whether the first of the cells that has anything in it says Total or the like. */
-  static boolean isLabelled(CsvRecords row) {
+  static boolean isLabelled(Records row) {
     for (int i = 0; i < row.count(); i++) {
       if (row.start(i) < row.end(i) && !mayBeLabel(row.characters(), row.start(i), row.end(i))) {
         return false;
@@ -43,7 +43,7 @@ final class TotalRows {
   }
 
   /** Adds a row to the sums, and refuses it if it has the label and one of the sums so far. */
-  void check(CsvRecords row) {
+  void check(Records row) {
     boolean labelled = isLabelled(row);
     for (int i = 0; i < sums.length; i++) {
       char first = row.start(i) < row.end(i) ? row.characters()[row.start(i)] : ' ';
@@ -63,7 +63,7 @@ final class TotalRows {
   }
 
   /** NaN if the cell is no number. */
-  private static double number(CsvRecords row, int index) {
+  private static double number(Records row, int index) {
     double value = row.plainDecimal(index, '.');
     if (!Double.isNaN(value)) {
       return value;

@@ -1,6 +1,7 @@
 /**
- * Reads and writes CSV and JSON tables. A survey of a file's first rows settles its layout and
- * types; a source then parses it in parallel. Uses Beam core, FastCSV and Jackson.
+ * Reads and writes tables. A file's own schema, or a survey of its first rows, settles its layout
+ * and types; a source then reads it in parallel. Uses Beam core, FastCSV, Jackson and {@code
+ * formats}.
  */
 @NullMarked
 package dev.beamlab.library.tables;

@@ -64,6 +64,12 @@ class ColumnTypesTest {
           ;   | 1.234 & 1.234.567                     | INT64    | 1234 & 1234567
           ;   | 1.234 & 2,5                           | DOUBLE   | 1234.0 & 2.5
           ;   | 1.234 & 2.5                           | DOUBLE   | 1.234 & 2.5
+          ;   | 10.100.200.101 & 192.168.100.200      | STRING   | 10.100.200.101 & 192.168.100.200
+          ,   | 1.10 & 1.1                            | STRING   | 1.10 & 1.1
+          ,   | 3.9 & 3.10 & 3.11                     | STRING   | 3.9 & 3.10 & 3.11
+          ,   | 3.10 & 2.50 & 4.5                     | DOUBLE   | 3.1 & 2.5 & 4.5
+          ,   | 731.E+02 & 2.5                        | DOUBLE   | 73100.0 & 2.5
+          ,   | 13/02/2024 & 02/13/2024               | STRING   | 13/02/2024 & 02/13/2024
           tab | 1.234                                 | DOUBLE   | 1.234
           ,   | true & FALSE                          | BOOLEAN  | true & false
           ,   | 01/02/2024 & 13/02/2024               | Date     | 2024-02-01 & 2024-02-13
@@ -138,6 +144,32 @@ class ColumnTypesTest {
     assertThatThrownBy(() -> all(readCsv(file)))
         .hasMessageContainingAll("t.csv, line 4302, column \"n\"", reason, "withFullSurvey");
     assertThat(values(readCsv(file).withFullSurvey()).get(4300).get(1)).hasToString(late);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    ; | 1,200      | 1,200,000  | withDecimalMark('.') | 1200
+    , | 01.02.2024 | 12.31.2024 | withMonthFirst       | 2024-01-02
+    , | 1.1        | 1.10       | may be a version     | 1.1
+    """)
+  void aColumnHasOneNotationWhereverTheTellingValueLies(
+      String separator, String early, String late, String fix, String first) throws IOException {
+    String pad = separator + "x".repeat(1000) + "\n";
+    String file =
+        Reads.file(
+            dir, "t.csv", "n" + separator + "pad\n" + (early + pad).repeat(4300) + late + pad);
+    assertThatThrownBy(() -> all(readCsv(file))).hasMessageContainingAll("line 4302", fix);
+    assertThat(values(readCsv(file).withFullSurvey()).get(0).get(0)).hasToString(first);
+  }
+
+  @Test
+  void aDeclaredColumnWithTwoNotationsIsRefused() {
+    assertThatThrownBy(
+            () -> all(readCsv(column(",", "1.5 & 2,5")).withColumn("value", FieldType.DOUBLE)))
+        .hasMessageContainingAll("line 3", "another decimal mark");
   }
 
   enum Level {

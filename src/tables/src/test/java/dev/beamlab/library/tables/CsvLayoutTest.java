@@ -21,6 +21,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvLayoutTest {
@@ -60,7 +61,7 @@ class CsvLayoutTest {
         """
         "city","price","sold_on"
         "Köln","12,5","2024-01-31"
-        "","",""
+
         "Ayr, UK","1\u00a0200","2024-02-01"
         """,
       })
@@ -68,6 +69,72 @@ class CsvLayoutTest {
     assertThat(all(readCsv(csv(text), Sale.class))).isEqualTo(SALES);
     assertThat(values(readCsv(csv(text))))
         .isEqualTo(SALES.stream().map(s -> List.of(s.city(), s.price(), s.soldOn())).toList());
+  }
+
+  @Test
+  void aRowOfEmptyCellsIsARowOfNullsUnlessItEndsTheFile() throws IOException {
+    String file = csv("a,b\n1,2\n,\n\n3,4\n,\n,\n");
+    assertThat(values(readCsv(file)))
+        .containsExactly(List.of(1L, 2L), Arrays.asList(null, null), List.of(3L, 4L));
+    assertThat(all(readCsv(file).withoutEmptyRows())).hasSize(2);
+    assertThatThrownBy(() -> all(readCsv(csv(CLEAN.replace("Köln", ",,\nKöln")), Sale.class)))
+        .hasMessageContainingAll("line 2", "withoutEmptyRows");
+  }
+
+  @Test
+  void aHeaderAboveRowsOfWordsIsNotSkipped() throws IOException {
+    assertThat(values(readCsv(csv("tags\nred;blue\ngreen;pink\nblack;white\n"))))
+        .hasSize(3)
+        .contains(List.of("red;blue"));
+    String blanks = csv("name,,\nann,paris,fr\nbob,rome,it\ncy,oslo,no\n");
+    assertThat(columns(readCsv(blanks))).isEqualTo("name STRING, column_2 STRING, column_3 STRING");
+    assertThat(all(readCsv(blanks))).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    Our tags/red;blue/green;pink/black;white | line 1 | could be a title
+    Name,,/ann,paris,fr/bob,rome,it          | line 1 | could be a title
+    a,b/1,2/3,4//x,y,z/5,6,7/8,9,0/1,2,3     | line 2 | could be a title
+    17,north,2026-03-01                      | line 1 | looks like data
+    17,oak/18,elm/X19,ash                    | line 1 | looks like data
+    true,oak/false,elm                       | line 1 | looks like data
+    12:30,oak/13:05,elm                      | line 1 | looks like data
+    ann,paris/bob,paris/cy,paris             | line 1 | looks like data
+    '# birds/name/owl/wren'                  | line 1 | could be a comment
+    '# made by me, today/1,2/3,4'            | line 1 | could be a comment
+    """)
+  void whereTheHeaderIsUnclearTheUserIsAsked(String lines, String line, String doubt) {
+    assertThatThrownBy(() -> all(readCsv(csv(lines.replace('/', '\n') + "\n"))))
+        .hasMessageContainingAll(line, doubt, "withHeaderLine");
+  }
+
+  @Test
+  void commentsAmongTheRowsGetAMessageAndAnOption() throws IOException {
+    String file =
+        csv("# plot survey\n# by the north team\nplot;trees\n# \"first\n1;30\n2;41\n# end\n");
+    assertThatThrownBy(() -> all(readCsv(file)))
+        .hasMessageContainingAll("line 4", "withComments('#')");
+    assertThat(values(readCsv(file).withComments('#')))
+        .containsExactly(List.of(1L, 30L), List.of(2L, 41L));
+    assertThat(columns(readCsv(csv("#id,name\n1,owl\n2,wren\n"))))
+        .isEqualTo("#id INT64, name STRING");
+  }
+
+  @Test
+  void backslashEscapesGetAMessageAndAnOption() throws IOException {
+    String rows = "\"a\\nb\",c\n\"say \\\"hi\\\"\",x\\,y\nC:\\\\new,one\\\ntwo\n\\N,\\t\n";
+    assertThatThrownBy(() -> all(readCsv(csv(rows)))).hasMessageContaining("withBackslashEscapes");
+    assertThat(values(readCsv(csv(rows)).withBackslashEscapes()))
+        .containsExactly(
+            List.of("say \"hi\"", "x,y"),
+            List.of("C:\\new", "one\ntwo"),
+            Arrays.asList(null, "\t"));
+    assertThatThrownBy(() -> all(readCsv(csv(rows + "short\n")).withBackslashEscapes()))
+        .hasMessageContaining("line 6");
   }
 
   @Test

@@ -78,6 +78,15 @@ class JsonReadTest {
   }
 
   @Test
+  void validJsonThatNoRowCanHoldIsNotCalledInvalid() throws IOException {
+    assertThatThrownBy(() -> all(readJson(json("{'k':1,'k':2}"))))
+        .hasMessageContaining("line 1: the key \"k\" comes twice");
+    assertThatThrownBy(() -> all(readJson(json("{'k':".repeat(900) + 1 + "}".repeat(900)))))
+        .hasMessageContaining("nested more than 64 levels");
+    assertThat(all(readJson(json("{'k':".repeat(64) + 1 + "}".repeat(64))))).hasSize(1);
+  }
+
+  @Test
   void aMisspelledFieldListsTheKeys() {
     assertThatThrownBy(() -> all(readJson(json("{'name':'owl','span':90}"), Bird.class)))
         .hasMessageContainingAll("\"wingSpan\"", "[name, span]");
@@ -90,7 +99,6 @@ class JsonReadTest {
         "[{'a':1},\n{'a':2}",
         "[{'a':1},\n7]",
         "{'a':1}\n{'a':",
-        "{'a':1}\n{'a':1,'a':2}",
         "{'a':1}\n{'a':1}{'a':2}"
       })
   void brokenJsonNamesItsLine(String text) {

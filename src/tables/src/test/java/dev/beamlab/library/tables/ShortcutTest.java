@@ -62,16 +62,17 @@ class ShortcutTest {
   @ParameterizedTest
   @MethodSource("types")
   void givesWhatTheLongWayGivesInEveryNotation(FieldType type) throws IOException {
-    ReadSettings settings = new ReadSettings(false);
+    ReadSettings settings = new ReadSettings(FileKind.CSV);
     Random random = new Random(7);
     int taken = 0;
     for (int flags = 0; flags < 16; flags++) {
       Notation notation = new Notation(flags % 4, flags / 4);
-      Shortcut shortcut = new Shortcut(type, notation, settings, new RecentCells());
+      Shortcut shortcut = new Shortcut(type, notation, settings, new RecentCells(), false);
       Converter longWay =
           Converter.of(new Scalars(settings, notation, ';', true).scalar(type), true);
       try (CsvRecords row =
-          new CsvRecords(new StringReader(rows(random)), ';', CsvRecords.Quotes.MINIMAL)) {
+          new CsvRecords(
+              new StringReader(rows(random)), ';', CsvRecords.Quotes.MINIMAL, settings)) {
         while (row.next()) {
           Object value = shortcut.read(row, 1);
           if (value != null) {

@@ -66,6 +66,15 @@ class SplittingTest {
   }
 
   @Test
+  void rowsOfEmptyCellsAreTheSameInAnyParts() throws IOException {
+    String path = Reads.file(dir, "t.csv", "id,text\n" + "1,a\n,\n , \n\n,\n".repeat(9));
+    Metadata file = FileSystems.matchSingleFileSpec(path);
+    List<Object> whole = Reads.inParts(readCsv(path), file, List.of(0L));
+    assertThat(whole).hasSize(9 + 8 * 3);
+    assertThat(Reads.inParts(readCsv(path), file, cuts(new Random(3), file, 60))).isEqualTo(whole);
+  }
+
+  @Test
   void jsonLinesSplitAndArraysAreReadOnce() throws IOException {
     List<String> rows = LongStream.range(0, 50).mapToObj(id -> "{\"id\":" + id + "}").toList();
     for (String text : List.of(String.join("\r\n", rows), "[" + String.join(",\n", rows) + "]")) {

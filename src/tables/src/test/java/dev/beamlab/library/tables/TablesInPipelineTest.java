@@ -149,6 +149,40 @@ class TablesInPipelineTest {
   }
 
   @Test
+  void onlyTextThatWouldBeComputedIsMarked() throws IOException {
+    List<String> texts =
+        List.of("-3", "+4930123456", "+49 30 123456", "-", "-1.5e3", "-1-2", "+A1", "=1", "'=1");
+    var cells = p.apply(Create.of(texts));
+    cells.apply("Marked", Tables.writeCsv(dir + "/marked.csv"));
+    cells.apply("Verbatim", Tables.<String>writeCsv(dir + "/verbatim.csv").verbatim());
+    p.run();
+    assertThat(Files.readAllLines(dir.resolve("marked.csv")))
+        .containsExactlyInAnyOrder(
+            "value",
+            "-3",
+            "+4930123456",
+            "+49 30 123456",
+            "-",
+            "-1.5e3",
+            "'-1-2",
+            "'+A1",
+            "'=1",
+            "''=1");
+    assertThat(Files.readAllLines(dir.resolve("verbatim.csv"))).containsAll(texts);
+    for (var read :
+        List.of(
+            Tables.readCsv(dir + "/marked.csv"),
+            Tables.readCsv(dir + "/verbatim.csv").verbatim())) {
+      assertThat(Reads.all(read))
+          .map(row -> row.getString(0))
+          .containsExactlyInAnyOrderElementsOf(texts);
+    }
+    String older = Reads.file(dir, "older.csv", "value\n'-3\n'+4930123456\n");
+    assertThat(Reads.values(Tables.readCsv(older)))
+        .containsExactly(List.of("-3"), List.of("+4930123456"));
+  }
+
+  @Test
   void oneFileGetsEveryWindowAndShardsGetOneEach() throws IOException {
     var windowed =
         p.apply(
