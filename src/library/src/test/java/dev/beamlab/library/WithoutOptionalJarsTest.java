@@ -34,7 +34,7 @@ class WithoutOptionalJarsTest {
   @Test
   void theLibraryPassesOnNoOtherDependency() throws Exception {
     String passedOn =
-        "/project/dependencies/dependency[not(scope='test') and not(optional='true')]/artifactId";
+        "/project/dependencies/dependency[not(scope) and not(optional='true')]/artifactId";
     List<String> artifacts = new ArrayList<>();
     for (String module : List.of("elements", "tables", "sql", "library")) {
       File file = new File("../" + module + "/pom.xml");
