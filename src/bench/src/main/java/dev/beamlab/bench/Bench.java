@@ -24,9 +24,11 @@ import picocli.CommandLine.Parameters;
             + " standard error. Exits with 1 if anything failed or two answers differed.")
 public final class Bench implements Callable<Integer> {
   /** These take so long that they run only when they are named. */
-  private static final List<String> LONG = List.of("soak", "spill");
+  private static final List<String> LONG = List.of("soak", "spill", "state");
 
-  @Parameters(paramLabel = "SUITE", description = "The suites; by default all but soak and spill.")
+  @Parameters(
+      paramLabel = "SUITE",
+      description = "The suites; by default all but soak, spill and state.")
   private List<String> names = new ArrayList<>();
 
   @Option(
@@ -75,6 +77,7 @@ public final class Bench implements Callable<Integer> {
     suites.put("shipping", new ShippingSuite());
     suites.put("soak", new SoakSuite());
     suites.put("spill", new SpillSuite());
+    suites.put("state", new StateSuite());
     suites.put("tables", new TableSuite());
     suites.put("verbs", new VerbsSuite());
     if (!suites.keySet().containsAll(names)) {

@@ -71,7 +71,7 @@ final class SpillSuite implements Suite {
                 .via(n -> KV.of(n % 2 == 0 ? -1 : n / 2 % KEYS, new byte[VALUE_BYTES])));
   }
 
-  private static long size(Iterable<byte[]> values) {
+  static long size(Iterable<byte[]> values) {
     long bytes = 0;
     for (byte[] value : values) {
       bytes += value.length;

@@ -11,6 +11,7 @@ import dev.beamlab.engine.runtime.SerializedCode;
 import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.steps.BoundedReadStep;
 import dev.beamlab.engine.steps.DoFnSpec;
+import dev.beamlab.engine.steps.EarlierFilesStep;
 import dev.beamlab.engine.steps.FunctionStep;
 import dev.beamlab.engine.steps.GateStep;
 import dev.beamlab.engine.steps.MapStep;
@@ -39,8 +40,10 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.CoderRegistry;
 import org.apache.beam.sdk.coders.IterableCoder;
 import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.ListCoder;
 import org.apache.beam.sdk.coders.VoidCoder;
 import org.apache.beam.sdk.io.BoundedReadFromUnboundedSource;
+import org.apache.beam.sdk.io.FileBasedSink;
 import org.apache.beam.sdk.io.Read;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.io.WriteFiles;
@@ -102,7 +105,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
       return new BoundedReadStep(name, read.getSource());
     }
     if (transform instanceof Read.Unbounded<?> read && read.getClass() == Read.Unbounded.class) {
-      return new UnboundedReadStep(name, read.getSource(), null);
+      return new UnboundedReadStep(name, read.getSource(), null, PubsubLeases::of);
     }
     if (transform instanceof BoundedReadFromUnboundedSource<?> read) {
       return limitedRead(name, read);
@@ -118,7 +121,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
         || transform instanceof Redistribute.RedistributeArbitrarily) {
       Step step = new ReshuffleStep(name, input(node), byKey);
       // A write relies on its reshuffles to bring a window's files into one bundle.
-      return isInside(node, WriteFiles.class) ? step : step.with(Step.Trait.FUSIBLE);
+      return enclosing(node, WriteFiles.class) != null ? step : step.with(Step.Trait.FUSIBLE);
     }
     return null;
   }
@@ -132,10 +135,11 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     Duration time = (Duration) BeamField.READ_MOST_TIME.read(read);
     return new UnboundedReadStep(
         name,
-        (UnboundedSource<?, ?>) Objects.requireNonNull(BeamField.READ_SOURCE.read(read)),
+        (UnboundedSource<?, ?>) BeamField.READ_SOURCE.require(read),
         new UnboundedReadStep.Limit(
-            (Long) Objects.requireNonNull(BeamField.READ_MOST_RECORDS.read(read)),
-            time == null ? Long.MAX_VALUE : time.getMillis()));
+            (Long) BeamField.READ_MOST_RECORDS.require(read),
+            time == null ? Long.MAX_VALUE : time.getMillis()),
+        PubsubLeases::of);
   }
 
   @SuppressWarnings("unchecked") // Beam checked the element types when the graph was built.
@@ -211,7 +215,16 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     String name = node.getFullName();
     PCollection<?> main = mainInput(node);
     Edge input = edgeOf(main);
-    UnaryOperator<Object> substitute = isInside(node, WriteFiles.class) ? writes : null;
+    WriteFiles<?, ?, ?> write = enclosing(node, WriteFiles.class);
+    UnaryOperator<Object> substitute = write == null ? null : writes;
+    if (write != null
+        && input.coder().getCoderArguments().stream()
+            .anyMatch(FileBasedSink.FileResultCoder.class::isInstance)
+        && main.getCoder() instanceof ListCoder
+        && EarlierFilesStep.suits(write)) {
+      var hints = (FileBasedSink.OutputFileHints) BeamField.SINK_HINTS.require(write.getSink());
+      input = addInternal(new EarlierFilesStep(name, input, write, hints), input.coder(), input);
+    }
     PlainFunction plain = PlainFunction.in(parDo.getFn());
     if (plain != null) {
       add(
@@ -225,8 +238,9 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     for (PCollectionView<?> view : parDo.getSideInputs().values()) {
       sides.put(view, views.computeIfAbsent(view, this::addView));
     }
-    if (!sides.isEmpty()) {
-      input = addInternal(new GateStep(name, input, sides.values()), input.coder(), input);
+    Step gate = sides.isEmpty() ? null : new GateStep(name, input, sides.values());
+    if (gate != null) {
+      input = addInternal(gate, input.coder(), input);
     }
     List<TupleTag<?>> tags = new ArrayList<>();
     tags.add(parDo.getMainOutputTag());
@@ -252,8 +266,11 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     } else {
       step = new ParDoStep(name, input, spec);
     }
+    if (spec.finalizesBundles()) {
+      step.with(Step.Trait.FINALIZES);
+    }
     for (ViewStep view : sides.values()) {
-      view.addReader(step, input.windowing().getAllowedLateness());
+      view.addReader(Objects.requireNonNull(gate), step, input.windowing().getAllowedLateness());
     }
     List<PCollection<?>> outputs = new ArrayList<>();
     for (TupleTag<?> tag : tags) {
@@ -307,7 +324,7 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     }
     return output instanceof KvCoder<?, ?> joined
         && joined.getValueCoder() instanceof CoGbkResult.CoGbkResultCoder
-        && isInside(node, CoGroupByKey.class);
+        && enclosing(node, CoGroupByKey.class) != null;
   }
 
   private Edge input(TransformHierarchy.Node node) {
@@ -332,12 +349,12 @@ final class Planner extends Pipeline.PipelineVisitor.Defaults {
     throw new IllegalStateException("Step \"" + node.getFullName() + "\" has no main input");
   }
 
-  private static boolean isInside(TransformHierarchy.Node node, Class<?> composite) {
+  private static <T> @Nullable T enclosing(TransformHierarchy.Node node, Class<T> composite) {
     for (TransformHierarchy.Node outer = node; outer != null; outer = outer.getEnclosingNode()) {
       if (composite.isInstance(outer.getTransform())) {
-        return true;
+        return composite.cast(outer.getTransform());
       }
     }
-    return false;
+    return null;
   }
 }

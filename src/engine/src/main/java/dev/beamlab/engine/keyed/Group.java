@@ -10,12 +10,14 @@ final class Group {
   BoundedWindow window;
   long timestamp;
   long count;
+  long origin;
   @Nullable Object accumulator;
 
   /** Where windows merge, the next window of the same key. */
   @Nullable Group next;
 
-  Group(Object identity, int hash, BoundedWindow window, long timestamp) {
+  Group(Object identity, int hash, BoundedWindow window, long timestamp, long origin) {
+    this.origin = origin;
     this.identity = identity;
     this.hash = hash;
     this.window = window;

@@ -1,6 +1,7 @@
 package dev.beamlab.engine.keyed;
 
 import dev.beamlab.engine.runtime.Edge;
+import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.store.ByteSink;
 import dev.beamlab.engine.store.Keys;
 import dev.beamlab.engine.store.SpillFile;
@@ -105,6 +106,7 @@ final class GroupRules {
     for (Group other : others) {
       accumulators.add(other.accumulator);
       note(target, other.timestamp, other.count);
+      target.origin = Math.min(target.origin, other.origin);
     }
     target.accumulator = fold.merge(accumulators);
   }
@@ -169,6 +171,8 @@ final class GroupRules {
       out.writeLong(group.timestamp);
     }
     VarInt.encode(group.count, out);
+    // Rounds are counted from 1.
+    VarInt.encode(group.origin == Step.NO_ORIGIN ? 0 : group.origin, out);
     fold.write(group.accumulator, file);
   }
 
@@ -177,8 +181,11 @@ final class GroupRules {
     Object identity = keys.read(in);
     BoundedWindow window = windowCoder.decode(in);
     long timestamp = timestamps == TimestampCombiner.END_OF_WINDOW ? 0 : in.readLong();
-    Group group = new Group(identity, hash, window, timestamp);
-    group.count = VarInt.decodeLong(in);
+    long count = VarInt.decodeLong(in);
+    long origin = VarInt.decodeLong(in);
+    Group group =
+        new Group(identity, hash, window, timestamp, origin == 0 ? Step.NO_ORIGIN : origin);
+    group.count = count;
     group.accumulator = fold.read(in);
     return group;
   }

@@ -108,6 +108,11 @@ public final class GroupStep extends WindowedStep {
     return END_OF_TIME;
   }
 
+  @Override
+  protected long oldestKept(Run run) {
+    return gatherers.stream().mapToLong(gatherer -> gatherer.oldest).min().orElse(NO_ORIGIN);
+  }
+
   private static boolean isDue(BoundedWindow window, long watermark) {
     return watermark >= END_OF_TIME || window.maxTimestamp().getMillis() < watermark;
   }
@@ -138,6 +143,7 @@ public final class GroupStep extends WindowedStep {
     private Scratch.Lease lease;
     private @Nullable BoundedWindow earliest;
     private long earliestEnd = Long.MAX_VALUE;
+    private long oldest = NO_ORIGIN;
     private long elements;
 
     Gatherer(Worker worker) {
@@ -162,6 +168,7 @@ public final class GroupStep extends WindowedStep {
       }
       BoundedWindow window = envelope.window();
       long timestamp = envelope.timestamp().getMillis();
+      long origin = origin();
       Object identity = rules.keys.guess(element.getKey());
       if (offersLeft > 0 && check != null) {
         offersLeft--;
@@ -176,7 +183,7 @@ public final class GroupStep extends WindowedStep {
           process(KV.of(settled, element.getValue()), envelope);
           return;
         }
-        group = new Group(identity, hash, window, timestamp);
+        group = new Group(identity, hash, window, timestamp, origin);
         group.accumulator = fold.start(element.getValue());
         newGroups++;
         keep(group);
@@ -186,6 +193,10 @@ public final class GroupStep extends WindowedStep {
         if (accumulator != group.accumulator) {
           group.accumulator = accumulator;
         }
+      }
+      if (origin < group.origin) {
+        group.origin = origin;
+        oldest = Math.min(oldest, origin);
       }
       rules.note(group, timestamp, 1);
       elements++;
@@ -207,6 +218,7 @@ public final class GroupStep extends WindowedStep {
     private void keep(Group group) {
       rules.insert(tableFor(group.hash), group);
       fold.grown += SortedRun.overhead(group.identity);
+      oldest = Math.min(oldest, group.origin);
       long end = group.window.maxTimestamp().getMillis();
       if (end < earliestEnd) {
         earliestEnd = end;
@@ -267,6 +279,7 @@ public final class GroupStep extends WindowedStep {
       file = new SpillFile(run.scratch());
       earliest = null;
       earliestEnd = Long.MAX_VALUE;
+      oldest = NO_ORIGIN;
       elements = 0;
       Scratch.Lease covering = lease;
       lease = run.scratch().lease();

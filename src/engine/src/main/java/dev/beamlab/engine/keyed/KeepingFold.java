@@ -49,7 +49,7 @@ final class KeepingFold extends Fold {
 
   @Override
   Object finish(@Nullable Object accumulator) throws IOException {
-    return EncodedValues.of(bag(accumulator), coder);
+    return new EncodedValues<>(bag(accumulator), coder).decodedIfSmall();
   }
 
   @Override

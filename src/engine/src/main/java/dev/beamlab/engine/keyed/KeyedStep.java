@@ -6,7 +6,8 @@ import dev.beamlab.engine.runtime.Inbox;
 import dev.beamlab.engine.runtime.Run;
 import dev.beamlab.engine.runtime.Task;
 import dev.beamlab.engine.runtime.Worker;
-import dev.beamlab.engine.store.Keys;
+import dev.beamlab.engine.state.KeyedState;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A step with state and timers for each key. Keys are spread over lanes, which run in parallel. */
 public abstract class KeyedStep extends WindowedStep {
   private final Inbox inbox;
-  private final boolean timersHold;
+  private final @Nullable String paneId;
   private final List<KeyedState> lanes = new ArrayList<>();
   private int endsOffered;
 
@@ -27,7 +28,7 @@ public abstract class KeyedStep extends WindowedStep {
 
   /** What the step does with one lane's elements and timers in one turn. */
   public interface Bundle {
-    void element(Object identity, KV<?, ?> element, Envelope envelope) throws Exception;
+    void element(Object identity, KV<?, ?> element, Envelope envelope, int bytes) throws Exception;
 
     default void afterElements() throws Exception {}
 
@@ -39,11 +40,11 @@ public abstract class KeyedStep extends WindowedStep {
   }
 
   /**
-   * @param timersHold whether timers hold the watermark at their output timestamps
+   * @param paneId for a grouping, the state that has its elements; null for a DoFn
    */
-  protected KeyedStep(String name, Edge input, boolean timersHold) {
+  protected KeyedStep(String name, Edge input, @Nullable String paneId) {
     super(name, input, Trait.READ_ONLY);
-    this.timersHold = timersHold;
+    this.paneId = paneId;
     inbox = new Inbox(input.coder(), input.windowCoder());
   }
 
@@ -87,9 +88,9 @@ public abstract class KeyedStep extends WindowedStep {
   }
 
   @Override
-  protected final long takeTurn(Run run, long watermark) {
+  protected final long takeTurn(Run run, long watermark) throws IOException {
     while (lanes.size() < run.lanes()) {
-      lanes.add(new KeyedState(run.clock(), new Keys(input().kvCoder().getKeyCoder()), timersHold));
+      lanes.add(new KeyedState(run, input(), paneId));
     }
     Times times =
         new Times(watermark, outputBeforeFiring(watermark), run.clock().now().getMillis());
@@ -114,6 +115,13 @@ public abstract class KeyedStep extends WindowedStep {
     return watermark >= END_OF_TIME ? END_OF_TIME : hold;
   }
 
+  @Override
+  protected final long oldestKept(Run run) {
+    return outputWatermark() >= END_OF_TIME
+        ? NO_ORIGIN
+        : lanes.stream().mapToLong(KeyedState::oldestOrigin).min().orElse(NO_ORIGIN);
+  }
+
   /**
    * How far the output watermark can go before any timer fires, which decides if a pane is late.
    */
@@ -129,7 +137,7 @@ public abstract class KeyedStep extends WindowedStep {
       throws Exception {
     Run run = worker.run();
     KeyedState state = lanes.get(lane);
-    state.setSynchronizedTime(times.now);
+    state.startTurn(origin(), times.now);
     state.setWatermarks(inputWatermark(), outputWatermark());
     Bundle bundle = startBundle(worker, state);
     if (times.input < END_OF_TIME) {
@@ -138,19 +146,29 @@ public abstract class KeyedStep extends WindowedStep {
     }
     contents.read(
         lane,
-        (value, envelope) -> {
-          KV<?, ?> element = (KV<?, ?>) Objects.requireNonNull(value);
-          worker.stopIfAsked();
-          try {
-            if (!drop(run, element, envelope)) {
-              Object identity = state.keys().identify(element.getKey());
-              if (run.settings().profile()) {
-                keyCounts().add(identity, 1);
+        new Inbox.Handler() {
+          private int bytes;
+
+          @Override
+          public void weigh(int encoded) {
+            bytes = encoded;
+          }
+
+          @Override
+          public void accept(@Nullable Object value, Envelope envelope) {
+            KV<?, ?> element = (KV<?, ?>) Objects.requireNonNull(value);
+            worker.stopIfAsked();
+            try {
+              if (!drop(run, element, envelope)) {
+                Object identity = state.keys().identify(element.getKey());
+                if (run.settings().profile()) {
+                  keyCounts().add(identity, 1);
+                }
+                bundle.element(identity, element, envelope, bytes);
               }
-              bundle.element(identity, element, envelope);
+            } catch (Throwable t) {
+              throw run.failOn(KeyedStep.this, element, t);
             }
-          } catch (Throwable t) {
-            throw run.failOn(this, element, t);
           }
         });
     bundle.afterElements();
@@ -158,6 +176,7 @@ public abstract class KeyedStep extends WindowedStep {
     state.setWatermarks(times.input, times.output);
     fireTimers(worker, state, bundle, times.now);
     bundle.finish();
+    state.endTurn();
   }
 
   private static void fireTimers(Worker worker, KeyedState state, Bundle bundle, long now)

@@ -6,20 +6,28 @@ import dev.beamlab.engine.runtime.InboxOperator;
 import dev.beamlab.engine.runtime.Operator;
 import dev.beamlab.engine.runtime.Output;
 import dev.beamlab.engine.runtime.Worker;
+import dev.beamlab.engine.state.KeyedState;
+import dev.beamlab.engine.store.EncodedValues;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.runners.core.ReduceFn;
 import org.apache.beam.runners.core.ReduceFnRunner;
+import org.apache.beam.runners.core.StateMerging;
+import org.apache.beam.runners.core.StateTag;
+import org.apache.beam.runners.core.StateTags;
 import org.apache.beam.runners.core.SystemReduceFn;
 import org.apache.beam.runners.core.TimerInternals;
 import org.apache.beam.runners.core.triggers.ExecutableTriggerStateMachine;
 import org.apache.beam.runners.core.triggers.TriggerStateMachines;
-import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.state.BagState;
+import org.apache.beam.sdk.state.CombiningState;
 import org.apache.beam.sdk.state.TimeDomain;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
-import org.apache.beam.sdk.util.AppliedCombineFn;
 import org.apache.beam.sdk.util.construction.TriggerTranslation;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.WindowedValue;
@@ -29,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 /** Groups or combines under any trigger, with Beam's own ReduceFnRunner. */
 public final class TriggeredStep extends KeyedStep {
   private static final int BATCH_ELEMENTS = 1 << 17;
+  private static final int BATCH_BYTES = 4 << 20;
+  private static final String PANE = "elements";
 
   private final @Nullable Combiner combiner;
   private final @Nullable CombineCheck check;
@@ -36,15 +46,16 @@ public final class TriggeredStep extends KeyedStep {
 
   /** Without a combiner, emits each pane's values. */
   public TriggeredStep(String name, Edge input, @Nullable Combiner combiner) {
-    super(name, input, false);
+    super(name, input, PANE);
     this.combiner = combiner;
     check = combiner == null ? null : new CombineCheck(combiner, input);
     trigger =
         ExecutableTriggerStateMachine.create(
             TriggerStateMachines.stateMachineForTrigger(
                 TriggerTranslation.toProto(input.windowing().getTrigger())));
-    if (input.windowing().getMode()
-        == WindowingStrategy.AccumulationMode.ACCUMULATING_FIRED_PANES) {
+    if (combiner != null
+        && input.windowing().getMode()
+            == WindowingStrategy.AccumulationMode.ACCUMULATING_FIRED_PANES) {
       with(Trait.SHARES_OUTPUT);
     }
   }
@@ -62,16 +73,32 @@ public final class TriggeredStep extends KeyedStep {
     Reducer(Worker worker) {
       super(TriggeredStep.this, worker, inbox(), input().kvCoder().getKeyCoder());
       offersLeft = worker.run().settings().checks() ? CombineCheck.OFFERS : 0;
-      KvCoder<Object, Object> coder = input().kvCoder();
-      ReduceFn<Object, Object, ?, BoundedWindow> fn =
-          combiner == null
-              ? SystemReduceFn.buffering(coder.getValueCoder())
-              : SystemReduceFn.combining(
-                  coder.getKeyCoder(),
-                  AppliedCombineFn.withAccumulatorCoder(
-                      combiner.fn().build(), combiner.accumulatorCoder()));
-      reduceFn = (ReduceFn<Object, Object, Object, BoundedWindow>) fn;
+      reduceFn =
+          (ReduceFn<Object, Object, Object, BoundedWindow>)
+              (combiner == null ? keeping(input().kvCoder().getValueCoder()) : combining(combiner));
     }
+  }
+
+  private static ReduceFn<Object, Object, ?, BoundedWindow> keeping(Coder<Object> values) {
+    StateTag<BagState<Object>> tag = StateTags.bag(PANE, values);
+    return new SystemReduceFn<Object, Object, Iterable<Object>, Iterable<Object>, BoundedWindow>(
+        tag) {
+      @Override
+      public void onMerge(OnMergeContext c) {
+        StateMerging.mergeBags(c.state(), tag);
+      }
+    };
+  }
+
+  private static ReduceFn<Object, Object, ?, BoundedWindow> combining(Combiner combiner) {
+    StateTag<CombiningState<Object, Object, Object>> tag =
+        StateTags.combiningValue(PANE, combiner.accumulatorCoder(), combiner.fn().build());
+    return new SystemReduceFn<Object, Object, Object, Object, BoundedWindow>(tag) {
+      @Override
+      public void onMerge(OnMergeContext c) {
+        StateMerging.mergeCombiningValues(c.state(), tag);
+      }
+    };
   }
 
   @Override
@@ -81,9 +108,11 @@ public final class TriggeredStep extends KeyedStep {
     return new Bundle() {
       private final Map<Object, List<WindowedValue<Object>>> byKey = new LinkedHashMap<>();
       private int batched;
+      private long batchedBytes;
 
       @Override
-      public void element(Object identity, KV<?, ?> element, Envelope envelope) throws Exception {
+      public void element(Object identity, KV<?, ?> element, Envelope envelope, int bytes)
+          throws Exception {
         if (reducer.offersLeft > 0 && check != null) {
           reducer.offersLeft--;
           check.offer(identity, envelope.window(), element.getValue());
@@ -91,7 +120,8 @@ public final class TriggeredStep extends KeyedStep {
         byKey
             .computeIfAbsent(identity, unused -> new ArrayList<>())
             .add(envelope.around(element.getValue()));
-        if (++batched == BATCH_ELEMENTS) {
+        batchedBytes += bytes;
+        if (++batched == BATCH_ELEMENTS || batchedBytes > BATCH_BYTES) {
           afterElements();
         }
       }
@@ -110,6 +140,7 @@ public final class TriggeredStep extends KeyedStep {
         }
         byKey.clear();
         batched = 0;
+        batchedBytes = 0;
       }
 
       @Override
@@ -132,7 +163,7 @@ public final class TriggeredStep extends KeyedStep {
             trigger,
             state,
             state,
-            pane -> output.emit(combiner == null ? asList(pane) : pane),
+            pane -> output.emit(combiner == null ? decoded(pane) : pane),
             null,
             reducer.reduceFn,
             worker.run().options());
@@ -140,9 +171,12 @@ public final class TriggeredStep extends KeyedStep {
     };
   }
 
-  private static WindowedValue<?> asList(WindowedValue<KV<Object, Object>> pane) {
-    List<Object> values = new ArrayList<>();
-    ((Iterable<?>) pane.getValue().getValue()).forEach(values::add);
-    return pane.withValue(KV.of(pane.getValue().getKey(), values));
+  private static WindowedValue<?> decoded(WindowedValue<KV<Object, Object>> pane) {
+    try {
+      EncodedValues<?> values = (EncodedValues<?>) pane.getValue().getValue();
+      return pane.withValue(KV.of(pane.getValue().getKey(), values.decodedIfSmall()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

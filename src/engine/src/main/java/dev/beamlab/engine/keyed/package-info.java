@@ -1,4 +1,4 @@
-/** Steps that work by key and window: grouping, triggers, state and timers. Uses the runtime. */
+/** Steps that work by key and window: grouping and triggers. Uses the runtime and the state. */
 @Internal
 @NullMarked
 package dev.beamlab.engine.keyed;

@@ -19,6 +19,11 @@ public final class Copier {
     exactness = Exactness.of(coder);
   }
 
+  /** Whether {@link #copy} would have nothing to do. */
+  public boolean isExact(@Nullable Object value) {
+    return exactness.holds(value);
+  }
+
   /** The value as its coder gives it back, sharing nothing changeable, unless it is too large. */
   public @Nullable Object copy(@Nullable Object value) throws IOException {
     if (exactness.holds(value)) {

@@ -31,6 +31,9 @@ public final class Inbox {
   @FunctionalInterface
   public interface Handler {
     void accept(@Nullable Object value, Envelope envelope) throws Exception;
+
+    /** Told the size of each element's encoding, just before it. */
+    default void weigh(int bytes) {}
   }
 
   public Inbox(Coder<Object> coder, Coder<BoundedWindow> windowCoder) {
@@ -156,7 +159,7 @@ public final class Inbox {
     }
 
     public boolean isEmpty(int lane) {
-      return !lanes[lane].cursor().hasNext();
+      return lanes[lane].isEmpty();
     }
 
     public void read(int lane, Handler handler) throws Exception {
@@ -172,8 +175,10 @@ public final class Inbox {
                 Instant.ofEpochMilli(in.readLong()),
                 windowCoder.decode(in),
                 PaneInfo.PaneInfoCoder.INSTANCE.decode(in));
+        int before = in.available();
         Object value = coder.decode(in);
         if (i >= from) {
+          handler.weigh(before - in.available());
           handler.accept(value, envelope);
         }
       }

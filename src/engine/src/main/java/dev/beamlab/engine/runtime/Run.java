@@ -3,8 +3,6 @@ package dev.beamlab.engine.runtime;
 import dev.beamlab.engine.store.Scratch;
 import java.io.IOException;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.beam.sdk.PipelineResult.State;
@@ -29,8 +27,6 @@ public final class Run {
   /** The first throwable of a run, with the step and the element that caused it. */
   public record Failure(Step step, boolean hasElement, @Nullable Object element, Throwable cause) {}
 
-  private record Finalizer(Step step, DoFn.BundleFinalizer.Callback callback) {}
-
   final Abort abort = new Abort();
   private final Plan plan;
   private final PipelineOptions options;
@@ -38,7 +34,7 @@ public final class Run {
   private final Scratch scratch;
   private final WorkerThreads crew;
   private final Counts counts;
-  private final Queue<Finalizer> finalizers = new ConcurrentLinkedQueue<>();
+  private final Acknowledgements acknowledgements;
   private final AtomicInteger unsatisfied = new AtomicInteger();
   private volatile Step current;
   // Kept as fields, because recording an OutOfMemoryError must not allocate.
@@ -59,6 +55,7 @@ public final class Run {
     scratch = new Scratch(memory, settings.parallelism());
     crew = new WorkerThreads(this, plan);
     counts = new Counts(plan, crew.workers);
+    acknowledgements = new Acknowledgements(plan.steps());
     current = plan.steps().get(0);
     for (Step step : plan.steps()) {
       unsatisfied.addAndGet(step.has(Step.Trait.ENDS_EARLY) ? 1 : 0);
@@ -77,6 +74,7 @@ public final class Run {
 
   private void runRounds(Worker worker) {
     try {
+      acknowledge(worker, false);
       while (!runRound(worker)) {
         if (!busy) {
           Thread.sleep(IDLE_MILLIS);
@@ -102,12 +100,15 @@ public final class Run {
         done &= step.outputWatermark() >= Step.END_OF_TIME;
       }
     }
-    for (Finalizer finalizer; (finalizer = finalizers.poll()) != null; ) {
-      worker.stopIfAsked();
-      current = finalizer.step;
-      finalizer.callback.onBundleSuccess();
-    }
+    acknowledge(worker, done);
     return done;
+  }
+
+  private void acknowledge(Worker worker, boolean done) {
+    if (settings.acknowledge()) {
+      acknowledgements.startRound(this);
+      acknowledgements.finalizeDue(this, worker, done);
+    }
   }
 
   private void cleanUp() {
@@ -146,10 +147,13 @@ public final class Run {
     busy = true;
   }
 
-  /** Calls back when this round's output has been through every step, if the run acknowledges. */
-  public void afterRound(Step step, DoFn.BundleFinalizer.Callback callback) {
+  /**
+   * If the run acknowledges, calls back once no later step keeps anything that came of what this
+   * step has emitted up to the end of this round.
+   */
+  public void whenWritten(Step step, DoFn.BundleFinalizer.Callback callback) {
     if (settings.acknowledge()) {
-      finalizers.add(new Finalizer(step, callback));
+      acknowledgements.add(step, callback);
     }
   }
 

@@ -21,11 +21,18 @@ public abstract class Step {
   /** The furthest that a step with work left may let the watermark go: no window has expired. */
   public static final long UNFINISHED = GlobalWindow.INSTANCE.maxTimestamp().getMillis();
 
+  /**
+   * The origin of elements for which no checkpoint or bundle waits. See {@link Acknowledgements}.
+   */
+  public static final long NO_ORIGIN = Long.MAX_VALUE;
+
   /** What a step may do with the objects it is given or has emitted. */
   public enum Trait {
     /** Emits a stream. */
     UNBOUNDED,
 
+    /** May have checkpoints or bundles to finalize. */
+    FINALIZES,
     /** Emits in the same call as it receives. */
     FUSED,
     /** Can be fused at a cost in parallelism, which is done on the way to an early end. */
@@ -52,6 +59,7 @@ public abstract class Step {
   final boolean streaming;
   int id;
   boolean hurried;
+  long origin = NO_ORIGIN;
   private volatile long inputWatermark = START_OF_TIME;
   private volatile long outputWatermark = START_OF_TIME;
 
@@ -119,6 +127,16 @@ public abstract class Step {
 
   public final long outputWatermark() {
     return outputWatermark;
+  }
+
+  /** The origin to keep with any element that arrives in this round and outlasts it. */
+  protected final long origin() {
+    return origin;
+  }
+
+  /** The oldest origin of the elements of which more may come. Asked between rounds. */
+  protected long oldestKept(Run run) {
+    return NO_ORIGIN;
   }
 
   protected Operator newOperator(Worker worker) {

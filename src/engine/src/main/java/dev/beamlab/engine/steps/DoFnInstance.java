@@ -59,7 +59,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
             ? LaterBeam.answering(Arguments.class, this, step.name())
             : this;
     calls = new DoFnCalls(fn, spec.signature(), arguments);
-    sideInputs = new SideInputs(step, spec.views());
+    sideInputs = new SideInputs(step, spec.views(), worker.run().scratch());
     for (int i = 0; i < outputs.size(); i++) {
       Edge edge = outputs.get(i);
       receivers.put(spec.tags().get(i), new Receiver(worker.output(edge), edge.coder()));
@@ -271,7 +271,7 @@ class DoFnInstance extends DoFnInvoker.BaseArgumentProvider<Object, Object> {
 
   @Override
   public final DoFn.BundleFinalizer bundleFinalizer() {
-    return (expiry, callback) -> worker.run().afterRound(step, callback);
+    return (expiry, callback) -> worker.run().whenWritten(step, callback);
   }
 
   @Override

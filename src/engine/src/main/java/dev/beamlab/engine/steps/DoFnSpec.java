@@ -3,6 +3,8 @@ package dev.beamlab.engine.steps;
 import dev.beamlab.engine.runtime.SerializedCode;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.DoFnSchemaInformation;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignature;
@@ -21,4 +23,12 @@ public record DoFnSpec(
     List<TupleTag<?>> tags,
     Map<String, PCollectionView<?>> viewsById,
     Map<PCollectionView<?>, ViewStep> views,
-    DoFnSchemaInformation schemas) {}
+    DoFnSchemaInformation schemas) {
+  public boolean finalizesBundles() {
+    return Stream.<DoFnSignature.MethodWithExtraParameters>of(
+            signature.startBundle(), signature.processElement(), signature.finishBundle())
+        .filter(Objects::nonNull)
+        .flatMap(method -> method.extraParameters().stream())
+        .anyMatch(DoFnSignature.Parameter.BundleFinalizerParameter.class::isInstance);
+  }
+}

@@ -11,6 +11,8 @@ import dev.beamlab.engine.runtime.Step;
 import dev.beamlab.engine.runtime.Worker;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class GateStep extends Step {
   private final List<ViewStep> views;
   private final Inbox waiting;
+  private final Map<BoundedWindow, Long> origins = new ConcurrentHashMap<>();
   private long triedVersion;
 
   public GateStep(String name, Edge input, Collection<ViewStep> views) {
@@ -39,6 +42,9 @@ public final class GateStep extends Step {
           ready = envelope.window();
           output.emit(value, envelope);
         } else {
+          if (origin() != NO_ORIGIN) {
+            origins.merge(envelope.window(), origin(), Math::min);
+          }
           super.process(value, envelope);
         }
       }
@@ -62,10 +68,16 @@ public final class GateStep extends Step {
     }
     if (version != triedVersion) {
       triedVersion = version;
+      origins.keySet().removeIf(this::isReady);
       try (Inbox.Contents contents = waiting.take(1)) {
         run.execute(this, contents.tasks(run, worker -> worker.operator(this)::receive));
       }
     }
     return waiting.hold();
+  }
+
+  @Override
+  protected long oldestKept(Run run) {
+    return origins.values().stream().min(Long::compare).orElse(NO_ORIGIN);
   }
 }

@@ -1,6 +1,7 @@
 package dev.beamlab.engine.steps;
 
 import dev.beamlab.engine.runtime.Step;
+import dev.beamlab.engine.store.Scratch;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -12,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** One DoFn instance's access to its side inputs. */
 final class SideInputs implements SideInputReader {
   private final Step reader;
+  private final Scratch scratch;
   private final Map<PCollectionView<?>, ViewStep> views;
   // Keyed by identity, which is quicker than a view's own hash and equality.
   private final IdentityHashMap<PCollectionView<?>, LastRead> lastReads = new IdentityHashMap<>();
 
   private record LastRead(BoundedWindow mainWindow, @Nullable Object value) {}
 
-  SideInputs(Step reader, Map<PCollectionView<?>, ViewStep> views) {
+  SideInputs(Step reader, Map<PCollectionView<?>, ViewStep> views, Scratch scratch) {
+    this.scratch = scratch;
     this.reader = reader;
     this.views = views;
   }
@@ -41,7 +44,7 @@ final class SideInputs implements SideInputReader {
   @Override
   @SuppressWarnings("unchecked") // The view's own function made the value.
   public <T> @Nullable T get(PCollectionView<T> view, BoundedWindow window) {
-    return (T) stepOf(view).read(reader, window);
+    return (T) stepOf(view).read(reader, window, scratch);
   }
 
   private ViewStep stepOf(PCollectionView<?> view) {

@@ -32,7 +32,8 @@ final class SplittableInstance extends DoFnInstance
       Object restriction,
       @Nullable Object estimatorState,
       long hold,
-      long resumeAt) {}
+      long resumeAt,
+      long origin) {}
 
   private final DoFnInvoker<Object, Object> invoker = calls.generated();
   private final boolean unbounded;
@@ -87,11 +88,11 @@ final class SplittableInstance extends DoFnInstance
     return result;
   }
 
-  @Nullable Residual begin(@Nullable Object element, Envelope envelope, Object work) {
+  @Nullable Residual begin(@Nullable Object element, Envelope envelope, Object work, long origin) {
     moveTo(element, envelope);
     restriction = work;
     Object state = invoker.invokeGetInitialWatermarkEstimatorState(this);
-    return resume(new Residual(element, envelope, work, state, 0, 0));
+    return resume(new Residual(element, envelope, work, state, 0, 0, origin));
   }
 
   @Nullable Residual resume(Residual work) {
@@ -126,7 +127,8 @@ final class SplittableInstance extends DoFnInstance
         call.rest,
         call.restState,
         Math.min(hold.getMillis(), Step.UNFINISHED),
-        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(continuation.resumeDelay().getMillis()));
+        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(continuation.resumeDelay().getMillis()),
+        work.origin);
   }
 
   @Override

@@ -67,6 +67,14 @@ public final class SplittableStep extends Step {
     return hold;
   }
 
+  @Override
+  protected long oldestKept(Run run) {
+    return residuals.stream()
+        .mapToLong(SplittableInstance.Residual::origin)
+        .min()
+        .orElse(NO_ORIGIN);
+  }
+
   private Splitter splitter(Worker worker) {
     return (Splitter) worker.operator(this);
   }
@@ -104,7 +112,9 @@ public final class SplittableStep extends Step {
 
     void begin(@Nullable Object piece, Envelope envelope) {
       KV<?, ?> pair = (KV<?, ?>) Objects.requireNonNull(piece);
-      attempt(pair.getKey(), () -> instance().begin(pair.getKey(), envelope, pair.getValue()));
+      attempt(
+          pair.getKey(),
+          () -> instance().begin(pair.getKey(), envelope, pair.getValue(), origin()));
     }
 
     void resume(SplittableInstance.Residual residual) {

@@ -1,12 +1,13 @@
 package dev.beamlab.engine.steps;
 
-import dev.beamlab.engine.keyed.KeyedState;
 import dev.beamlab.engine.keyed.KeyedStep;
 import dev.beamlab.engine.runtime.Edge;
 import dev.beamlab.engine.runtime.Envelope;
 import dev.beamlab.engine.runtime.InboxOperator;
 import dev.beamlab.engine.runtime.Operator;
 import dev.beamlab.engine.runtime.Worker;
+import dev.beamlab.engine.state.KeyedState;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.beam.runners.core.DoFnRunner;
@@ -31,7 +32,7 @@ public final class StatefulStep extends KeyedStep {
   private final DoFnSpec spec;
 
   public StatefulStep(String name, Edge input, DoFnSpec spec) {
-    super(name, input, true);
+    super(name, input, null);
     this.spec = spec;
     with(Trait.USER_CODE);
   }
@@ -71,7 +72,8 @@ public final class StatefulStep extends KeyedStep {
     instance.startBundle();
     return new Bundle() {
       @Override
-      public void element(Object identity, KV<?, ?> element, Envelope envelope) {
+      public void element(Object identity, KV<?, ?> element, Envelope envelope, int bytes)
+          throws IOException {
         state.select(identity);
         runner.processElement(envelope.around(element));
       }

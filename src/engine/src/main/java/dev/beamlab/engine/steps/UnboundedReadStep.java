@@ -9,11 +9,15 @@ import dev.beamlab.engine.runtime.Task;
 import dev.beamlab.engine.runtime.Worker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.beam.sdk.io.CountingSource;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,9 @@ public final class UnboundedReadStep extends Step {
   private static final long IDLE_MILLIS = 5;
   private static final long REMEMBER_IDS_NANOS = TimeUnit.MINUTES.toNanos(10);
 
+  /** The least time between checkpoints while one is waiting, which may be for hours. */
+  private static final long CHECKPOINT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   /** When to stop reading; {@code Long.MAX_VALUE} for never. */
   public record Limit(long records, long millis) {}
 
@@ -34,14 +41,28 @@ public final class UnboundedReadStep extends Step {
   private final @Nullable Limit limit;
   private final List<Split> splits = new ArrayList<>();
   private boolean started;
-  private Set<ByteBuffer> recentIds = ConcurrentHashMap.newKeySet();
-  private Set<ByteBuffer> olderIds = Set.of();
-  private long idsSince = System.nanoTime();
+  private final Function<UnboundedSource.UnboundedReader<?>, Leases> lessor;
 
-  public UnboundedReadStep(String name, UnboundedSource<?, ?> source, @Nullable Limit limit) {
+  /** A message may come again until it has been acknowledged, and for a while afterwards. */
+  private final Set<ByteBuffer> seenIds = ConcurrentHashMap.newKeySet();
+
+  private final Deque<Acknowledged> acknowledged = new ArrayDeque<>();
+
+  private record Acknowledged(List<ByteBuffer> ids, long nanoTime) {}
+
+  public UnboundedReadStep(
+      String name,
+      UnboundedSource<?, ?> source,
+      @Nullable Limit limit,
+      Function<UnboundedSource.UnboundedReader<?>, Leases> lessor) {
     super(name, List.of(), limit == null ? new Trait[] {Trait.UNBOUNDED} : new Trait[0]);
     this.source = new SerializedCode<UnboundedSource<?, ?>>(source).build();
     this.limit = limit;
+    this.lessor = lessor;
+    // A sequence starts afresh in each run, whatever was finalized.
+    if (source.getClass().getEnclosingClass() != CountingSource.class) {
+      with(Trait.FINALIZES);
+    }
   }
 
   @Override
@@ -54,10 +75,9 @@ public final class UnboundedReadStep extends Step {
       readToLimit(run, limit.millis);
       return END_OF_TIME;
     }
-    if (System.nanoTime() - idsSince > REMEMBER_IDS_NANOS) {
-      olderIds = recentIds;
-      recentIds = ConcurrentHashMap.newKeySet();
-      idsSince = System.nanoTime();
+    while (!acknowledged.isEmpty()
+        && System.nanoTime() - acknowledged.element().nanoTime > REMEMBER_IDS_NANOS) {
+      acknowledged.remove().ids.forEach(seenIds::remove);
     }
     List<Task> tasks = new ArrayList<>();
     for (Split split : splits) {
@@ -118,7 +138,9 @@ public final class UnboundedReadStep extends Step {
     for (Split split : splits) {
       try {
         if (split.reader != null) {
-          split.reader.close();
+          try (UnboundedSource.UnboundedReader<?> unused = split.reader) {
+            split.leases.giveBack();
+          }
         }
       } catch (IOException e) {
         first = first == null ? e : first;
@@ -135,6 +157,10 @@ public final class UnboundedReadStep extends Step {
     private long quota;
     private long watermark = START_OF_TIME;
     private boolean hasNews;
+    private Leases leases = Leases.NONE;
+    private List<ByteBuffer> newIds = new ArrayList<>();
+    private int waiting;
+    private long checkpointed;
 
     Split(UnboundedSource<?, ?> part, long quota) {
       this.part = part;
@@ -154,7 +180,9 @@ public final class UnboundedReadStep extends Step {
       if (reader == null) {
         reader = part.createReader(worker.run().options(), null);
         more = reader.start();
+        leases = acknowledges(worker.run()) ? lessor.apply(reader) : leases;
       } else {
+        leases.renew();
         more = reader.advance();
       }
       long start = System.nanoTime();
@@ -174,19 +202,47 @@ public final class UnboundedReadStep extends Step {
       hasNews |= count > 0;
       long reported = reader.getWatermark().getMillis();
       watermark = more ? Math.min(reported, UNFINISHED) : reported;
+      if (watermark < END_OF_TIME && leases.mayBeOutstanding()) {
+        // What a killed run had read must not be late when it comes again.
+        watermark = START_OF_TIME;
+      }
       return count > 0;
     }
 
+    private boolean acknowledges(Run run) {
+      return run.settings().acknowledge() && has(Trait.FINALIZES);
+    }
+
     void checkpoint(Run run) {
-      if (hasNews && reader != null && run.settings().acknowledge()) {
-        hasNews = false;
-        run.afterRound(UnboundedReadStep.this, reader.getCheckpointMark()::finalizeCheckpoint);
+      boolean isLast = limit != null || isFinished();
+      if (!hasNews
+          || reader == null
+          || !acknowledges(run)
+          || (waiting > 0 && !isLast && System.nanoTime() - checkpointed < CHECKPOINT_NANOS)) {
+        return;
       }
+      UnboundedSource.CheckpointMark mark = reader.getCheckpointMark();
+      leases.keep(mark);
+      List<ByteBuffer> ids = newIds;
+      newIds = new ArrayList<>();
+      hasNews = false;
+      waiting++;
+      checkpointed = System.nanoTime();
+      run.whenWritten(
+          UnboundedReadStep.this,
+          () -> {
+            mark.finalizeCheckpoint();
+            leases.dropOldest();
+            waiting--;
+            if (!ids.isEmpty()) {
+              acknowledged.add(new Acknowledged(ids, System.nanoTime()));
+            }
+          });
     }
 
     private boolean isNew(byte[] id) {
       ByteBuffer key = ByteBuffer.wrap(id);
-      return !olderIds.contains(key) && recentIds.add(key);
+      return seenIds.add(key) && newIds.add(key);
     }
   }
 }

@@ -19,6 +19,25 @@ public final class Bag {
   private int openLength;
   private int openCount;
 
+  public static Bag of(List<Chunk> chunks) {
+    Bag bag = new Bag();
+    bag.sealed = chunks;
+    return bag;
+  }
+
+  /** The records so far, which adding more does not change. */
+  public List<Chunk> chunks() {
+    List<Chunk> chunks = sealed == null ? new ArrayList<>() : new ArrayList<>(sealed);
+    if (openCount > 0) {
+      chunks.add(new Chunk.InMemory(open, openLength, openCount));
+    }
+    return chunks;
+  }
+
+  public boolean isEmpty() {
+    return openCount == 0 && (sealed == null || sealed.isEmpty());
+  }
+
   /** Appends the sink's contents as one record, and returns by how many bytes the bag grew. */
   public int add(ByteSink record) {
     return append(record.array(), record.size(), 1);

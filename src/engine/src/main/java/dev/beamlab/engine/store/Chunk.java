@@ -3,7 +3,16 @@ package dev.beamlab.engine.store;
 import java.io.IOException;
 
 /** A few whole encoded records, small enough to be read at once. */
-sealed interface Chunk {
+public sealed interface Chunk {
+  /** The sink's contents, as one record. */
+  static Chunk of(ByteSink record) {
+    return new InMemory(record.toArray(), record.size(), 1);
+  }
+
+  default ByteSource reader() throws IOException {
+    return new ByteSource(load(), 0, length());
+  }
+
   int length();
 
   int count();

@@ -30,10 +30,10 @@ public final class EncodedValues<T> extends AbstractCollection<T> {
     this.coder = coder;
   }
 
-  /** The values of a bag that no longer changes: in a list, unless they are many. */
-  public static <T> Collection<T> of(Bag bag, Coder<T> coder) throws IOException {
+  /** A list of the values, or just this if they are many. */
+  public Collection<T> decodedIfSmall() throws IOException {
     if (!bag.isWithin(DECODED_BYTES)) {
-      return new EncodedValues<>(bag, coder);
+      return this;
     }
     List<T> values = new ArrayList<>((int) bag.count());
     for (Bag.Cursor cursor = bag.cursor(); cursor.hasNext(); ) {
@@ -57,6 +57,10 @@ public final class EncodedValues<T> extends AbstractCollection<T> {
   @Override
   public int size() {
     return (int) Math.min(Integer.MAX_VALUE, bag.count());
+  }
+
+  public long encodedBytes() {
+    return bag.chunks().stream().mapToLong(Chunk::length).sum();
   }
 
   public boolean isInMemory() {

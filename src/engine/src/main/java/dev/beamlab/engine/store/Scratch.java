@@ -34,16 +34,16 @@ public final class Scratch {
     private long reported;
     private long unreported;
 
-    /** Counts more bytes as held, and tells whether the holder should now spill. */
+    /** Counts more bytes as held, or fewer, and tells whether the holder should now spill. */
     public boolean grow(long bytes) {
       unreported += bytes;
-      if (unreported < REPORT_BYTES) {
+      if (Math.abs(unreported) < REPORT_BYTES) {
         return false;
       }
       long total = used.addAndGet(unreported);
       reported += unreported;
       unreported = 0;
-      return total > allowance && reported >= leastWorthSpilling;
+      return bytes > 0 && total > allowance && reported >= leastWorthSpilling;
     }
 
     public void release() {
@@ -55,6 +55,10 @@ public final class Scratch {
 
   public Lease lease() {
     return new Lease();
+  }
+
+  public long allowance() {
+    return allowance;
   }
 
   public boolean isExhausted() {
