@@ -92,6 +92,8 @@ public final class Hooks {
         to.writing(changedFiles(patch, args));
         yield beam.invokeExact(args);
       }
+      // It prints a stray line for every query.
+      case JDBC_LINEAGE -> null;
       case KAFKA_CONFIG, KAFKA_SDF_CONFIG -> {
         Object config = original(beam, args);
         yield to.isLooking() ? KafkaReads.harmless((Map<?, ?>) config) : config;

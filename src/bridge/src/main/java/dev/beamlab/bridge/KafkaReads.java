@@ -10,14 +10,11 @@ import org.apache.beam.sdk.transforms.display.DisplayData;
  * they join no group, and a look that keeps the group's name starts where the job would.
  */
 public final class KafkaReads {
-  /** The package of KafkaIO, which is not in the kit. */
-  static final String PACKAGE = "org/apache/beam/sdk/io/kafka/";
-
   private KafkaReads() {}
 
   /** Whether this is a read that has a consumer group, whose offsets it may move. */
   public static boolean hasGroup(PTransform<?, ?> transform) {
-    return transform.getClass().getName().replace('.', '/').startsWith(PACKAGE)
+    return transform.getClass().getPackageName().equals("org.apache.beam.sdk.io.kafka")
         && DisplayData.from(transform).items().stream()
             .anyMatch(item -> item.getKey().equals("group.id"));
   }

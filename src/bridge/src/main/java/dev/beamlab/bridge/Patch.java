@@ -26,6 +26,7 @@ public enum Patch {
   KAFKA_CONFIG("sdk/io/kafka/AutoValue_KafkaIO_Read", "getConsumerConfig", 0),
   KAFKA_SDF_CONFIG("sdk/io/kafka/KafkaIOUtils", "overrideBootstrapServersConfig", 2),
   SUBSCRIBE("sdk/io/gcp/pubsub/PubsubUnboundedSource", "createRandomSubscription", 1),
+  JDBC_LINEAGE("sdk/io/jdbc/JdbcUtil", "extractTableFromReadQuery", 1),
   DIRECT_PLAN("runners/direct/DirectGraphVisitor", "visitPrimitiveTransform", 1),
   DIRECT_IS_READ("runners/direct/ImmutabilityEnforcementFactory", "isReadTransform", 1),
   DIRECT_ELEMENT("runners/direct/ParDoEvaluator", "processElement", 1),
@@ -43,7 +44,7 @@ public enum Patch {
   }
 
   boolean isInKit() {
-    return !owner.startsWith(KafkaReads.PACKAGE);
+    return this != KAFKA_CONFIG && this != KAFKA_SDF_CONFIG && this != JDBC_LINEAGE;
   }
 
   boolean isIn(String className) {

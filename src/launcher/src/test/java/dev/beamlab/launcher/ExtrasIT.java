@@ -29,11 +29,12 @@ class ExtrasIT {
         var p = Pipeline.create();
         run(p.apply(Create.of(one).withCoder(AvroCoder.of(schema))).apply(FileIO.<GenericRecord>write().via(ParquetIO.sink(schema)).to("pq")));
         System.out.println(collect(p.apply(ParquetIO.read(schema).from("pq/*"))));
-        System.out.println(org.h2.Driver.class + " " + collect(p.apply(Tables.readJdbc("jdbc:h2:mem:", "SELECT 42"))).get(0).getValues());
+        System.out.println(org.h2.Driver.class + " " + collect(p.apply(Tables.readJdbc("jdbc:h2:mem:", "SELECT 42 FROM dual"))).get(0).getValues());
         """);
 
     assertThat(run(directory, Prompt.HOME.resolve("beamlab").toString(), "run", "a.jsh"))
-        .contains("[{\"n\": 41}]", "class org.h2.Driver [42]");
+        .contains("[{\"n\": 41}]", "class org.h2.Driver [42]")
+        .doesNotContain("null");
   }
 
   @Test

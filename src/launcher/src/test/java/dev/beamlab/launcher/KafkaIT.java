@@ -68,6 +68,8 @@ class KafkaIT {
     assertThat(
             kernel.run("take(p.apply(Sources.kafka(servers, \"mixed\").withKeys()).merged(), 2)"))
         .contains("[KV{gone, null}, KV{null, jay}]");
+    assertThat(kernel.run("Thread.sleep(1000); Thread.getAllStackTraces().keySet()"))
+        .doesNotContain("KafkaConsumerPoll");
   }
 
   @Test
@@ -100,11 +102,32 @@ class KafkaIT {
     // This kind of read commits only at a later poll.
     kernel.run("take(looks.get(2), Duration.standardSeconds(4))");
     assertThat(kernel.run("collect(bounded).size()")).endsWith("3");
-    assertThat(kernel.run("admin.listConsumerGroups().all().get()")).isEqualTo("[]");
+    assertThat(kernel.run("admin.listConsumerGroups().all().get()"))
+        .doesNotContain("looked", "'ran'");
     assertThat(kernel.fail("show(bounded, \"--runner=DirectRunner\")")).contains("Kafka group");
 
     kernel.run("run(bounded)");
     assertThat(kernel.run("offsets(\"ran\")")).isEqualTo("[0, 3]");
+  }
+
+  @Test
+  void aJobMovesItsGroupAndItsExportNamesTheClient() {
+    kernel.run(
+        """
+        var job = Pipeline.create();
+        var owls = job.apply(Sources.kafka(servers, "owls").withGroup("job")).get("owls");
+        var running = FusedRunner.create().start(job);
+        for (int i = 0; i < 300 && !offsets("job").toString().contains("3"); i++) Thread.sleep(100);
+        running.cancel();
+        """);
+    assertThat(kernel.run("offsets(\"job\")")).endsWith("3]");
+
+    kernel.run(
+        "export(\"job\", Pipeline.create().apply(Sources.kafka(\"%s\", \"owls\")).merged())"
+            .formatted(kafka.servers));
+    assertThat(directory.resolve("job/pom.xml"))
+        .content()
+        .containsSubsequence("beam-sdks-java-io-kafka", "io.confluent", "kafka-clients", "3.9.1");
   }
 
   @Test

@@ -106,6 +106,7 @@ public final class Kit {
     OptionalJar.loadWith(
         jar -> {
           String name = jar.name().toLowerCase(Locale.ROOT);
+          String names = jar == OptionalJar.JDBC ? "jdbc,postgresql,sqlite" : name;
           String had = System.getenv().getOrDefault("BEAMLAB_WITH", "");
           throw new SessionError(
               "This needs the extra "
@@ -113,7 +114,7 @@ public final class Kit {
                   + ", which only beamlab's own shell and kernel load by themselves.",
               "Start this host with BEAMLAB_WITH="
                   + (had.isBlank() ? "" : had + ",")
-                  + name
+                  + names
                   + " in its environment.");
         });
   }

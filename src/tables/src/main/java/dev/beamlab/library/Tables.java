@@ -114,7 +114,7 @@ public final class Tables {
   }
 
   /** Adds rows to a table, or to {@code schema.table}, and creates it if there is none. */
-  public static <T> JdbcWrite<T> writeJdbc(String url, String table) {
+  public static JdbcWrite writeJdbc(String url, String table) {
     OptionalJar.JDBC.require();
     return JdbcWrite.of(url, table);
   }

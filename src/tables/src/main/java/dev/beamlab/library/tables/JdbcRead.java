@@ -17,6 +17,7 @@ import org.apache.beam.sdk.io.jdbc.JdbcIO;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.values.PBegin;
@@ -97,13 +98,15 @@ public final class JdbcRead<T> extends PTransform<PBegin, PCollection<T>> {
     }
     SchemaCoder<T> coder =
         declared != null ? declared : (SchemaCoder<T>) SchemaCoder.of(found.build());
+    // The query is the element, so that a failure quotes it.
     return input
+        .apply("Query", Create.of(query))
         .apply(
             "Read",
-            JdbcIO.<T>read()
+            JdbcIO.<String, T>readAll()
                 .withDataSourceProviderFn(database.provider(Database.Use.READ))
                 .withQuery(query)
-                .withStatementPreparator(new Preparation(database, parameters))
+                .withParameterSetter(new Preparation(database, parameters))
                 .withFetchSize(FIRST_FETCH)
                 .withRowMapper(new Mapper<>(database, columns, coder, declared != null))
                 .withCoder(coder)
@@ -127,7 +130,7 @@ public final class JdbcRead<T> extends PTransform<PBegin, PCollection<T>> {
             "The query has %d ? and withParameters gives %d.",
             marks,
             parameters.size());
-        new Preparation(database, parameters).setParameters(statement);
+        new Preparation(database, parameters).setParameters(query, statement);
         List<JdbcColumn> columns;
         if (database.isSqlite()) {
           try (ResultSet rows = statement.executeQuery()) {
@@ -146,9 +149,9 @@ public final class JdbcRead<T> extends PTransform<PBegin, PCollection<T>> {
   }
 
   private record Preparation(Database database, List<@Nullable Object> parameters)
-      implements JdbcIO.StatementPreparator {
+      implements JdbcIO.PreparedStatementSetter<String> {
     @Override
-    public void setParameters(PreparedStatement statement) throws SQLException {
+    public void setParameters(String query, PreparedStatement statement) throws SQLException {
       for (int i = 0; i < parameters.size(); i++) {
         JdbcParameters.set(database, statement, i + 1, parameters.get(i));
       }

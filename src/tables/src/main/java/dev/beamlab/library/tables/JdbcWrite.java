@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Rows are committed a batch at a time, so a job that fails leaves some behind, and a runner
  * that retries may add some twice. {@link #withKey} makes both harmless.
  */
-public final class JdbcWrite<T> extends PTransform<PCollection<T>, PCollection<Void>> {
+public final class JdbcWrite extends PTransform<PCollection<?>, PCollection<Void>> {
   private final Database database;
   private final String table;
   private final List<String> key;
@@ -45,28 +45,28 @@ public final class JdbcWrite<T> extends PTransform<PCollection<T>, PCollection<V
   }
 
   @Internal
-  public static <T> JdbcWrite<T> of(String url, String table) {
+  public static JdbcWrite of(String url, String table) {
     isTrue(table != null, "writeJdbc needs the name of a table.");
-    return new JdbcWrite<>(new Database(url, null), table, List.of());
+    return new JdbcWrite(new Database(url, null), table, List.of());
   }
 
   /**
    * Updates the row that has the same values in these columns, if there is one. They are a new
    * table's primary key, and must be unique in an existing one. For PostgreSQL and SQLite.
    */
-  public JdbcWrite<T> withKey(String... columns) {
+  public JdbcWrite withKey(String... columns) {
     isTrue(columns.length > 0, "withKey needs the name of a column.");
     isTrue(database.isPostgres() || database.isSqlite(), "withKey is for PostgreSQL and SQLite.");
-    return new JdbcWrite<>(database, table, List.of(columns));
+    return new JdbcWrite(database, table, List.of(columns));
   }
 
   /** Takes the password from this environment variable, here and on each worker. */
-  public JdbcWrite<T> withPasswordFromEnv(String variable) {
-    return new JdbcWrite<>(new Database(database.url(), variable), table, key);
+  public JdbcWrite withPasswordFromEnv(String variable) {
+    return new JdbcWrite(new Database(database.url(), variable), table, key);
   }
 
   @Override
-  public PCollection<Void> expand(PCollection<T> input) {
+  public PCollection<Void> expand(PCollection<?> input) {
     database.require(this);
     Columns declared = new Columns(input.getCoder());
     isTrue(declared.gap().isEmpty(), "%s needs columns. %s", getName(), declared.gap());
@@ -79,7 +79,7 @@ public final class JdbcWrite<T> extends PTransform<PCollection<T>, PCollection<V
 
     PCollection<Row> rows =
         input
-            .apply("Convert", ParDo.of(new Convert<>(database, table, declared, schema)))
+            .apply("Convert", ParDo.of(new Convert(database, table, declared, schema)))
             .setRowSchema(schema);
     if (input.isBounded() == PCollection.IsBounded.BOUNDED) {
       // JdbcIO puts its last batch in the global window, whatever the input's.
@@ -115,7 +115,7 @@ public final class JdbcWrite<T> extends PTransform<PCollection<T>, PCollection<V
     builder.add(DisplayData.item("table", table).withLabel("Table"));
   }
 
-  private static final class Convert<T> extends DoFn<T, Row> {
+  private static final class Convert extends DoFn<Object, Row> {
     private final Database database;
     private final String table;
     private final Columns declared;

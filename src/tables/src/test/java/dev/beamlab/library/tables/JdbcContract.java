@@ -133,7 +133,7 @@ abstract class JdbcContract {
 
   @Test
   void aKeyMakesAWriteRepeatableAndWithoutItTheRefusalIsShort() throws SQLException {
-    JdbcWrite<Bird> plain = Tables.writeJdbc(url(), "keyed");
+    JdbcWrite plain = Tables.writeJdbc(url(), "keyed");
     write(plain.withKey("id"), Bird.class, List.of());
     assertThat(sql("SELECT count(*) FROM keyed")).containsExactly("0");
     write(plain.withKey("id"), Bird.class, List.of(new Bird(1, "jay")));
@@ -237,7 +237,7 @@ abstract class JdbcContract {
     return values;
   }
 
-  static <T> void write(JdbcWrite<T> write, Class<T> type, List<T> elements) {
+  static <T> void write(JdbcWrite write, Class<T> type, List<T> elements) {
     Pipeline p = Pipeline.create();
     p.apply(Create.of(elements).withCoder(Coders.of(type))).apply(write);
     p.run();

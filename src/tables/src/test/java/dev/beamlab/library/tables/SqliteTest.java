@@ -58,7 +58,7 @@ class SqliteTest extends JdbcContract {
 
   @Test
   void whatSqliteWouldChangeIsRefused() throws SQLException {
-    JdbcWrite<Measure> write = Tables.writeJdbc(url(), "measures");
+    JdbcWrite write = Tables.writeJdbc(url(), "measures");
     List<Measure> longOne = List.of(new Measure(new BigDecimal("0.12345678901234567891"), 1.0));
     assertThatThrownBy(() -> write(write, Measure.class, List.of(new Measure(null, Double.NaN))))
         .hasMessageContaining("would store NaN as null");
