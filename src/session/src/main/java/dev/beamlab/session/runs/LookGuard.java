@@ -54,10 +54,9 @@ public final class LookGuard {
     }
   }
 
-  /** Whether this thread belongs to a look. */
+  /** Whether this thread belongs to a look, even one that it has outlasted. */
   public static boolean isLooking() {
-    LookGuard guard = CURRENT.get();
-    return guard != null && guard.looking;
+    return CURRENT.get() != null;
   }
 
   /** Throws if this thread belongs to a look. A read may keep files in the temporary location. */
