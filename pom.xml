@@ -41,6 +41,7 @@
 
   <properties>
     <beam.version>2.70.0</beam.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <slf4j.version>2.0.17</slf4j.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

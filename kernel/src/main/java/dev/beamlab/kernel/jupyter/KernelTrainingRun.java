@@ -16,6 +16,7 @@ public record KernelTrainingRun(Path kit) implements Callable<Integer> {
       var words = p.apply(Create.of("owl", "finch"));
       System.out.println(words.getCoder());
       show(words.apply(Count.perElement()));
+      show(sql("SELECT value, SUM(LENGTH(value)) FROM words WHERE value > 'a' GROUP BY 1 ORDER BY 2"));
       words
       """;
 

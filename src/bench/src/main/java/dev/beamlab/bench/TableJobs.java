@@ -21,7 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.extensions.sql.SqlTransform;
+import dev.beamlab.library.Sql;
+import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.schemas.transforms.Group;
 import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.transforms.Filter;
@@ -81,9 +82,9 @@ final class TableJobs {
 
   static Workload.Steps sql(String flights) {
     String query =
-        "SELECT origin, COUNT(*) AS flights, SUM(delay) AS delay FROM PCOLLECTION"
+        "SELECT origin, COUNT(*) AS n, SUM(delay) AS delay FROM flights"
             + " WHERE distance > 500 GROUP BY origin";
-    return p -> p.apply(Tables.readCsv(flights)).apply(SqlTransform.query(query));
+    return p -> PCollectionTuple.of("flights", p.apply(Tables.readCsv(flights))).apply(Sql.query(query));
   }
 
   /** Writes the total delay of the flights from each state. */

@@ -2,13 +2,12 @@ package dev.beamlab.bridge;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.reflect.Array;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.io.FileBasedSink;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.runners.AppliedPTransform;
 
-/** What Beam's sinks, runners and SQL know, and have no public way to ask. */
+/** What Beam's sinks and runners know, and have no public way to ask. */
 public final class BeamInternals {
   private static final PrivateNames BEAM = new PrivateNames("org.apache.beam.");
   private static final Member<FileBasedSink.OutputFileHints> HINTS =
@@ -17,12 +16,6 @@ public final class BeamInternals {
       BEAM.declare("runners.direct.ParDoEvaluator", "AppliedPTransform transform");
   private static final Member<Object> FLINK_JOB =
       BEAM.declare("runners.flink.FlinkDetachedRunnerResult", "JobClient jobClient");
-  private static final Member<Object> SQL_TABLES =
-      BEAM.declare("sdk.extensions.sql.meta.provider.TableProvider", "String getTableType()");
-  private static final Member<Object> SQL_ENVIRONMENT =
-      BEAM.declare("sdk.extensions.sql.impl.BeamSqlEnv", "BeamSqlEnv inMemory(TableProvider[])");
-  private static final Member<Object> SQL_PLAN =
-      BEAM.declare("sdk.extensions.sql.impl.BeamSqlEnv", "BeamRelNode parseQuery(String)");
 
   private static final PrivateNames PUBSUB = new PrivateNames("org.apache.beam.sdk.io.gcp.pubsub.");
   private static final Member<Object> CLIENTS =
@@ -50,11 +43,6 @@ public final class BeamInternals {
   /** Takes the result of a job that FlinkRunner has started and not waited for. */
   public static String flinkJobId(PipelineResult started) {
     return FLINK_JOB_ID.get(FLINK_JOB.get(started)).toString();
-  }
-
-  /** Plans a query that reads no table, and applies nothing. */
-  public static void planSql(String query) {
-    SQL_PLAN.call(SQL_ENVIRONMENT.get(null, Array.newInstance(SQL_TABLES.owner(), 0)), query);
   }
 
   /** Deletes a subscription with a client like the one that a Pub/Sub source made it with. */

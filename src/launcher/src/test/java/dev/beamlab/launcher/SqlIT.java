@@ -87,9 +87,8 @@ class SqlIT {
           SELECT nmae FROM birds | Column 'nmae' not found. | birds has name, kind, cost, size, id.
           SELECT * FROM brids | There is no table brids. | The tables are rows, birds, words, pairs
           SELECT key FROM pairs wher value | syntax error on line 1 | backticks
-          SELECT key FROM pairs ORDER BY key | ORDER BY needs a LIMIT | LIMIT 100
-          SELECT COUNT(*) FILTER (WHERE value > 1) FROM pairs | would ignore FILTER | CASE WHEN
-          SELECT site FROM rows a JOIN rows b USING (site) | site is null | ON a.site = b.site
+          SELECT * FROM rows WHERE site = \\"wood\\" | Column 'wood' not found. | single quotes: 'wood'
+          SELECT key, 1 / (value - 2) FROM pairs  | Division by zero | key = 'b', value = 2
           """)
   void saysWhatIsWrongInAFewLines(String query, String problem, String advice) {
     String error = kernel.fail("query(\"" + query + "\");");
@@ -102,7 +101,7 @@ class SqlIT {
     assertThat(kernel.cell("a", "%%sql big\nSELECT \"key\" FROM pairs WHERE key <> 'x\\y\"\"\"'"))
         .contains("2 rows");
     assertThat(kernel.cell("a", "%%sql big\nSELECT key FROM pairs\nWHERE value > 1"))
-        .contains("Replaced step", "1 row");
+        .contains("Replaced step \"big\"", "1 row");
     assertThat(kernel.run("%%sql\nSELECT UPPER(key) AS loud FROM big")).contains("loud", "B");
     assertThat(kernel.fail("%%sql SELECT 1")).contains("name of a variable");
 
@@ -111,13 +110,29 @@ class SqlIT {
         .content()
         .contains("PCollectionTuple.of(\"pairs\", pairs)", "WHERE value > 1")
         .doesNotContain("birds", "x\\\\y");
-    assertThat(directory.resolve("job/pom.xml")).content().contains("extensions-sql");
+    assertThat(directory.resolve("job/pom.xml")).content().doesNotContain("extensions-sql");
+  }
+
+  @Test
+  void showKeepsTheOrder() {
+    assertThat(kernel.run("show(sql(\"SELECT `Bird Name` FROM rows ORDER BY 1 DESC\"));"))
+        .containsPattern("wren\\s+owl\\s+owl\\s+finch");
+  }
+
+  @Test
+  void aQueryReadsOnlyTheColumnsThatItUses() throws IOException {
+    Path file = Files.writeString(directory.resolve("two.csv"), "a,b\n1,2\n");
+    kernel.run("var two = p.apply(Tables.readCsv(\"two.csv\"));");
+    Files.writeString(file, "a,b\n3,owl\n");
+    assertThat(kernel.run("query(\"SELECT SUM(a) FROM two\");")).contains("[[3]]");
+    assertThat(kernel.run("query(\"SELECT COUNT(*) FROM two\");")).contains("[[1]]");
+    assertThat(kernel.fail("query(\"SELECT SUM(b) FROM two\");")).contains("owl");
   }
 
   @Test
   void worksInStockJshell() throws Exception {
     ProcessBuilder stock = Prompt.process(directory, Prompt.Host.STOCK.command());
-    stock.environment().put("BEAMLAB_WITH", "sql");
+
     try (Prompt prompt = new Prompt(stock)) {
       prompt.type("var numbers = Pipeline.create().apply(Create.of(1, 2, 3));");
       String query = "var total = sql(\"SELECT %s(value) FROM numbers\");";

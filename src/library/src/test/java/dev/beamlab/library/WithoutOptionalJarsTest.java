@@ -47,7 +47,12 @@ class WithoutOptionalJarsTest {
     }
     assertThat(artifacts)
         .containsExactly(
-            "beamlab-elements", "fastcsv", "commons-io", "beamlab-tables", "beamlab-sql");
+            "beamlab-elements",
+            "fastcsv",
+            "commons-io",
+            "beamlab-tables",
+            "calcite-core",
+            "beamlab-sql");
   }
 
   @Test

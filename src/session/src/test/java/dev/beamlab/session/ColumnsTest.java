@@ -111,7 +111,7 @@ class ColumnsTest {
     var sums = PCollectionTuple.of("r", records).and("o", objects).apply(Sql.query(query));
     assertThat(shown(sums)).containsExactly("value.name", "value");
     assertThat(query(sums, "SELECT value.name, MAX(value) FROM t GROUP BY value.name"))
-        .containsExactly(List.of("owl", 1));
+        .containsExactly(List.of("owl", 1L));
     assertThat(query(records, "SELECT * FROM t WHERE value.number = 3"))
         .containsExactly(List.of("a", "owl", 3));
     assertThat(query(records, "SELECT * FROM t WHERE t.value.number = 3").get(0)).hasSize(2);

@@ -26,7 +26,8 @@ public enum OptionalJar {
 
   PUBSUB("Pub/Sub", "org/apache/beam/sdk/io/gcp/pubsub/PubsubIO", beam("io-google-cloud-platform")),
 
-  SQL("SQL", "org/apache/beam/sdk/extensions/sql/SqlTransform", beam("extensions-sql")),
+  /** Beam's own SqlTransform, which {@code Sql} does not use. */
+  SQL("Beam SQL", "org/apache/beam/sdk/extensions/sql/SqlTransform", beam("extensions-sql")),
 
   JDBC("A database", "org/apache/beam/sdk/io/jdbc/JdbcIO", beam("io-jdbc")),
 

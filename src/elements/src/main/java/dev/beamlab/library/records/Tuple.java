@@ -17,6 +17,11 @@ public final class Tuple {
     return values[index];
   }
 
+  /** The array itself, which the caller must not change. */
+  public @Nullable Object[] values() {
+    return values;
+  }
+
   public boolean hasNull() {
     return Arrays.asList(values).contains(null);
   }

@@ -79,6 +79,10 @@ public final class Caches implements Slice.Shortcuts, AutoCloseable {
     }
   }
 
+  public synchronized boolean keeps(PCollection<?> collection) {
+    return kept.containsKey(collection);
+  }
+
   /** Stops keeping a collection, and says whether it was kept. */
   public synchronized boolean remove(PCollection<?> collection) {
     Kept gone = kept.remove(collection);

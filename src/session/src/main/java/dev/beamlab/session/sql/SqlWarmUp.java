@@ -1,11 +1,12 @@
 package dev.beamlab.session.sql;
 
-import dev.beamlab.bridge.BeamInternals;
-import dev.beamlab.library.elements.OptionalJar;
+import dev.beamlab.library.sql.QueryText;
+import dev.beamlab.library.sql.calcite.Planner;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Loads Beam SQL's planner while the user types, since that is most of a first query's time. */
+/** Loads Calcite while the user types, since that is most of a first query's time. */
 public final class SqlWarmUp extends Thread {
   /** The session's own start comes first. */
   private static final long SECONDS_TO_WAIT = 4;
@@ -40,8 +41,8 @@ public final class SqlWarmUp extends Thread {
   @Override
   public void run() {
     try {
-      if (!tooLate.await(SECONDS_TO_WAIT, TimeUnit.SECONDS) && OptionalJar.SQL.isPresent()) {
-        BeamInternals.planSql(QUERY);
+      if (!tooLate.await(SECONDS_TO_WAIT, TimeUnit.SECONDS)) {
+        var unused = new Planner(new QueryText(QUERY), Map.of()).plan(null, "");
       }
     } catch (InterruptedException e) {
       interrupt();

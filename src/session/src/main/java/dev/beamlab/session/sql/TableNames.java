@@ -9,8 +9,9 @@ import java.util.Set;
 
 /** Finds the tables that a query reads and does not define. */
 final class TableNames {
+  private static final String BEFORE_TABLE = "from|join|,|\\(";
   private static final String ENDS_FROM =
-      "where|group|order|having|limit|offset|fetch|union|intersect|except|window";
+      "where|group|order|having|limit|offset|fetch|union|intersect|except|window|qualify";
 
   /** How far the text within one pair of brackets has come. A function may have a FROM too. */
   private enum Clause {
@@ -32,12 +33,17 @@ final class TableNames {
       String before = query.at(i - 1).word();
       if (word.equals("(")) {
         outer.push(clause);
-        clause = Clause.NO_SELECT;
+        // Joins may stand in brackets of their own.
+        boolean joins =
+            clause == Clause.FROM
+                && before.matches(BEFORE_TABLE)
+                && !query.at(i + 1).word().matches("values|with");
+        clause = joins ? Clause.FROM : Clause.NO_SELECT;
       } else if (word.equals(")") && !outer.isEmpty()) {
         clause = outer.pop();
       } else if (query.isName(i)) {
         boolean read =
-            before.equals("table") || (clause == Clause.FROM && before.matches("from|join|,"));
+            before.equals("table") || (clause == Clause.FROM && before.matches(BEFORE_TABLE));
         if (query.defines(i)) {
           defined.add(query.at(i).name());
         } else if (read && !query.at(i + 1).text().equals(".")) {

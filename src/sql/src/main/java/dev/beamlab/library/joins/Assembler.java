@@ -2,7 +2,7 @@ package dev.beamlab.library.joins;
 
 import dev.beamlab.library.elements.Column;
 import dev.beamlab.library.joins.Casts.Cast;
-import dev.beamlab.library.joins.HashJoin.Result;
+import dev.beamlab.library.joins.JoinSteps.Result;
 import dev.beamlab.library.records.RecordCoder;
 import dev.beamlab.library.records.Tuple;
 import java.io.Serializable;

@@ -21,7 +21,7 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Which column types go together, and how a value of one becomes a value of another. */
-final class Casts {
+public final class Casts {
   /** Turns a value of one type into another. */
   interface Cast extends Serializable {
     @Nullable Object apply(@Nullable Object value);
@@ -105,7 +105,7 @@ final class Casts {
   }
 
   /** Makes values that SQL holds equal the same: 1.0 and 1.00, or 0.0 and -0.0. */
-  static @Nullable Object canonical(@Nullable Object value, FieldType type) {
+  public static @Nullable Object canonical(@Nullable Object value, FieldType type) {
     if (value == null) {
       return null;
     }

@@ -1,5 +1,7 @@
 package dev.beamlab.library.joins;
 
+import dev.beamlab.library.joins.JoinSteps.Condition;
+import dev.beamlab.library.joins.JoinSteps.Result;
 import dev.beamlab.library.records.ByteReader;
 import dev.beamlab.library.records.ByteWriter;
 import dev.beamlab.library.records.Tuple;
@@ -17,19 +19,20 @@ import org.jspecify.annotations.Nullable;
  * Joins the blocks of one group. It holds the smaller side in a table and streams the larger past
  * it. If neither side fits, it holds one piece at a time.
  *
+ * @param condition what a pair needs beside equal keys
  * @param heldBytes how many bytes of blocks make a table full
  */
 record HashJoin<T>(
-    Kind kind, TupleCoder leftCoder, TupleCoder rightCoder, Result<T> result, long heldBytes)
+    Kind kind,
+    TupleCoder leftCoder,
+    TupleCoder rightCoder,
+    @Nullable Condition condition,
+    Result<T> result,
+    long heldBytes)
     implements Serializable {
 
   /** With the table and the decoded rows, about ten times this much memory. */
   static final long HELD_BYTES = 16 << 20;
-
-  /** Makes one element of the output from each side's payload, which is null if it is missing. */
-  interface Result<T> extends Serializable {
-    T of(@Nullable Tuple left, @Nullable Tuple right) throws IOException;
-  }
 
   void join(Iterable<byte[]> left, Iterable<byte[]> right, Consumer<T> out) throws IOException {
     long rightBytes = sizeUpTo(heldBytes, right);
@@ -78,31 +81,49 @@ record HashJoin<T>(
           if (!row.equals(match)) {
             match = row.hasKey() ? table.get(row) : null;
           }
-          if (match != null) {
-            match.matched = true;
-            if (pairs) {
-              pair(row.payload(streamed.coder), match, held, out);
-            }
-          }
-          if (settlesStreamed && kind.keepsAlone(streamed.isLeft, match != null)) {
+          boolean matched =
+              match != null && meet(row.payload(streamed.coder), match, held, pairs, out);
+          if (settlesStreamed && kind.keepsAlone(streamed.isLeft, matched)) {
             out.accept(make(streamed, row.payload(streamed.coder), null));
           }
         }
       }
       for (PackedRow first : table.values()) {
-        if (kind.keepsAlone(held.isLeft, first.matched)) {
-          pair(null, first, held, out);
+        for (PackedRow row = first; row != null; row = row.sibling) {
+          if (kind.keepsAlone(held.isLeft, row.matched)) {
+            out.accept(make(held, row.payload(held.coder), null));
+          }
         }
       }
     } while (blocks.hasNext());
   }
 
-  /** Outputs each held row of one key, beside the other side's payload. */
-  private void pair(@Nullable Tuple other, PackedRow first, Input held, Consumer<T> out)
+  /** Brings a streamed row to the held rows of its key, and tells whether any goes with it. */
+  private boolean meet(Tuple other, PackedRow first, Input held, boolean pairs, Consumer<T> out)
       throws IOException {
-    for (PackedRow row = first; row != null; row = row.sibling) {
-      out.accept(make(held, row.payload(held.coder), other));
+    if (condition == null && !pairs && first.matched) {
+      return true;
     }
+    boolean any = false;
+    for (PackedRow row = first; row != null; row = row.sibling) {
+      if (!pairs && any && row.matched) {
+        continue;
+      }
+      Tuple own = row.payload(held.coder);
+      if (condition == null
+          || (held.isLeft ? condition.holds(own, other) : condition.holds(other, own))) {
+        any = true;
+        row.matched = true;
+        if (pairs) {
+          out.accept(make(held, own, other));
+        } else if (condition != null
+            && !kind.keepsAlone(held.isLeft, true)
+            && !kind.keepsAlone(held.isLeft, false)) {
+          break;
+        }
+      }
+    }
+    return any;
   }
 
   private T make(Input side, Tuple own, @Nullable Tuple other) throws IOException {
@@ -125,7 +146,7 @@ record HashJoin<T>(
     /** In a table, the next row with the same key. */
     @Nullable PackedRow sibling;
 
-    /** In a table, on the first row of a key: whether the other side has that key. */
+    /** In a table, whether a row of the other side goes with it. */
     boolean matched;
 
     PackedRow(byte[] block, int start) {

@@ -3,11 +3,11 @@ package dev.beamlab.library.joins;
 import static java.util.Objects.requireNonNull;
 
 import dev.beamlab.library.elements.Column;
-import dev.beamlab.library.joins.HashJoin.Result;
 import dev.beamlab.library.joins.JoinSpec.Route;
 import dev.beamlab.library.records.Tuple;
 import dev.beamlab.library.records.TupleCoder;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.coders.Coder;
@@ -38,6 +38,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a join against its two inputs, and then applies its steps. Every kind takes this path. */
 public final class JoinSteps<L, R> {
+  /** Makes one element of the output from each side's payload, which is null if it is missing. */
+  public interface Result<T> extends Serializable {
+    T of(@Nullable Tuple left, @Nullable Tuple right) throws IOException;
+  }
+
+  /** What two rows with equal keys need, to match. */
+  public interface Condition extends Serializable {
+    boolean holds(Tuple left, Tuple right);
+  }
+
   private final JoinSpec spec;
   private final PCollection<L> leftInput;
   private final PCollection<R> rightInput;
@@ -101,31 +111,49 @@ public final class JoinSteps<L, R> {
         (own, none) ->
             CoderUtils.decodeFromByteArray(
                 coder, (byte[]) requireNonNull(requireNonNull(own).get(0)));
-    return apply(List.of(), coder, List.of(), element).setCoder(coder);
+    return apply(List.of(), coder, List.of(), null, element).setCoder(coder);
+  }
+
+  /** Joins into whatever is made of these columns of each side. The caller sets the coder. */
+  public <T> PCollection<T> matching(
+      List<String> ofLeft, List<String> ofRight, @Nullable Condition condition, Result<T> result) {
+    return apply(
+        ofLeft.stream().map(left::column).toList(),
+        null,
+        ofRight.stream().map(right::column).toList(),
+        condition,
+        result);
   }
 
   private <T> PCollection<T> pair(List<Output> outputs, SchemaCoder<T> coder) {
     Assembler<T> assembler = new Assembler<>(outputs, coder);
-    return apply(assembler.leftColumns, null, assembler.rightColumns, assembler).setCoder(coder);
+    return apply(assembler.leftColumns, null, assembler.rightColumns, null, assembler)
+        .setCoder(coder);
   }
 
   private <T> PCollection<T> apply(
-      List<Column> ofLeft, @Nullable Coder<L> wholeLeft, List<Column> ofRight, Result<T> result) {
+      List<Column> ofLeft,
+      @Nullable Coder<L> wholeLeft,
+      List<Column> ofRight,
+      @Nullable Condition condition,
+      Result<T> result) {
     Extractor<L> lefts = new Extractor<>(left.declared(), keys, JoinKey::left, ofLeft, wholeLeft);
     Extractor<R> rights = new Extractor<>(right.declared(), keys, JoinKey::right, ofRight, null);
     return spec.route() == Route.BROADCAST
-        ? lookUp(lefts, rights, result)
-        : shuffle(lefts, rights, result);
+        ? lookUp(lefts, rights, condition, result)
+        : shuffle(lefts, rights, condition, result);
   }
 
-  private <T> PCollection<T> shuffle(Extractor<L> lefts, Extractor<R> rights, Result<T> result) {
+  private <T> PCollection<T> shuffle(
+      Extractor<L> lefts, Extractor<R> rights, @Nullable Condition condition, Result<T> result) {
     boolean bucketed =
         spec.route() == Route.SHUFFLE && isPlainBatch(leftInput) && isPlainBatch(rightInput);
     Kind kind = spec.kind();
     Prepare<L> prepareLeft = new Prepare<>(lefts, keyCoder, kind.keepsLeft, bucketed);
     Prepare<R> prepareRight = new Prepare<>(rights, keyCoder, kind.keepsRight, bucketed);
     HashJoin<T> join =
-        new HashJoin<>(kind, lefts.payloadCoder, rights.payloadCoder, result, HashJoin.HELD_BYTES);
+        new HashJoin<>(
+            kind, lefts.payloadCoder, rights.payloadCoder, condition, result, HashJoin.HELD_BYTES);
     return KeyedPCollectionTuple.of(Unnest.LEFT, prepareLeft.applyTo(leftInput, "PrepareLeft"))
         .and(Unnest.RIGHT, prepareRight.applyTo(rightInput, "PrepareRight"))
         .apply("CoGroupByKey", CoGroupByKey.create())
@@ -141,7 +169,8 @@ public final class JoinSteps<L, R> {
         && windowing.getTimestampCombiner() == TimestampCombiner.END_OF_WINDOW;
   }
 
-  private <T> PCollection<T> lookUp(Extractor<L> lefts, Extractor<R> rights, Result<T> result) {
+  private <T> PCollection<T> lookUp(
+      Extractor<L> lefts, Extractor<R> rights, @Nullable Condition condition, Result<T> result) {
     // In other windows, Beam's in-memory view gives two of its steps the same name.
     boolean inMemory = rightInput.getWindowingStrategy().getWindowFn() instanceof GlobalWindows;
     PCollectionView<Map<Tuple, Iterable<Tuple>>> table =
@@ -150,7 +179,8 @@ public final class JoinSteps<L, R> {
             .setCoder(KvCoder.of(keyCoder, rights.payloadCoder))
             .apply("Broadcast", View.<Tuple, Tuple>asMultimap().inMemory(inMemory));
     return leftInput.apply(
-        "LookUp", ParDo.of(new LookUp<>(spec.kind(), lefts, table, result)).withSideInputs(table));
+        "LookUp",
+        ParDo.of(new LookUp<>(spec.kind(), lefts, table, condition, result)).withSideInputs(table));
   }
 
   /** Matches the rows that CoGroupByKey brought together. */

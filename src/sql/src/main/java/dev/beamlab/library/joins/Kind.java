@@ -11,10 +11,10 @@ public enum Kind {
   SEMI(false, false, false),
   ANTI(false, true, false);
 
-  final boolean givesPairs;
+  public final boolean givesPairs;
 
-  final boolean keepsLeft;
-  final boolean keepsRight;
+  public final boolean keepsLeft;
+  public final boolean keepsRight;
 
   Kind(boolean givesPairs, boolean keepsLeft, boolean keepsRight) {
     this.givesPairs = givesPairs;

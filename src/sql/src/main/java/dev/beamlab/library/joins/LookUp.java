@@ -1,9 +1,10 @@
 package dev.beamlab.library.joins;
 
 import dev.beamlab.library.elements.Columns;
-import dev.beamlab.library.joins.HashJoin.Result;
+import dev.beamlab.library.joins.JoinSteps.Result;
 import dev.beamlab.library.records.Tuple;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -37,6 +38,7 @@ final class LookUp<L, T> extends DoFn<L, T> {
   private final Kind kind;
   private final Extractor<L> extractor;
   private final PCollectionView<Map<Tuple, Iterable<Tuple>>> view;
+  private final JoinSteps.@Nullable Condition condition;
   private final Result<T> result;
 
   // Some runners build the map anew on each request, so it is kept while the window is the same.
@@ -47,7 +49,9 @@ final class LookUp<L, T> extends DoFn<L, T> {
       Kind kind,
       Extractor<L> extractor,
       PCollectionView<Map<Tuple, Iterable<Tuple>>> view,
+      JoinSteps.@Nullable Condition condition,
       Result<T> result) {
+    this.condition = condition;
     this.kind = kind;
     this.extractor = extractor;
     this.view = view;
@@ -69,13 +73,22 @@ final class LookUp<L, T> extends DoFn<L, T> {
     }
     Columns.Cells row = extractor.columns.cells(context.element());
     Iterable<Tuple> matches = table.get(extractor.key(row));
-    if (matches != null && kind.givesPairs) {
-      Tuple payload = extractor.payload(context.element(), row);
-      for (Tuple match : matches) {
+    if (matches == null && !kind.keepsLeft) {
+      return;
+    }
+    Tuple payload = extractor.payload(context.element(), row);
+    boolean matched = false;
+    for (Tuple match : matches == null ? List.<Tuple>of() : matches) {
+      if (condition == null || condition.holds(payload, match)) {
+        matched = true;
+        if (!kind.givesPairs) {
+          break;
+        }
         context.output(result.of(payload, match));
       }
-    } else if (kind.keepsAlone(true, matches != null)) {
-      context.output(result.of(extractor.payload(context.element(), row), null));
+    }
+    if (kind.keepsAlone(true, matched)) {
+      context.output(result.of(payload, null));
     }
   }
 }

@@ -1,18 +1,17 @@
 package dev.beamlab.library.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
-/** The names in a query. Beam SQL itself parses it; this only tells names from keywords. */
+/** The names in a query. Calcite parses it; this only tells names from keywords. */
 public final class QueryText {
   /** A column with one of these names has to be quoted. */
   private static final Set<String> SYNTAX =
@@ -29,6 +28,7 @@ public final class QueryText {
   private final List<Token> tokens;
   private final List<Token> names = new ArrayList<>();
 
+  private final BitSet named = new BitSet();
   private final Set<String> aliases = new LinkedHashSet<>();
 
   public QueryText(String text) {
@@ -45,7 +45,9 @@ public final class QueryText {
         functions.pop();
       } else if (isName(i, functions.element())) {
         names.add(token);
-        if (defines(i) || at(i - 1).word().equals("as")) {
+        named.set(i);
+        boolean bare = at(i - 1).text().equals(")") && at(i + 1).word().matches(",|from");
+        if (defines(i) || at(i - 1).word().equals("as") || bare) {
           aliases.add(token.name());
         }
       }
@@ -57,12 +59,19 @@ public final class QueryText {
   }
 
   public boolean isName(int i) {
-    return names.contains(at(i));
+    return named.get(i);
   }
 
   /** Whether the name at a position is being given to a subquery, as after WITH. */
   public boolean defines(int i) {
-    return at(i + 1).word().equals("as") && at(i + 2).text().equals("(");
+    int next = i + 1;
+    if (at(next).text().equals("(") && at(i - 1).word().matches("with|,")) {
+      do {
+        next += 2;
+      } while (at(next).text().equals(","));
+      next++;
+    }
+    return at(next).word().equals("as") && at(next + 1).text().equals("(");
   }
 
   /**
@@ -70,10 +79,10 @@ public final class QueryText {
    *
    * @param qualified whether that counts after a table's name too
    */
-  boolean uses(String column, boolean qualified) {
+  public boolean uses(String column, boolean qualified) {
     for (Token token : names) {
       boolean counts =
-          qualified || token.isQuoted() || !at(tokens.indexOf(token) - 1).text().equals(".");
+          qualified || token.isQuoted() || !at(indexAt(token.start()) - 1).text().equals(".");
       if (counts && column.equalsIgnoreCase(widened(token).name())) {
         return aliases.stream().noneMatch(column::equalsIgnoreCase);
       }
@@ -81,36 +90,45 @@ public final class QueryText {
     return false;
   }
 
-  /** The query with each of these names, and each alias, quoted and in its true letter case. */
-  String quoting(Collection<String> known) {
-    Map<String, String> all = new LinkedHashMap<>();
-    aliases.forEach(alias -> all.put(alias, alias));
-    known.forEach(name -> all.put(Token.unescaped(name), name));
-    StringBuilder quoted = new StringBuilder();
-    int done = 0;
+  /** Each of these names, and each alias, quoted and in its true letter case. */
+  public List<Token> quoting(Collection<String> known) {
+    Set<String> all = new LinkedHashSet<>(aliases);
+    all.addAll(known);
+    List<Token> quoted = new ArrayList<>();
     for (Token first : names) {
       Token wide = widened(first);
-      Token token = meanings(wide.name(), all.keySet()).isEmpty() ? first : wide;
-      List<String> meant = meanings(token.name(), all.keySet());
-      if (token.start() >= done && (meant.size() == 1 || token.isQuoted())) {
-        String name = meant.size() == 1 ? requireNonNull(all.get(meant.get(0))) : token.name();
-        quoted.append(query, done, token.start()).append(Token.quote(name));
-        done = token.end();
+      Token token = meanings(wide.name(), all).isEmpty() ? first : wide;
+      List<String> meant = meanings(token.name(), known);
+      boolean given =
+          at(indexAt(first.start()) - 1).word().equals("as")
+              || aliases.contains(token.name()) && meant.isEmpty();
+      if (token.isQuoted() || !meanings(token.name(), all).isEmpty()) {
+        quoted.add(
+            token.replaced(Token.quote(meant.size() == 1 && !given ? meant.get(0) : token.name())));
       }
     }
-    return quoted.append(query, done, query.length()).toString();
+    return quoted;
+  }
+
+  /** Without a semicolon at its end. */
+  public String text() {
+    return query;
+  }
+
+  /** The position of the last token that starts at or before a character. */
+  public int indexAt(int offset) {
+    int found =
+        Collections.binarySearch(
+            tokens, new Token("", offset, offset), Comparator.comparingInt(Token::start));
+    return found >= 0 ? found : -found - 2;
   }
 
   /** The three tokens of a KV's {@code value.id} as one name; any other token as it is. */
   private Token widened(Token token) {
-    int i = tokens.indexOf(token);
+    int i = indexAt(token.start());
     Token field = at(i + 2);
     return token.word().matches("key|value") && at(i + 1).text().equals(".") && field.isName()
-        ? new Token(
-            Token.quote(token.name() + "." + field.name()),
-            token.start(),
-            field.end(),
-            token.depth())
+        ? new Token(Token.quote(token.name() + "." + field.name()), token.start(), field.end())
         : token;
   }
 
@@ -129,21 +147,35 @@ public final class QueryText {
     if (!token.isName() || token.isQuoted() || before.text().equals(".")) {
       return token.isName();
     }
-    boolean isType = function.endsWith("cast") && before.word().equals("as");
+    boolean isType =
+        (function.endsWith("cast") && before.word().equals("as")) || before.text().equals("::");
     boolean isUnit =
         (before.text().equals("(") && TAKE_A_UNIT.contains(function))
             || before.word().equals("to")
-            || (at(i - 2).word().equals("interval") && !before.isName());
+            || endsInterval(i);
     boolean isFrame =
         (token.word().matches("rows|range")
                 && (AFTER_ROWS.contains(after.word()) || after.text().matches("\\d+")))
             || before.word().matches("nulls|fetch|current");
     return !(SYNTAX.contains(token.word())
-        || after.text().equals("(")
+        || (after.text().equals("(") && !defines(i))
         || after.isString()
         || isType
         || isUnit
         || isFrame);
+  }
+
+  /** Whether the word follows INTERVAL and a count, which may have a sign or be in brackets. */
+  private boolean endsInterval(int i) {
+    int count = i - 1;
+    for (int depth = at(count).text().equals(")") ? 1 : 0; depth > 0 && count > 0; ) {
+      String text = at(--count).text();
+      depth += text.equals(")") ? 1 : text.equals("(") ? -1 : 0;
+    }
+    boolean complete =
+        at(count).isString() && at(count).text().chars().anyMatch(Character::isLetter);
+    return !complete
+        && at(count - (at(count - 1).text().equals("-") ? 2 : 1)).word().equals("interval");
   }
 
   /** The token at a position. Beyond either end there is an empty one. */

@@ -1,6 +1,6 @@
 /**
- * The parts of {@code Sql}: tables from any collection, and names as people type them. Reaches Beam
- * SQL by reflection, so that the library does not need it.
+ * The words of a query, and what is wrong with one. The packages within are the parts of {@code
+ * Sql}: {@code query} uses {@code calcite} and {@code steps}, and both use {@code plan}.
  */
 @Internal
 @NullMarked

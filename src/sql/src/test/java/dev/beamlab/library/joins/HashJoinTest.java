@@ -46,7 +46,8 @@ class HashJoinTest {
   }
 
   private static HashJoin<String> join(Kind kind, long heldBytes) {
-    return new HashJoin<>(kind, NUMBER, NUMBER, (left, right) -> left + " " + right, heldBytes);
+    return new HashJoin<>(
+        kind, NUMBER, NUMBER, null, (left, right) -> left + " " + right, heldBytes);
   }
 
   private static List<String> byNestedLoops(Kind kind, List<Integer> left, List<Integer> right) {
