@@ -44,13 +44,21 @@ final class JdbcSuite implements Suite {
     }
   }
 
-  private static void race(Track track, String name, String url, int rows) throws Exception {
+  private static void race(Track track, String name, String given, int rows) throws Exception {
+    // Otherwise each scan of a large table in PostgreSQL starts where the last one stopped.
+    String url = given.contains("?") ? given + "&options=-c%20synchronize_seqscans=off" : given;
     Race writes = track.race("Write 300,000 records, " + name);
     writes.fork(WRITE, () -> write(url, rows, true));
     writes.fork(BEAMS, () -> write(url, rows, false));
     writes.faster(WRITE, BEAMS, 1);
 
-    var unused = write(url, 10 * rows, true);
+    create(url);
+    sql(
+        url,
+        """
+        WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < %d)
+        INSERT INTO %s SELECT n, 'city ' || n %% 1000, n %% 7, n / 4.0 FROM s"""
+            .formatted(10 * rows, TABLE));
     String all = "SELECT * FROM " + TABLE;
     String some = all + " LIMIT " + rows;
     Race reads = track.race("Read 300,000 records, " + name);
@@ -83,10 +91,7 @@ final class JdbcSuite implements Suite {
   }
 
   private static String write(String url, int rows, boolean ours) throws SQLException {
-    sql(url, "DROP TABLE IF EXISTS " + TABLE);
-    sql(
-        url,
-        "CREATE TABLE " + TABLE + " (id BIGINT, city TEXT, items INT, total DOUBLE PRECISION)");
+    create(url);
     Pipeline p = Coders.register(Runner.FUSED.newPipeline());
     PCollection<Order> orders =
         p.apply(GenerateSequence.from(0).to(rows))
@@ -110,6 +115,13 @@ final class JdbcSuite implements Suite {
     }
     p.run().waitUntilFinish();
     return sql(url, "SELECT count(*) || ' ' || sum(id + items + length(city)) FROM " + TABLE);
+  }
+
+  private static void create(String url) throws SQLException {
+    sql(url, "DROP TABLE IF EXISTS " + TABLE);
+    sql(
+        url,
+        "CREATE TABLE " + TABLE + " (id BIGINT, city TEXT, items INT, total DOUBLE PRECISION)");
   }
 
   private static JdbcIO.DataSourceConfiguration source(String url) {

@@ -105,6 +105,8 @@ public final class JdbcWrite extends PTransform<PCollection<?>, PCollection<Void
                 database.provider(key.isEmpty() ? Database.Use.INSERT : Database.Use.UPSERT))
             .withStatement(target.insert(keyColumns))
             .withPreparedStatementSetter(new Setter(database))
+            // Each commit to a file costs several syncs.
+            .withBatchSize(database.isSqlite() ? 20_000 : 1000)
             .withRetryStrategy(new Retry(database, table))
             .withResults());
   }
