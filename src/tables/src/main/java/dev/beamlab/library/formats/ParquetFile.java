@@ -1,25 +1,36 @@
 package dev.beamlab.library.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SeekableByteChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetFile implements TypedFile {
   /** The footer's length, and the format's mark. */
   private static final int TAIL = 8;
+
+  private static final int BATCH = 256;
 
   private final SeekableByteChannel channel;
   private final ParquetMetadata footer;
@@ -72,7 +85,7 @@ public final class ParquetFile implements TypedFile {
     MessageType wanted = new MessageType(type.getName(), fields);
     Iterator<BlockMetaData> groups = footer.getBlocks().iterator();
     return new Cursor() {
-      private @Nullable RecordReader<@Nullable Object[]> reader;
+      private IOSupplier<@Nullable Object[]> reader = () -> new Object[0];
       private long number;
       private long left;
 
@@ -86,7 +99,7 @@ public final class ParquetFile implements TypedFile {
         }
         left--;
         number++;
-        return reader == null ? new Object[0] : reader.read();
+        return reader.get();
       }
 
       private void enter(BlockMetaData group) throws IOException {
@@ -99,17 +112,64 @@ public final class ParquetFile implements TypedFile {
           return;
         }
         left = group.getRowCount();
-        if (!fields.isEmpty()) {
-          reader =
-              new ColumnIOFactory(footer.getFileMetaData().getCreatedBy())
-                  .getColumnIO(wanted)
-                  .getRecordReader(ParquetPages.of(channel, group), ParquetValues.rows(wanted));
-        }
+        reader = reader(wanted, group);
       }
 
       @Override
       public long number() {
         return number;
+      }
+    };
+  }
+
+  private IOSupplier<@Nullable Object[]> reader(MessageType wanted, BlockMetaData group)
+      throws IOException {
+    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
+    group.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
+    Function<ColumnDescriptor, ColumnChunkMetaData> chunk =
+        column ->
+            requireNonNull(chunks.get(ColumnPath.get(column.getPath())), "a column is missing");
+    PageReadStore pages =
+        new PageReadStore() {
+          @Override
+          public PageReader getPageReader(ColumnDescriptor column) {
+            return new ParquetPages(channel, chunk.apply(column));
+          }
+
+          @Override
+          public long getRowCount() {
+            return group.getRowCount();
+          }
+        };
+    if (wanted.getFields().stream().anyMatch(field -> !field.isPrimitive())
+        || !wanted.getColumns().stream()
+            .allMatch(column -> ParquetColumn.reads(column, chunk.apply(column)))) {
+      return new ColumnIOFactory(footer.getFileMetaData().getCreatedBy())
+              .getColumnIO(wanted)
+              .getRecordReader(pages, ParquetValues.rows(wanted))
+          ::read;
+    }
+    List<ParquetColumn> columns = new ArrayList<>();
+    for (ColumnDescriptor column : wanted.getColumns()) {
+      columns.add(new ParquetColumn(column, pages.getPageReader(column), BATCH));
+    }
+    return new IOSupplier<>() {
+      private @Nullable Object[][] rows = {};
+      private int given;
+      private long unread = group.getRowCount();
+
+      @Override
+      public @Nullable Object[] get() throws IOException {
+        if (given == rows.length) {
+          rows = new Object[(int) Math.min(BATCH, unread)][];
+          Arrays.setAll(rows, row -> new Object[columns.size()]);
+          for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).fill(rows, i);
+          }
+          unread -= rows.length;
+          given = 0;
+        }
+        return rows[given++];
       }
     };
   }

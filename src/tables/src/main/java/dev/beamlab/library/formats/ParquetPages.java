@@ -1,7 +1,5 @@
 package dev.beamlab.library.formats;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
@@ -13,28 +11,22 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.brotli.BrotliCompressorInputStream;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
@@ -51,30 +43,12 @@ final class ParquetPages implements PageReader {
   private @Nullable PageHeader ahead;
   private long valuesRead;
 
-  private ParquetPages(SeekableByteChannel channel, ColumnChunkMetaData chunk) {
+  ParquetPages(SeekableByteChannel channel, ColumnChunkMetaData chunk) {
     this.chunk = chunk;
     int buffered = (int) Math.min(MOST_BUFFERED, chunk.getTotalSize() + 1);
     in =
         new DataInputStream(
             new BufferedInputStream(from(channel, chunk.getStartingPos()), buffered));
-  }
-
-  static PageReadStore of(SeekableByteChannel channel, BlockMetaData group) {
-    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
-    group.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
-    return new PageReadStore() {
-      @Override
-      public PageReader getPageReader(ColumnDescriptor column) {
-        return new ParquetPages(
-            channel,
-            requireNonNull(chunks.get(ColumnPath.get(column.getPath())), "a column is missing"));
-      }
-
-      @Override
-      public long getRowCount() {
-        return group.getRowCount();
-      }
-    };
   }
 
   /** The bytes from an offset on, of a channel that others move too. */

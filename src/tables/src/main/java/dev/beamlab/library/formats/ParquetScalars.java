@@ -134,7 +134,8 @@ record ParquetScalars(PrimitiveType stored) {
   }
 
   /** Makes each value of a dictionary once, when it is first used. */
-  private static final class Leaf extends PrimitiveConverter {
+  static final class Leaf extends PrimitiveConverter {
+
     private final PrimitiveTypeName stored;
     private final UnaryOperator<Object> meaning;
     private final Consumer<@Nullable Object> out;
@@ -160,13 +161,19 @@ record ParquetScalars(PrimitiveType stored) {
 
     @Override
     public void addValueFromDictionary(int id) {
+      out.accept(inDictionary(id));
+    }
+
+    Object inDictionary(int id) {
       Object value = made[id];
-      if (value == null) {
-        value = meaning.apply(raw(requireNonNull(dictionary), id));
-        // Whoever gets an array may change it.
-        made[id] = value instanceof byte[] ? null : value;
-      }
-      out.accept(value);
+      return value != null ? value : make(id);
+    }
+
+    private Object make(int id) {
+      Object value = meaning.apply(raw(requireNonNull(dictionary), id));
+      // Whoever gets an array may change it.
+      made[id] = value instanceof byte[] ? null : value;
+      return value;
     }
 
     private Object raw(Dictionary dictionary, int id) {

@@ -125,7 +125,10 @@ final class Binding {
     return said()
         .orElse(guess == null ? Notation.UNKNOWN : guess.notation())
         .orElse(shown)
-        .orElse(plan.notations().getOrDefault(separator, Notation.UNKNOWN));
+        .orElse(plan.notations().getOrDefault(separator, Notation.UNKNOWN))
+        // A sheet has no separator to tell what the text 1.234 is.
+        .orElse(
+            new Notation(settings.kind == FileKind.XLSX ? Notation.POINT | Notation.COMMA : 0, 0));
   }
 
   private void gather(FieldType type, @Nullable ColumnGuess guess) {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a cell's text, or a value as {@link JsonValues} gives it, into a value for a Row. */
 interface Converter {
+  Converter SAME = raw -> raw;
+
   /** Throws {@link Misfit} if the value does not fit. */
   @Nullable Object convert(@Nullable Object raw);
 

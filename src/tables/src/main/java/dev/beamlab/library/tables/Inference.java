@@ -113,8 +113,16 @@ final class Inference {
 
   private FieldType type(String name, List<Part> all) {
     List<Part> parts = all.stream().filter(part -> part.guess.values > 0).toList();
-    if (parts.stream().allMatch(p -> p.guess.texts == p.guess.values)
-        || parts.stream().allMatch(p -> p.guess.addresses == p.guess.values)) {
+    if (parts.stream().allMatch(p -> p.guess.addresses == p.guess.values)) {
+      return FieldType.STRING;
+    }
+    if (parts.stream().allMatch(p -> p.guess.texts == p.guess.values)) {
+      if (parts.stream().allMatch(p -> p.guess.words == 0)) {
+        LOG.warn(
+            "{}: column {} is read as text, as its cells are. To convert them, read a record or add .withColumn(...).",
+            parts.get(0).survey.file().name(),
+            Misfit.quote(name));
+      }
       return FieldType.STRING;
     }
     if (parts.stream().allMatch(part -> part.guess.objects == part.guess.values)) {
@@ -184,7 +192,7 @@ final class Inference {
     if (settings.decimalMark == 0 && own == Notation.COMMA) {
       // Beside decimal points and comma separators, "1,2" is a list.
       boolean list = separator == ',' && inFile != Notation.COMMA;
-      return list || !isNumeric(guess, separator) ? guess.withPoint : guess.withComma;
+      return list || !isNumeric(guess, part.survey) ? guess.withPoint : guess.withComma;
     }
     boolean comma = marks == Notation.COMMA || (marks == 0 && separator == ';');
     return comma ? guess.withComma : guess.withPoint;
@@ -193,17 +201,26 @@ final class Inference {
   private static int marks(Survey survey) {
     int marks = 0;
     for (ColumnGuess column : survey.table().fields.values()) {
-      marks |= isNumeric(column, survey.layout().separator()) ? column.notation().marks() : 0;
+      marks |= isNumeric(column, survey) ? column.notation().marks() : 0;
     }
     return marks;
   }
 
-  /** Dots alone, as in 192.168.100.200, group thousands only where semicolons separate. */
-  private static boolean isNumeric(ColumnGuess guess, char separator) {
+  /** Dots alone, as in 1.234.567, group thousands only beside semicolons or decimal commas. */
+  private static boolean isNumeric(ColumnGuess guess, Survey survey) {
+    char separator = survey.layout().separator();
     return guess.withPoint.count == guess.values
         || (guess.withComma.count == guess.values
             && guess.addresses < guess.values
-            && (guess.decimalCommas || separator == ';'));
+            && (guess.decimalCommas
+                || separator == ';'
+                || (separator != ','
+                    && survey.table().fields.values().stream()
+                        .anyMatch(
+                            other ->
+                                other.decimalCommas
+                                    && other.withPoint.count < other.values
+                                    && other.withComma.count == other.values))));
   }
 
   /** Warns if a few words among numbers or dates keep a column from their type. */

@@ -22,16 +22,18 @@ record Retyping(ReadSettings settings) {
 
   /** Throws {@link Misfit} if no value could fit. */
   Converter converter(FieldType stored, FieldType wanted) {
-    return Converter.of(present(stored, wanted), wanted.getNullable());
+    boolean same =
+        stored.withNullable(true).equals(wanted.withNullable(true))
+            && (settings.declaredNulls.isEmpty() || stored.getTypeName() != TypeName.STRING);
+    return same && wanted.getNullable()
+        ? Converter.SAME
+        : Converter.of(same ? raw -> raw : present(stored, wanted), wanted.getNullable());
   }
 
   private Converter.Present present(FieldType stored, FieldType wanted) {
     TypeName from = stored.getTypeName();
     TypeName to = wanted.getTypeName();
-    if (stored.withNullable(true).equals(wanted.withNullable(true))
-        && (settings.declaredNulls.isEmpty() || from != TypeName.STRING)) {
-      return raw -> raw;
-    } else if (from == TypeName.ROW && to == TypeName.ROW) {
+    if (from == TypeName.ROW && to == TypeName.ROW) {
       return row(requireNonNull(stored.getRowSchema()), requireNonNull(wanted.getRowSchema()));
     } else if (from.isCollectionType() && to.isCollectionType()) {
       return Converter.array(

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
@@ -65,10 +66,7 @@ final class TypedPart implements Part {
       Arrays.setAll(all, field -> converter(plan, field, sources[field]));
       converters = IntStream.of(used).mapToObj(field -> all[field]).toArray(Converter[]::new);
       unchanged =
-          plan.inferred()
-              && plan.settings().columnTypes.isEmpty()
-              && plan.settings().declaredNulls.isEmpty()
-              && columns.length == used.length;
+          columns.length == used.length && Stream.of(converters).allMatch(Converter.SAME::equals);
       cursor = typed.rows(columns, from, to);
     } catch (Misfit e) {
       throw e.at(file.name());

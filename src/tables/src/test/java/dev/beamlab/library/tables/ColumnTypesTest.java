@@ -116,6 +116,12 @@ class ColumnTypesTest {
   }
 
   @Test
+  void dotsGroupThousandsBesideDecimalCommas() throws IOException {
+    String file = Reads.file(dir, "t.tsv", "price\tunits\thost\n1,5\t1.234.567\t10.100.200.101\n");
+    assertThat(values(readCsv(file))).containsExactly(List.of(1.5, 1234567L, "10.100.200.101"));
+  }
+
+  @Test
   void aFileThatShowsNoOrderFollowsTheOthers() throws IOException {
     Reads.file(dir, "a.csv", "day\n01/02/2024\n");
     Reads.file(dir, "b.csv", "day\n13/02/2024\n");

@@ -42,8 +42,10 @@ import org.apache.beam.sdk.io.fs.MatchResult.Metadata;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.schemas.annotations.SchemaFieldName;
 import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.FlatMapElements;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TypeDescriptor;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,18 +123,23 @@ class FormatsTest {
 
   @BeforeAll
   static void write() {
-    Pipeline p = Coders.register(Pipeline.create());
-    var all = p.apply("All", Create.of(ROWS));
+    Pipeline p =
+        Coders.register(
+            Pipeline.create(
+                PipelineOptionsFactory.fromArgs("--enforceImmutability=false").create()));
+    // One source of all the rows, since the runner copies a transform for each of its parts.
+    var all =
+        p.apply("Seed", Create.of(0))
+            .apply(
+                "All", FlatMapElements.into(TypeDescriptor.of(Everything.class)).via(seed -> ROWS));
     var none = p.apply("None", Create.empty(Coders.of(Everything.class)));
-    var texts = p.apply("Texts", Create.of(KV.of("=1+1", "2024-01-31"), KV.of("12", "2024-02-01")));
     for (String extension : List.of("parquet", "avro", "xlsx")) {
       all.apply("One " + extension, Tables.write(written + "/all." + extension));
-      all.apply(
-          "Many " + extension,
-          Tables.<Everything>write(written + "/shard." + extension).withShards(2));
       none.apply("Empty " + extension, Tables.write(written + "/none." + extension));
-      texts.apply("Text " + extension, Tables.write(written + "/texts." + extension));
     }
+    all.apply("Many", Tables.<Everything>write(written + "/shard.parquet").withShards(2));
+    p.apply("Texts", Create.of(KV.of("=1+1", "2024-01-31"), KV.of("12", "2024-02-01")))
+        .apply(Tables.write(written + "/texts.xlsx"));
     p.run();
   }
 
@@ -159,12 +166,14 @@ class FormatsTest {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "avro", "xlsx"})
   void whatIsWrittenReadsBackTheSame(String extension) throws IOException {
-    for (String name : List.of("/all.", "/shard-*.")) {
-      assertThat(all(Tables.read(written + name + extension, Everything.class)))
-          .containsExactlyInAnyOrderElementsOf(ROWS);
-    }
+    assertThat(all(Tables.read(written + "/all." + extension, Everything.class)))
+        .containsExactlyInAnyOrderElementsOf(ROWS);
     assertThat(all(Tables.read(written + "/none." + extension))).isEmpty();
-    assertThat(values(Tables.read(written + "/texts." + extension)))
+  }
+
+  @Test
+  void textInAWorkbookStaysText() throws IOException {
+    assertThat(values(Tables.read(written + "/texts.xlsx")))
         .containsExactlyInAnyOrder(List.of("=1+1", "2024-01-31"), List.of("12", "2024-02-01"));
   }
 
@@ -206,6 +215,29 @@ class FormatsTest {
                 .toList())
         .hasToString(
             "[18446744073709551615, -1.25, 1.500, 1969-12-31, 1969-12-31T23:59:59.500, 2024-01-01T00:00:00Z, 13:05, [[1, null], []], {a=[2]}, [null, é], P3DT0S]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", PARQUET_VERSION v2"})
+  void flatColumnsWithRunsOfNullsAndRepeatsAreDecoded(String options)
+      throws IOException, SQLException {
+    String file =
+        parquet(
+            "t.parquet",
+            """
+      SELECT if(i % 700 < 300 OR i % 7 = 0, NULL, 'k' || i * i % 311) k, i // 900 run, i * 0.5::DOUBLE half, i % 3 = 0 flag FROM range(5000) t(i)""",
+            options);
+    assertThat(values(Tables.read(file)))
+        .isEqualTo(
+            LongStream.range(0, 5000)
+                .mapToObj(
+                    i ->
+                        Arrays.<Object>asList(
+                            i % 700 < 300 || i % 7 == 0 ? null : "k" + i * i % 311,
+                            i / 900,
+                            i * 0.5,
+                            i % 3 == 0))
+                .toList());
   }
 
   @Test

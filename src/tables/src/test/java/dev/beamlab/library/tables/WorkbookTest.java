@@ -130,6 +130,17 @@ class WorkbookTest {
   }
 
   @Test
+  void textAmongNumbersIsNotGuessedAt() throws IOException {
+    String file =
+        workbook(
+            "",
+            "0",
+            row(1, text("A1", "a")) + row(2, "<c><v>7</v></c>") + row(3, text("A3", "1.234")));
+    assertThatThrownBy(() -> all(Tables.read(file)))
+        .hasMessageContainingAll("row 3", "withDecimalMark");
+  }
+
+  @Test
   void ofSeveralFilledSheetsOneMustBeNamed() throws IOException {
     String sheet = row(1, text("A1", "a")) + row(2, text("A2", "owl"));
     assertThat(values(Tables.read(workbook("", "0", "", sheet)))).containsExactly(List.of("owl"));
