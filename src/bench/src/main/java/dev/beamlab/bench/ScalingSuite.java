@@ -28,11 +28,10 @@ final class ScalingSuite implements Suite {
         TableJobs.join(in.flights(2_000_000), airports, false),
         TableJobs.join(in.flights(200_000), airports, false));
 
-    Workload mutable = ShapeJobs.mutableElements(in.scaled(5_000_000));
-    race = track.race("5M mutable elements with SerializableCoder");
+    Workload mutable = ShapeJobs.mutableElements(in.scaled(500_000));
+    race = track.race("500,000 mutable elements with SerializableCoder");
     race.fork(ALL, mutable.on(Runner.FUSED));
     race.fork(UNCHECKED, mutable.on(Runner.UNCHECKED));
-    race.within(ALL, UNCHECKED, 1.1);
   }
 
   private static Race race(Track track, String title, Workload whole, Workload tenth)

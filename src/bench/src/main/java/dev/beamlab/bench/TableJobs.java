@@ -11,6 +11,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import dev.beamlab.library.Coders;
 import dev.beamlab.library.Joins;
+import dev.beamlab.library.Sql;
 import dev.beamlab.library.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,8 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
-import dev.beamlab.library.Sql;
-import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.schemas.transforms.Group;
 import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.transforms.Filter;
@@ -30,6 +29,7 @@ import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.Max;
 import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
@@ -84,7 +84,8 @@ final class TableJobs {
     String query =
         "SELECT origin, COUNT(*) AS n, SUM(delay) AS delay FROM flights"
             + " WHERE distance > 500 GROUP BY origin";
-    return p -> PCollectionTuple.of("flights", p.apply(Tables.readCsv(flights))).apply(Sql.query(query));
+    return p ->
+        PCollectionTuple.of("flights", p.apply(Tables.readCsv(flights))).apply(Sql.query(query));
   }
 
   /** Writes the total delay of the flights from each state. */

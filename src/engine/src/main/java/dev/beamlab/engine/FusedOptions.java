@@ -13,13 +13,14 @@ public interface FusedOptions extends PipelineOptions {
 
   void setFusedParallelism(int threads);
 
-  @Description("Megabytes of grouped data to hold before spilling. 0 means a quarter of the heap.")
+  @Description("Megabytes of data to hold before spilling. 0 means a quarter of the heap.")
   @Default.Integer(0)
   int getFusedMemoryMb();
 
   void setFusedMemoryMb(int megabytes);
 
-  @Description("Whether to catch mutated elements and those that their coder cannot round-trip.")
+  @Description(
+      "Whether to decode elements between steps, and catch mutations and broken combiners.")
   @Default.Boolean(true)
   boolean isFusedChecks();
 

@@ -53,14 +53,16 @@ public final class FusedRunner extends PipelineRunner<FusedResult> {
     return with(new RunSettings(count, s.memoryBytes(), s.checks(), s.profile(), s.acknowledge()));
   }
 
-  /** Spills grouped data to disk beyond this many bytes, or a quarter of the heap if it is 0. */
+  /**
+   * Spills groups and state to disk beyond this many bytes, or a quarter of the heap if it is 0.
+   */
   public FusedRunner withMemoryBytes(long bytes) {
     requireNotNegative("memory", bytes);
     RunSettings s = settings;
     return with(new RunSettings(s.parallelism(), bytes, s.checks(), s.profile(), s.acknowledge()));
   }
 
-  /** Whether to catch mutated elements and those that their coder cannot round-trip. */
+  /** Whether to decode elements between steps, and catch mutations and broken combiners. */
   public FusedRunner withChecks(boolean checks) {
     RunSettings s = settings;
     return with(

@@ -191,7 +191,8 @@ final class Exactness {
   }
 
   boolean holds(@Nullable Object value) {
-    return (kind == Kind.PAIR && value instanceof KV<?, ?> pair) ? parts[0].holdsForPart(pair.getKey()) && parts[1].holdsForPart(pair.getValue())
+    return (kind == Kind.PAIR && value instanceof KV<?, ?> pair)
+        ? parts[0].holdsForPart(pair.getKey()) && parts[1].holdsForPart(pair.getValue())
         : holdsForPart(value);
   }
 

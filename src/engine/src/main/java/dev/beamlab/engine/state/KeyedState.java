@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  * is short, all move to the lane's store between two calls, and each comes back when it is used.
  */
 public final class KeyedState implements StateInternals, TimerInternals {
+  private static final int FEW_CELLS = 16;
+
   private final Clock clock;
+  private final long shareOfMemory;
   private final Keys keys;
   private final boolean copies;
   private final @Nullable String paneId;
@@ -59,6 +62,7 @@ public final class KeyedState implements StateInternals, TimerInternals {
   public KeyedState(Run run, Edge input, @Nullable String paneId) {
     this.paneId = paneId;
     clock = run.clock();
+    shareOfMemory = 2 * run.scratch().allowance() / run.lanes();
     copies = run.settings().checks();
     keys = new Keys(input.kvCoder().getKeyCoder());
     lane = new Lane(run.scratch());
@@ -106,7 +110,8 @@ public final class KeyedState implements StateInternals, TimerInternals {
     }
     lane.endCall();
     last = null;
-    if (lane.isFull()) {
+    // A few large values would only be loaded again at once, for each element.
+    if (lane.isFull() && cells.size() > (lane.weight() > shareOfMemory ? 1 : FEW_CELLS)) {
       settle();
       stored.storeAll(cells.values());
       cells = new HashMap<>();

@@ -31,6 +31,7 @@ final class Lane {
   private final Map<String, Copier> copiers = new HashMap<>();
   private final Map<String, StoredTable.Layout<?, ?>> layouts = new HashMap<>();
   private String binding = "";
+  private long weight;
   private boolean full;
   private long ids;
   private long originRead = Step.NO_ORIGIN;
@@ -72,10 +73,15 @@ final class Lane {
   }
 
   void grow(long bytes) {
+    weight += bytes;
     full |= lease.grow(bytes);
   }
 
-  /** Whether the cells should go to the store once the call under way has ended. */
+  long weight() {
+    return weight;
+  }
+
+  /** Whether memory has been short since the cells last went to the store. */
   boolean isFull() {
     return full;
   }
@@ -83,6 +89,7 @@ final class Lane {
   void emptiedMemory() {
     lease.release();
     uncopied.clear();
+    weight = 0;
     full = false;
   }
 

@@ -59,7 +59,8 @@ class SubscriptionRunTest {
             Window.<String>into(FixedWindows.of(Duration.standardDays(1)))
                 .triggering(
                     Repeatedly.forever(
-                        AfterProcessingTime.pastFirstElementInPane().plusDelayOf(Duration.millis(300))))
+                        AfterProcessingTime.pastFirstElementInPane()
+                            .plusDelayOf(Duration.millis(300))))
                 .withAllowedLateness(Duration.ZERO)
                 .discardingFiredPanes())
         .apply(TextIO.write().to(directory + "/" + name).withWindowedWrites().withNumShards(1));
@@ -96,7 +97,8 @@ class SubscriptionRunTest {
           IntStream.range(0, TRIALS).mapToObj(i -> pubsub.subscription("trial" + i)).toList();
       List<String> command = new ArrayList<>();
       command.add(ProcessHandle.current().info().command().orElseThrow());
-      command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+      command.addAll(
+          List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
       command.addAll(List.of(getClass().getName(), directory.toString()));
       command.addAll(subscriptions.subList(0, TRIALS / 2));
       ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -106,12 +108,14 @@ class SubscriptionRunTest {
       List<FusedResult> failing = new ArrayList<>();
       int sent = 0;
       try {
-        while (written().stream().map(line -> line.split(" ", 2)[0]).distinct().count() < TRIALS / 2) {
+        while (written().stream().map(line -> line.split(" ", 2)[0]).distinct().count()
+            < TRIALS / 2) {
           assertThat(killed.isAlive()).isTrue();
           publish(pubsub, TRIALS / 2, sent++, published, random);
         }
         for (int i = TRIALS / 2; i < TRIALS; i++) {
-          failing.add(start(subscriptions.get(i), directory, i + " " + (sent + random.nextInt(60))));
+          failing.add(
+              start(subscriptions.get(i), directory, i + " " + (sent + random.nextInt(60))));
         }
         int killAt = random.nextInt(60);
         for (int i = 0; i < 60; i++) {
@@ -138,7 +142,9 @@ class SubscriptionRunTest {
       }
       again.forEach(FusedResult::cancel);
       assertThat(written()).containsAll(published);
-      assertThat(written().size() - before).as("Some were acknowledged").isLessThan(published.size());
+      assertThat(written().size() - before)
+          .as("Some were acknowledged")
+          .isLessThan(published.size());
     }
   }
 
@@ -170,7 +176,9 @@ class SubscriptionRunTest {
           .apply(Tap.all(part -> pane -> count.complete(pane.getValue().getValue())));
       FusedResult run = RUNNER.start(p);
       try {
-        assertThat(count).succeedsWithin(java.time.Duration.ofSeconds(100)).isEqualTo((long) messages);
+        assertThat(count)
+            .succeedsWithin(java.time.Duration.ofSeconds(100))
+            .isEqualTo((long) messages);
       } finally {
         run.cancel();
       }
