@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -75,7 +76,9 @@ final class PubsubLeases implements Leases {
 
   private void setDeadlines(int seconds) throws IOException {
     List<String> ids = kept.stream().flatMap(List::stream).toList();
-    Object client = ((AtomicReference<?>) BeamField.PUBSUB_CLIENT.require(reader)).get();
+    Object client =
+        Objects.requireNonNull(
+            ((AtomicReference<?>) BeamField.PUBSUB_CLIENT.require(reader)).get());
     Object subscription = BeamField.PUBSUB_SUBSCRIPTION.require(reader);
     try {
       for (int i = 0; i < ids.size(); i += IDS_IN_A_REQUEST) {

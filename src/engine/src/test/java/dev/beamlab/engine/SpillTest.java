@@ -237,7 +237,7 @@ class SpillTest {
   }
 
   /** Uses every kind of state, and sums it all up at each of a key's timers. */
-  private static final class Hoard extends DoFn<KV<String, String>, String> {
+  static final class Hoard extends DoFn<KV<String, String>, String> {
     @StateId("last")
     private final StateSpec<ValueState<List<String>>> lastSpec =
         StateSpecs.value(ListCoder.of(StringUtf8Coder.of()));
@@ -279,7 +279,7 @@ class SpillTest {
         @StateId("list") OrderedListState<String> list,
         @TimerFamily("timers") TimerMap timers) {
       String value = element.getValue();
-      int n = Math.abs(value.hashCode());
+      int n = value.hashCode() >>> 1;
       last.write(List.of(value));
       bag.add(value);
       sum.add((long) n);

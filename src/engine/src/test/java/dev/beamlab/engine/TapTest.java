@@ -122,7 +122,7 @@ class TapTest {
 
   private static final Queue<String> CALLS = new ConcurrentLinkedQueue<>();
 
-  private static final class Batching extends DoFn<Long, Long> {
+  static final class Batching extends DoFn<Long, Long> {
     @ProcessElement
     public void process(@Element Long n, OutputReceiver<Long> out) {
       out.output(n);

@@ -56,6 +56,8 @@ public final class KeyedState implements StateInternals, TimerInternals {
   private Instant synchronizedTime = BoundedWindow.TIMESTAMP_MIN_VALUE;
 
   /**
+   * Starts with no keys.
+   *
    * @param paneId for a grouping, the state that has its elements; null for a DoFn, any of whose
    *     state and timers may, and whose timers hold the watermark at their output timestamps
    */
@@ -75,6 +77,8 @@ public final class KeyedState implements StateInternals, TimerInternals {
   }
 
   /**
+   * Comes before the first element of a turn.
+   *
    * @param origin that of the turn's elements
    * @param now the time at which the turn began, when every step upstream had had its own
    */

@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class StoredCells {
   private static final int CELLS = Lane.CONTENTS + 1;
   private static final int LISTS = CELLS + 1;
-  private static final int HOLDS = TimeDomain.values().length;
+  private static final List<TimeDomain> DOMAINS = List.of(TimeDomain.values());
+  private static final int HOLDS = DOMAINS.size();
   private static final int ADDRESS_IN_LIST = 1 + Long.BYTES;
   private static final int LISTING_BYTES = 160;
   private static final Chunk LISTED = Chunk.of(new ByteSink());
@@ -163,7 +164,7 @@ final class StoredCells {
     Arrays.fill(times, Long.MAX_VALUE);
     times[HOLDS] = cell.hold();
     for (Alarms.Alarm alarm : cell.timers.values()) {
-      int domain = alarm.data.getDomain().ordinal();
+      int domain = DOMAINS.indexOf(alarm.data.getDomain());
       times[domain] = Math.min(times[domain], alarm.time);
       times[HOLDS] = Math.min(times[HOLDS], alarms.holdOf(alarm));
     }
@@ -187,12 +188,12 @@ final class StoredCells {
 
   /** When the first timer is due, or {@code Long.MAX_VALUE}. */
   long firstTime(TimeDomain domain) {
-    return lists[domain.ordinal()].time();
+    return lists[DOMAINS.indexOf(domain)].time();
   }
 
   /** Whose that timer is. */
   Cell.Address firstAddress(TimeDomain domain) throws IOException {
-    ByteSource in = new ByteSource(Objects.requireNonNull(lists[domain.ordinal()].first()));
+    ByteSource in = new ByteSource(Objects.requireNonNull(lists[DOMAINS.indexOf(domain)].first()));
     in.skipNBytes(ADDRESS_IN_LIST + 1);
     return new Cell.Address(
         keys.read(in), StateNamespaces.fromString(StringUtf8Coder.of().decode(in), windowCoder));

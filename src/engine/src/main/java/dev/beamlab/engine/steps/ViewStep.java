@@ -176,7 +176,7 @@ public final class ViewStep extends Step {
   }
 
   private void evict() {
-    double horizon = readers.stream().mapToDouble(this::horizonOf).min().orElse(END_OF_TIME);
+    double horizon = readers.stream().mapToDouble(this::horizonOf).min().orElseThrow();
     List<BoundedWindow> windows = new ArrayList<>(panes.keySet());
     windows.sort(Comparator.comparing(BoundedWindow::maxTimestamp));
     for (BoundedWindow window : windows.subList(0, windows.size() - KEPT_WINDOWS)) {

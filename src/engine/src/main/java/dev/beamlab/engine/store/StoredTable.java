@@ -30,6 +30,8 @@ public final class StoredTable<K, V> {
   private long added;
 
   /**
+   * How keys and values are written.
+   *
    * @param hashed whether equal keys may differ in their bytes, and so are found by their hash
    */
   public record Layout<K, V>(Coder<K> keys, Coder<V> values, boolean hashed) {
@@ -121,7 +123,12 @@ public final class StoredTable<K, V> {
         () -> {
           byte[][] last = {new byte[SEQUENCE_BYTES]};
           return stream(entries)
-              .filter(entry -> !isOfOneKey(last[0], last[0] = entry.key()))
+              .filter(
+                  entry -> {
+                    boolean isNew = !isOfOneKey(last[0], entry.key());
+                    last[0] = entry.key();
+                    return isNew;
+                  })
               .map(this::keyOf);
         });
   }
