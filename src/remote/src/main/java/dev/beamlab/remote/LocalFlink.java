@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,6 +51,12 @@ public final class LocalFlink implements AutoCloseable {
 
   /** The JDK asks for one. What keeps others out is the directory's permissions. */
   private static final String STORE_PASSWORD = "beamlab";
+
+  /**
+   * Beam, which jobs bring, and Jackson's modules: a job with a Jackson of its own would find them
+   * as services, and could not load them.
+   */
+  private static final String NOT_ON_CLUSTER = "(beam|beamlab|jackson-datatype)-.*";
 
   private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
   private static final int SLOTS = 2;
@@ -131,7 +138,14 @@ public final class LocalFlink implements AutoCloseable {
    * session gets in.
    */
   public Path clientConfiguration() throws IOException {
-    return api.keys().addTo(Optional.empty(), directory);
+    Path client = api.keys().addTo(Optional.empty(), directory);
+    // Flink's command line forgets the key if it is given the address in -m.
+    String address = "rest.address: %s\nrest.port: %s\njobmanager.rpc.address: %1$s\n";
+    Files.writeString(
+        client.resolve("config.yaml"),
+        address.formatted(LOOPBACK, api.address().getPort()),
+        StandardOpenOption.APPEND);
+    return client;
   }
 
   /** The arguments that send a job here, followed by {@code more}. */
@@ -236,7 +250,7 @@ public final class LocalFlink implements AutoCloseable {
     FileUtils.write(classes.resolve("META-INF/services/" + HANDLERS).toFile(), GATE, UTF_8);
     String classPath =
         Stream.concat(Stream.of(classes), jars.stream())
-            .filter(jar -> !jar.toFile().getName().matches("beam(lab)?-.*"))
+            .filter(jar -> !jar.toFile().getName().matches(NOT_ON_CLUSTER))
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
     // In a file, because it is longer than some systems let a command be.
