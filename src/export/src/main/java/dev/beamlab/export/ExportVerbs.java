@@ -15,14 +15,18 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Prose;
+import dev.beamlab.views.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import javax.lang.model.SourceVersion;
 import org.apache.beam.sdk.values.POutput;
 
 /** What users type to take a job out of the session. */
 public final class ExportVerbs {
+  private static final String DEFAULT_PACKAGE = "job";
+
   private ExportVerbs() {}
 
   /**
@@ -34,6 +38,26 @@ public final class ExportVerbs {
   }
 
   public static void export(Path directory, POutput... outputs) {
+    write(directory, DEFAULT_PACKAGE, 1, outputs);
+  }
+
+  /** The same, with the job in this Java package: {@code export("job", "com.acme.birds", out)}. */
+  public static void export(String directory, String packageName, POutput... outputs) {
+    export(Path.of(given("export", directory)), packageName, outputs);
+  }
+
+  public static void export(Path directory, String packageName, POutput... outputs) {
+    if (!SourceVersion.isName(given("export", packageName))
+        || (packageName + ".").startsWith("java.")) {
+      throw new SessionError(
+          "\"" + Text.safe(packageName) + "\" cannot be the name of a job's package.",
+          "Give Java names joined by dots, as in export(\"my-job\", \"com.acme.birds\", counts)");
+    }
+    write(directory, packageName, 2, outputs);
+  }
+
+  /** {@code leading} counts the arguments that were typed before the outputs. */
+  private static void write(Path directory, String packageName, int leading, POutput... outputs) {
     Session session = Session.current();
     Transcript transcript =
         session
@@ -58,7 +82,7 @@ public final class ExportVerbs {
     session.runs().requireExportable(History.of(outputs[0].getPipeline()), steps);
     try {
       Project project = new Project(given("export", directory));
-      Selection selection = new Selection(session, transcript, wanted);
+      Selection selection = new Selection(session, transcript, wanted, leading);
       ClassPath classPath = session.classPath();
       // A job may use none of beamlab but its library.
       List<Path> forJobs =
@@ -66,7 +90,8 @@ public final class ExportVerbs {
               .filter(
                   jar -> !ClassPath.name(jar).matches("beamlab-(?!elements|tables|sql|library).*"))
               .toList();
-      JobCheck.Passed passed = new JobCheck(session, selection, forJobs).run(project.name());
+      JobCheck.Passed passed =
+          new JobCheck(session, selection, forJobs).run(packageName, project.name());
       session.display(new Prose(new ProjectWriter(passed.job(), classPath, project).write(passed)));
     } catch (IOException e) {
       throw new SessionError(

@@ -4,14 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beamlab.export.check.Expectations;
 import dev.beamlab.export.check.JobCheck;
+import dev.beamlab.export.select.Literals;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +56,56 @@ class JobCheckTest extends InASession {
     session.eval(snippets);
     assertThatThrownBy(() -> session.eval("Jobs.check(a)"))
         .hasMessageContainingAll("Nothing was exported", reason, detail);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          String url = "jdbc:postgresql://db/x?user=me&password=hunter2";
+          String url = String.valueOf("jdbc:mysql://me:hunter2@db/x");
+          String key = "hunter2"; String url = "jdbc:h2:x;USER=" + "me" + ";PASSWORD=" + key;
+          String dbPassword = "hunter2"; String url = "x".concat(dbPassword);
+          String address() { var all = new Properties(); all.put("password", "hunter2"); return all.toString(); } String url = address();
+          interface Db extends PipelineOptions { String getDb(); void setDb(String v); } p.getOptions().as(Db.class).setDb("jdbc:x://me:hunter2@db"); String url = p.getOptions().as(Db.class).getDb();
+          """)
+  void aPasswordStaysOutOfTheSourceAndStillReachesTheCheck(String snippets) {
+    session.eval(snippets + " var a = nums.apply(Filter.by(n -> url.contains(\"ter2\")));");
+    JobCheck.Passed passed = session.eval("Jobs.check(a)", JobCheck.Passed.class);
+    assertThat(passed.compiled().source()).contains("${JOB_PASSWORD}").doesNotContain("hunter2");
+    assertThat(passed.expected().lines().values()).containsExactly(List.of("1", "2", "3"));
+  }
+
+  @Test
+  void theTestReadsNothingOutsideItsProjectOrSaysSo(@TempDir Path directory) throws IOException {
+    String objects =
+        IntStream.range(0, 3000)
+            .mapToObj(n -> "{\"n\": " + n + ", \"text\": \"é]" + "x".repeat(30) + "\"}")
+            .collect(Collectors.joining(",", "[", "]"));
+    Path file = Files.writeString(directory.resolve("big.json"), objects);
+    String read = "p.apply(Tables.readJson(" + Literals.of(file.toString()) + "))";
+
+    Expectations first = expected("var a = " + read + ".apply(Count.globally());");
+    assertThat(first.inputs().cut()).isTrue();
+    assertThat(first.inputs().files().get("src/test/resources/input/big.json"))
+        .hasSizeBetween(99_000, 100_010)
+        .asString(UTF_8)
+        .endsWith("\"}\n]\n");
+    assertThat(first.outside()).isEmpty();
+
+    Expectations last =
+        expected("var a = " + read + ".apply(Filter.by(row -> row.getInt64(0) == 2999));");
+    assertThat(last.inputs().files().values()).singleElement().isEqualTo(objects.getBytes(UTF_8));
+    assertThat(last.outside()).isEmpty();
+
+    String method = "PCollection<Long> size() { return " + read + ".apply(Count.globally()); }";
+    assertThat(expected(method + " var a = size();").outside()).containsExactly(file.toString());
+  }
+
+  private static Expectations expected(String snippets) {
+    session.eval(snippets);
+    return session.eval("Jobs.check(a)", JobCheck.Passed.class).expected();
   }
 
   @Test

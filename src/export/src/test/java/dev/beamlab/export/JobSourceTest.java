@@ -120,6 +120,22 @@ class JobSourceTest extends InASession {
   }
 
   @Test
+  void anOptionHasItsVariablesTypeAndSeveralPathsAreNamedAfterTheirSteps() {
+    String job =
+        draft(
+            """
+            long min = 0;
+            var a = PCollectionList.of(p.apply("Read daily CSV", TextIO.read().from("gs://b/1.txt")))
+                .and(p.apply(TextIO.read().from("gs://b/old-birds/*.txt")))
+                .and(p.apply("A \\"list\\"", TextIO.read().from("gs://b/2.txt")))
+                .apply(Flatten.pCollections()).apply(Filter.by(s -> s.length() > min));
+            """);
+    assertThat(job)
+        .contains("Default.Long(0L) long getMin();", "in step Read daily CSV")
+        .contains("getDailyCsvInput()", "getOldBirdsInput()", "getAlistInput()");
+  }
+
+  @Test
   void theSessionsOptionsAreTheJobsDefaultsOnlyIfItReadsThem() {
     String job =
         draft(

@@ -25,7 +25,7 @@ public final class Jobs {
 
   /** The job's source, without its imports and probes. */
   public static String draft(POutput output) {
-    return new JobClass("job", select(output))
+    return new JobClass("job", "job", select(output))
         .draft(Set.of())
         .replaceAll("(?m)^(import |/\\*\\$probe).*\n", "");
   }
@@ -38,13 +38,14 @@ public final class Jobs {
     for (URL added : ((URLClassLoader) Session.current().holders().loader()).getURLs()) {
       classPath.add(FileUtils.toFile(added).toPath());
     }
-    return new JobCheck(Session.current(), select(output), classPath).run("job");
+    return new JobCheck(Session.current(), select(output), classPath).run("job", "job");
   }
 
   private static Selection select(POutput output) {
     Session session = Session.current();
     JobOutput wanted =
         new JobOutput(output, Arguments.stepsOf("export", new POutput[] {output}).get(0));
-    return new Selection(session, session.snippets().transcript().orElseThrow(), List.of(wanted));
+    return new Selection(
+        session, session.snippets().transcript().orElseThrow(), List.of(wanted), 1);
   }
 }

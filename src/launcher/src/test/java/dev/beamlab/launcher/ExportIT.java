@@ -102,31 +102,44 @@ class ExportIT {
     List<String> wanted = Files.readAllLines(session.resolve("out/counts"));
     assertThat(wanted).containsExactlyInAnyOrder("owl!: 3", "finch!: 1", "wren!: 1");
 
-    assertThat(kernel.run("export(\"../bird-count\", out, kept.apply(Count.globally()));"))
-        .contains("--limit", "--input2", "--mark", "gives the session's result", "every element");
+    assertThat(
+            kernel.run(
+                "export(\"../bird-count\", \"com.acme\", out, kept.apply(Count.globally()));"))
+        .contains("--limit", "--inputB", "--mark", "gives the session's result", "every element");
     Path project = directory.resolve("bird-count");
     try (Stream<Path> files = Files.walk(project)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         assertThat(new String(Files.readAllBytes(file), UTF_8)).doesNotContain("hunter2");
       }
     }
-    assertThat(project.resolve("src/main/java/job/BirdCount.java"))
+    assertThat(project.resolve("src/main/java/com/acme/BirdCount.java"))
         .content()
         .contains("Coders.register(", "more(stop);", "@Default.Integer(2)")
         .doesNotContain("Unused", "Aside", "\"old\"", "< limit", "show(", "cache(", ".*;", "$");
-    assertThat(project.resolve("src/test/java/job/BirdCountTest.java"))
+    assertThat(project.resolve("src/test/java/com/acme/BirdCountTest.java"))
         .content()
         .contains("PAssert", "\"finch!: 1\", \"owl!: 3\", \"wren!: 1\"");
     assertThat(project.resolve("src/main/avro/tag.avsc")).exists();
 
+    // As a mirror of everything would, this one hides any repository in the project.
+    Path settings =
+        Files.writeString(
+            directory.resolve("settings.xml"),
+            "<settings><mirrors><mirror><id>empty</id><mirrorOf>*,!central</mirrorOf><url>%s</url></mirror></mirrors></settings>"
+                .formatted(directory.resolve("empty").toUri()));
     Process maven =
-        Prompt.process(project, List.of("mvn", "-B", "-ntp", "verify", "exec:java")).start();
+        Prompt.process(
+                project,
+                List.of("mvn", "-B", "-ntp", "-gs", settings.toString(), "test", "exec:java"))
+            .start();
     String log = new String(maven.getInputStream().readAllBytes(), UTF_8);
     assertThat(maven.waitFor()).as(log).isZero();
     assertThat(log).contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0", "\n5\n");
     assertThat(Files.readAllLines(project.resolve("out/counts")))
         .containsExactlyInAnyOrderElementsOf(wanted);
 
+    assertThat(kernel.fail("export(\"../other\", \"my-jobs\", out);"))
+        .contains("name of a job's package");
     assertThat(kernel.fail("export(\"../bird-count\", out);")).contains("never overwrites");
   }
 

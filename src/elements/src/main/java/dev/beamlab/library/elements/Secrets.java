@@ -1,6 +1,7 @@
 package dev.beamlab.library.elements;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,8 +42,15 @@ public final class Secrets {
 
   /** The text with {@link #MASK} for each password. */
   public static String mask(String text) {
+    return replace(text, password -> MASK);
+  }
+
+  /** The text with something else for each password. */
+  public static String replace(String text, UnaryOperator<String> other) {
     return HINT.matcher(text).find()
-        ? SECRET.matcher(text).replaceAll(Matcher.quoteReplacement(MASK))
+        ? SECRET
+            .matcher(text)
+            .replaceAll(found -> Matcher.quoteReplacement(other.apply(found.group())))
         : text;
   }
 }

@@ -1,17 +1,23 @@
 package dev.beamlab.export.check;
 
 import dev.beamlab.export.rewrite.JobClass;
+import dev.beamlab.export.rewrite.JobOptions;
+import dev.beamlab.export.rewrite.PathLiterals;
 import dev.beamlab.export.select.JobOutput;
 import dev.beamlab.export.select.Refusal;
 import dev.beamlab.library.DryRun;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Step;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.testing.PAssert;
@@ -22,6 +28,7 @@ import org.apache.beam.sdk.values.PCollection;
  * What the project's test can truly assert. Each claim is tried on DirectRunner, as the test will
  * be, because that runner orders elements in its own way.
  *
+ * @param outside the local paths that it reads and has no copy of
  * @param lines the elements of each output that the test checks
  * @param exact whether it checks the elements, and not only their number
  * @param writes the job's own names for its writes, by the session's steps
@@ -29,6 +36,7 @@ import org.apache.beam.sdk.values.PCollection;
  */
 public record Expectations(
     TestInputs inputs,
+    List<String> outside,
     Map<JobOutput, List<String>> lines,
     boolean exact,
     Map<Step, String> writes,
@@ -55,18 +63,77 @@ public record Expectations(
      * @param outputs those whose data may be read
      * @param large whether the input is too large for a test to read all of it
      */
-    Expectations find(List<JobOutput> outputs, TestInputs inputs, boolean large) {
-      if (!inputs.files().isEmpty() && (inputs.cut() || !large)) {
-        try {
-          Expectations sampled = on(outputs, inputs);
-          if (large || sampled.says()) {
-            return sampled;
-          }
-        } catch (SessionError failsOnASample) {
-          // Its first lines may not be a whole file, or have the same types as the rest.
+    Expectations find(List<JobOutput> outputs, TestInputs sample, boolean large)
+        throws IOException {
+      if (!outputs.isEmpty() && sample.cut()) {
+        Optional<Expectations> sampled =
+            attempt(() -> on(outputs, sample)).filter(found -> large || found.says());
+        if (sampled.isPresent() && !sampled.get().lines().isEmpty()) {
+          return sampled.get();
         }
       }
-      return on(large ? List.of() : outputs, TestInputs.NONE);
+      if (!outputs.isEmpty() && !large) {
+        TestInputs whole = TestInputs.whole(job.options);
+        whole.writeUnder(scratch);
+        // A job may depend on where its files are.
+        Expectations found =
+            attempt(() -> on(outputs, whole)).orElseGet(() -> on(outputs, TestInputs.NONE));
+        if (!found.lines().isEmpty()) {
+          return found;
+        }
+        sample.writeUnder(scratch);
+      }
+      return stepsOnly(sample);
+    }
+
+    /** For a test that only builds the pipeline, which reads a file only to find its columns. */
+    private Expectations stepsOnly(TestInputs sample) {
+      Expectations real = expect(TestInputs.NONE, Map.of(), false);
+      Map<String, String> absent = new LinkedHashMap<>();
+      inputOptions().forEach(option -> absent.put(option.name(), "absent/" + option.name()));
+      if (absent.isEmpty()
+          || attempt(() -> expect(new TestInputs(absent, Map.of(), false), Map.of(), false))
+              .isPresent()) {
+        return new Expectations(
+            TestInputs.NONE,
+            outside(absent.keySet()),
+            Map.of(),
+            false,
+            real.writes(),
+            real.steps());
+      }
+      return attempt(() -> expect(sample, Map.of(), false))
+          .filter(
+              sampled ->
+                  sampled.steps().stream().noneMatch(name -> name.contains(scratch.toString())))
+          .orElse(real);
+    }
+
+    /** Empty if the job fails on other files: a sample may not have the types of the rest. */
+    private static Optional<Expectations> attempt(Supplier<Expectations> onOtherFiles) {
+      try {
+        return Optional.of(onOtherFiles.get());
+      } catch (SessionError fails) {
+        return Optional.empty();
+      }
+    }
+
+    private Stream<JobOptions.Option> inputOptions() {
+      return job.options.all().stream().filter(option -> option.role() == PathLiterals.Role.INPUT);
+    }
+
+    private List<String> outside(Set<String> replaced) {
+      Stream<String> kept =
+          inputOptions()
+              .filter(
+                  option ->
+                      !replaced.contains(option.name())
+                          && !job.selection.scratch.holds(option.typed()))
+              .map(option -> option.typed().toString());
+      return Stream.concat(kept, job.literals.fixedInputs().stream())
+          .map(PathLiterals::witness)
+          .distinct()
+          .toList();
     }
 
     private Expectations on(List<JobOutput> outputs, TestInputs inputs) {
@@ -98,7 +165,12 @@ public record Expectations(
         Map<Step, String> names = new LinkedHashMap<>();
         rebuilt.writes().forEach((write, own) -> names.put(write, own.name()));
         return new Expectations(
-            inputs, lines, exact, names, rebuilt.steps.stream().map(Step::name).toList());
+            inputs,
+            outside(inputs.options().keySet()),
+            lines,
+            exact,
+            names,
+            rebuilt.steps.stream().map(Step::name).toList());
       }
     }
 

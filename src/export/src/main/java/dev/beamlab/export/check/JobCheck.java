@@ -33,12 +33,12 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
       JobClass job, CompiledJob compiled, Expectations expected, List<String> notes) {}
 
   /** {@code name} is that of the project's directory. */
-  public Passed run(String name) throws IOException {
+  public Passed run(String packageName, String name) throws IOException {
     Optional<Passed> passed = Optional.empty();
     while (passed.isEmpty()) {
       Path classes = Files.createTempDirectory(session.workspace().root(), "export");
       try {
-        passed = attempt(new JobClass(name, selection), classes);
+        passed = attempt(new JobClass(packageName, name, selection), classes);
       } finally {
         FileUtils.deleteQuietly(classes.toFile());
       }
@@ -52,7 +52,7 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
     CompiledJob compiled = CompiledJob.of(job.path(), job.draft(generated), classPath, classes);
     // Beam keeps options interfaces by class, and may load more of theirs later: this stays open.
     ClassLoader loader = new FreshLoader(session.holders(), List.of(classes.toUri().toURL()));
-    long bytes = job.source.inputBytes();
+    long bytes = job.literals.inputBytes();
     Map<JobOutput, String> obstacles = new LinkedHashMap<>();
     try (RebuiltJob rebuilt = new RebuiltJob(job, loader, Map.of())) {
       Optional<JobSource.Probe> difference = rebuilt.firstDifference();
@@ -62,7 +62,7 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
       }
       for (JobOutput output : selection.outputs) {
         OutputComparison.requireSameSteps(output, rebuilt.counterpart(output));
-        OutputComparison.obstacle(output, job.source.readsRemotely())
+        OutputComparison.obstacle(output, job.literals.readsRemotely())
             .ifPresent(why -> obstacles.put(output, why));
       }
       List<ReachableCode> building =
@@ -86,7 +86,7 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
       Path classes,
       Map<JobOutput, String> obstacles)
       throws IOException {
-    long bytes = job.source.inputBytes();
+    long bytes = job.literals.inputBytes();
     boolean large = bytes > MOST_BYTES_TO_TEST;
     // A test runs the whole pipeline or none of it.
     List<JobOutput> tested = obstacles.isEmpty() ? selection.outputs : List.of();
@@ -94,7 +94,7 @@ public record JobCheck(Session session, Selection selection, List<Path> classPat
       selection.outputs.forEach(
           output -> obstacles.putIfAbsent(output, "reads too much to compare"));
     }
-    TestInputs inputs = TestInputs.of(job.options);
+    TestInputs inputs = TestInputs.sample(job.options, large);
     inputs.writeUnder(classes);
     boolean whole = obstacles.isEmpty() && !large && !inputs.cut();
     int forTest = tested.isEmpty() || (large && !inputs.cut()) ? 0 : tested.size() + 1;

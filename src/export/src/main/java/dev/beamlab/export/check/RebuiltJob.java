@@ -51,7 +51,7 @@ final class RebuiltJob implements AutoCloseable {
     JobIdentifiers naming = job.naming;
     Thread.currentThread().setContextClassLoader(loader);
     try {
-      type = loader.loadClass(JobIdentifiers.PACKAGE + "." + naming.job);
+      type = loader.loadClass(job.packageName + "." + naming.job);
       BiConsumer<Integer, Object> probe =
           (number, value) -> probed.put(number, Fingerprint.quick(value));
       type.getField("$probe").set(null, probe);

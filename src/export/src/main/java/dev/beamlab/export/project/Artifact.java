@@ -40,7 +40,8 @@ record Artifact(
     return name + "-" + version + ".jar";
   }
 
-  String xml() {
+  /** As a dependency, with {@code more} elements at its end. */
+  String xml(String more) {
     boolean beams = group.equals("org.apache.beam") && version.equals(BEAM_VERSION);
     return "    <dependency>\n"
         + element("groupId", group)
@@ -49,6 +50,7 @@ record Artifact(
         + (type.equals("jar") ? "" : element("type", type))
         + (classifier.isEmpty() ? "" : element("classifier", classifier))
         + (exclusions.isEmpty() ? "" : exclusionsXml())
+        + more
         + "    </dependency>\n";
   }
 

@@ -41,6 +41,7 @@ final class MavenDependencies {
 
   private final ClassPath classPath;
   private final Project project;
+  final ProjectJars jars;
   private final Set<Artifact> artifacts = new LinkedHashSet<>();
   private final Map<String, String> repositories = new LinkedHashMap<>();
 
@@ -49,6 +50,7 @@ final class MavenDependencies {
       throws IOException {
     this.classPath = classPath;
     this.project = project;
+    jars = new ProjectJars(project);
     Set<String> classes = new LinkedHashSet<>(job.classes());
     Set<OptionalJar> optional = EnumSet.noneOf(OptionalJar.class);
     // The library reaches some transforms and coders that no source names.
@@ -73,7 +75,9 @@ final class MavenDependencies {
     for (Class<?> inModule : List.of(Coders.class, Tables.class, Sql.class, Sources.class)) {
       library.add(classPath.holding(inModule.getName()).orElseThrow());
     }
-    artifacts.add(ProjectRepository.library(library, project));
+    for (Path module : library) {
+      artifacts.addAll(jars.addModule(module));
+    }
     used.removeAll(library);
     if (used.remove(classPath.workspace().classes())) {
       addGenerated(job.classes());
@@ -94,7 +98,7 @@ final class MavenDependencies {
     // Nothing says which of the loose jars need each other.
     if (used.removeAll(loose) || offersService(loose, services)) {
       for (Path entry : loose) {
-        artifacts.add(ProjectRepository.add(entry, project));
+        jars.add(entry);
       }
     }
     for (OptionalJar each : OptionalJar.values()) {
@@ -113,7 +117,11 @@ final class MavenDependencies {
   }
 
   String xml() {
-    return String.join("", artifacts.stream().map(Artifact::xml).toList());
+    // Of two versions the later one stands, as in Maven, which would also warn.
+    Map<List<String>, String> one = new LinkedHashMap<>();
+    artifacts.forEach(
+        each -> one.put(List.of(each.group(), each.name(), each.classifier()), each.xml("")));
+    return jars.dependenciesXml() + String.join("", one.values());
   }
 
   String repositoriesXml() {
@@ -125,7 +133,7 @@ final class MavenDependencies {
                 // A password belongs in settings.xml.
                 .append(Artifact.element("url", url.replaceFirst("//[^/]*@", "//")))
                 .append("    </repository>\n"));
-    return xml.toString();
+    return xml.isEmpty() ? "" : "  <repositories>\n" + xml + "  </repositories>\n\n";
   }
 
   private void addFromKit(Path jar) throws IOException {
@@ -141,7 +149,7 @@ final class MavenDependencies {
     if (file.startsWith("beamlab-") || file.startsWith("beam-vendor-")) {
       return;
     } else if (found == null) {
-      artifacts.add(ProjectRepository.add(jar, project));
+      jars.add(jar);
     } else if (!PRESENT.matcher(found.name()).matches()) {
       artifacts.add(found);
     }

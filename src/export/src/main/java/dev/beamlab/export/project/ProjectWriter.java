@@ -5,7 +5,6 @@ import dev.beamlab.code.journal.Variable;
 import dev.beamlab.export.check.CompiledJob;
 import dev.beamlab.export.check.JobCheck;
 import dev.beamlab.export.rewrite.JobClass;
-import dev.beamlab.export.rewrite.JobIdentifiers;
 import dev.beamlab.export.rewrite.JobOptions;
 import dev.beamlab.export.rewrite.PathLiterals;
 import dev.beamlab.export.rewrite.Templates;
@@ -76,6 +75,9 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
     if (!options.isEmpty()) {
       lines.add("Options: " + String.join(", ", options));
     }
+    if (!job.passwords.variables().isEmpty()) {
+      lines.add(passwords());
+    }
     lines.addAll(notes);
     lines.add(aboutTest);
     lines.add("Its README has the commands, starting with mvn verify.");
@@ -93,7 +95,15 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
             .anyMatch(name -> name.matches(".*(PAssert|TestPipeline|junit|hamcrest).*"));
     Map<String, String> values =
         Map.ofEntries(
-            Map.entry("package", JobIdentifiers.PACKAGE),
+            Map.entry("package", job.packageName),
+            Map.entry("source", job.path()),
+            Map.entry("bundled", dependencies.jars.pathsXml(16)),
+            Map.entry("run", dependencies.jars.pathsXml(12)),
+            Map.entry(
+                "manifest",
+                JdkPackages.FLINK.stream()
+                    .map(name -> "java.base/" + name)
+                    .collect(Collectors.joining(" "))),
             Map.entry("artifact", artifact.isEmpty() ? "job" : artifact),
             Map.entry("job", job.naming.job),
             Map.entry("beam", Artifact.BEAM_VERSION),
@@ -110,7 +120,13 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
     project.add(
         "src/main/resources/simplelogger.properties",
         Templates.fill("simplelogger.properties", values));
-    project.add(".gitignore", "target/\n");
+    project.add(".gitignore", "target/\n!lib/*.jar\n");
+  }
+
+  private String passwords() {
+    return "No password is in the project. Set "
+        + String.join(", ", job.passwords.variables())
+        + " in the environment, and in the workers' if a function uses it.";
   }
 
   private static String opens() {
@@ -133,7 +149,8 @@ public record ProjectWriter(JobClass job, ClassPath classPath, Project project) 
         + (text.isEmpty() ? "" : "\n")
         + "Give options as in `-Dexec.args=\"--name=value\"`. `--help="
         + job.naming.options
-        + "` lists the job's own.\n";
+        + "` lists the job's own.\n"
+        + (job.passwords.variables().isEmpty() ? "" : "\n" + passwords() + "\n");
   }
 
   private String remotePaths() {

@@ -9,6 +9,7 @@ import dev.beamlab.export.rewrite.JobOptions;
 import dev.beamlab.export.rewrite.Templates;
 import dev.beamlab.export.select.JobOutput;
 import dev.beamlab.export.select.Literals;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,11 @@ record TestClass(JobClass job, Expectations expected) {
     expected.inputs().files().forEach(project::add);
     boolean data = !expected.lines().isEmpty();
     String body = job.callOfBuild(true) + (data ? assertions(project) : steps());
+    String conditions = conditions();
     String imports =
         Stream.of(
                 "static org.junit.jupiter.api.Assertions.assertEquals",
+                "static org.junit.jupiter.api.Assumptions.assumeTrue",
                 "dev.beamlab.library.Coders",
                 "dev.beamlab.library.DryRun",
                 "java.nio.file.Files",
@@ -40,38 +43,61 @@ record TestClass(JobClass job, Expectations expected) {
             .filter(
                 name ->
                     name.matches(".*(Coders|Pipeline|Test)")
-                        || body.matches("(?s)(.*\\W)?" + name.replaceAll(".*\\.", "") + "[.(].*"))
+                        || (conditions + body)
+                            .matches("(?s)(.*\\W)?" + name.replaceAll(".*\\.", "") + "[.(].*"))
             .map(name -> "import " + name + (name.startsWith("static") ? ";\n\n" : ";\n"))
             .collect(Collectors.joining());
     String about =
-        data ? "Runs every step but the writes." : "Builds the pipeline, and reads nothing.";
+        data ? "Runs every step but the writes." : "Builds the pipeline, and runs nothing.";
     Map<String, String> values =
         Map.ofEntries(
-            Map.entry("package", JobIdentifiers.PACKAGE),
+            Map.entry("package", job.packageName),
             Map.entry("imports", imports),
             Map.entry("job", naming.job),
             Map.entry("parse", naming.parse),
             Map.entry("about", about),
             Map.entry("name", data ? "givesTheExpectedResult" : "appliesItsSteps"),
             Map.entry("args", literals(JobOptions.arguments(expected.inputs().options()))),
+            Map.entry("conditions", conditions),
             Map.entry("body", body));
     project.addJava("src/test/java/" + job.path() + "Test", Templates.fill("JobTest.java", values));
   }
 
-  /** What the test does, in a sentence. */
+  /** What the test does, and what it needs. */
   String about() {
-    if (expected.lines().isEmpty()) {
-      return "The test only builds the pipeline and checks its steps: add a PAssert on data of your own.";
-    }
     TestInputs inputs = expected.inputs();
+    String copy = inputs.cut() ? "the first records" : "a copy";
+    String on =
+        inputs.files().isEmpty() ? "" : ", on " + copy + " of the input in src/test/resources";
     String what =
         expected.exact()
             ? "every element"
             : "only the number of elements, as they vary from run to run";
-    String on = ", on " + (inputs.cut() ? "the first lines" : "a copy") + " of the input";
-    return "The test checks "
-        + what
-        + (inputs.files().isEmpty() ? "." : on + " in src/test/resources.");
+    List<String> needs = new ArrayList<>(expected.outside());
+    needs.addAll(job.passwords.variables());
+    return (expected.lines().isEmpty()
+            ? "The test only builds the pipeline and checks its steps"
+                + on
+                + ": add a PAssert on data of your own."
+            : "The test checks " + what + on + ".")
+        + (needs.isEmpty()
+            ? ""
+            : " It is skipped where there is no " + String.join(" or no ", needs) + ".");
+  }
+
+  /** A build on another machine must not fail for what only this one has. */
+  private String conditions() {
+    StringBuilder conditions = new StringBuilder();
+    for (String path : expected.outside()) {
+      conditions.append(
+          "assumeTrue(Files.exists(Path.of(%s)), \"The project has no copy of this input.\");\n"
+              .formatted(Literals.of(path)));
+    }
+    for (String variable : job.passwords.variables()) {
+      conditions.append(
+          "assumeTrue(System.getenv(\"%s\") != null, \"%1$s is not set.\");\n".formatted(variable));
+    }
+    return conditions.toString();
   }
 
   private String assertions(Project project) {

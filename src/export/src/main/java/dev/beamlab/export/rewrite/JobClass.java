@@ -13,26 +13,31 @@ import java.util.stream.Stream;
 
 /** The job's class as a whole: a main, the options, and a method that builds the pipeline. */
 public final class JobClass {
+  public final String packageName;
+  public final Passwords passwords = new Passwords();
   public final Selection selection;
   public final Dependencies needs;
   public final JobOptions options;
   public final JobIdentifiers naming;
+  public final LiteralEdits literals;
   public final JobSource source;
   private final VariableHomes homes;
 
   /** {@code project} is the name of the project's directory. */
-  public JobClass(String project, Selection selection) {
+  public JobClass(String packageName, String project, Selection selection) {
+    this.packageName = packageName;
     this.selection = selection;
     needs = selection.needs();
     homes = new VariableHomes(selection.source, needs);
-    options = new JobOptions(selection, needs);
+    options = new JobOptions(selection, needs, passwords);
     naming = new JobIdentifiers(project, needs, homes, selection.call);
-    source = new JobSource(selection, needs, homes, options, naming);
+    literals = new LiteralEdits(this, homes);
+    source = new JobSource(selection, needs, homes, literals, naming);
   }
 
   /** Of its source, with slashes and no extension. */
   public String path() {
-    return JobIdentifiers.PACKAGE + "/" + naming.job;
+    return packageName.replace('.', '/') + "/" + naming.job;
   }
 
   /**
@@ -61,7 +66,7 @@ public final class JobClass {
     return Templates.fill(
         "Job.java",
         Map.ofEntries(
-            Map.entry("package", JobIdentifiers.PACKAGE),
+            Map.entry("package", packageName),
             Map.entry("imports", imports),
             Map.entry("job", naming.job),
             Map.entry("implements", isObject() ? "implements java.io.Serializable" : ""),
@@ -83,7 +88,7 @@ public final class JobClass {
             Map.entry("pipeline", naming.of(VerbRemover.PIPELINE)),
             Map.entry("options", naming.of(VerbRemover.OPTIONS)),
             Map.entry("statements", (statements + returned(results)).strip()),
-            Map.entry("members", members)));
+            Map.entry("members", members + passwords.method(naming.withPasswords))));
   }
 
   /** The variables of the collections that {@code build} returns. */
@@ -141,7 +146,11 @@ public final class JobClass {
           "merged.put(%s, %s);\n"
               .formatted(Literals.of(flag), Literals.of(flag + "=" + option.value())));
     }
-    return defaults + "for (String arg : args) { merged.put(arg.split(\"=\", 2)[0], arg); }\n";
+    defaults.append("for (String arg : args) { merged.put(arg.split(\"=\", 2)[0], arg); }\n");
+    return defaults
+        + (passwords.variables().isEmpty()
+            ? ""
+            : "merged.replaceAll((name, arg) -> " + naming.withPasswords + "(arg));\n");
   }
 
   private String record(List<Variable> results) {

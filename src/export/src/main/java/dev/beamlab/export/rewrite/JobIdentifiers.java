@@ -19,7 +19,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** What everything is called in the job: the session's names, unless Java would not have them. */
 public final class JobIdentifiers {
-  public static final String PACKAGE = "job";
 
   public final String job;
   public final String options;
@@ -29,6 +28,10 @@ public final class JobIdentifiers {
   public final String parse;
 
   final String results;
+
+  /** The method that fills in passwords. */
+  final String withPasswords;
+
   private final Map<Variable, String> variables = new HashMap<>();
   private final Set<Statement> given = new HashSet<>();
   private final Set<Variable> used;
@@ -57,6 +60,7 @@ public final class JobIdentifiers {
         new FreshNames(needs.definitions().stream().map(SessionSource.Definition::name).toList());
     build = methods.fresh("build");
     parse = methods.fresh("options");
+    withPasswords = new FreshNames(all).fresh("withPasswords");
 
     // A lambda's parameter may hide a session variable, but not a local one.
     Set<String> hidden = new HashSet<>();

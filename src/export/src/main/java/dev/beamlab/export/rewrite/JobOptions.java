@@ -36,8 +36,10 @@ public final class JobOptions {
    *
    * @param typed its value in the session
    * @param value its default in the job, which runs in another directory
+   * @param step the name of the one that it is for, or empty
    */
-  public record Option(String name, Object typed, Object value, PathLiterals.Role role) {}
+  public record Option(
+      String name, Object typed, Object value, PathLiterals.Role role, String step) {}
 
   /** Flink's, which the session may not have loaded. */
   private static final List<String> RUNNERS_OWN =
@@ -54,7 +56,7 @@ public final class JobOptions {
   private final FreshNames names;
   private final ScratchDirectory scratch;
 
-  JobOptions(Selection selection, Dependencies needs) {
+  JobOptions(Selection selection, Dependencies needs, Passwords passwords) {
     scratch = selection.scratch;
     PipelineOptions options = selection.outputs.get(0).value().getPipeline().getOptions();
     Set<String> taken = new HashSet<>(RUNNERS_OWN);
@@ -81,22 +83,23 @@ public final class JobOptions {
       String getter = StringUtils.capitalize(name);
       boolean read = calls.contains("get" + getter) || calls.contains("is" + getter);
       if (CARRIED.contains(name) || (read && !name.equals("runner"))) {
-        String value = text(options, item);
+        String value = passwords.hide(text(options, item), name);
         boolean input = value.matches(".*[./].*") && !PathLiterals.files(value).isEmpty();
         set.put(
-            name, option(name, value, input ? PathLiterals.Role.INPUT : PathLiterals.Role.NONE));
+            name,
+            option(name, value, input ? PathLiterals.Role.INPUT : PathLiterals.Role.NONE, ""));
       }
     }
   }
 
   /** The option for a literal; a path that comes twice has one. */
-  Option add(String wanted, Object value, PathLiterals.Role role) {
+  Option add(String wanted, Object value, PathLiterals.Role role, String step) {
     for (Option option : made) {
       if (role != PathLiterals.Role.NONE && option.role() == role && option.typed().equals(value)) {
         return option;
       }
     }
-    Option option = option(names.fresh(wanted), value, role);
+    Option option = option(names.fresh(wanted), value, role, step);
     made.add(option);
     return option;
   }
@@ -110,12 +113,12 @@ public final class JobOptions {
     return paths;
   }
 
-  private Option option(String name, Object typed, PathLiterals.Role role) {
+  private Option option(String name, Object typed, PathLiterals.Role role, String step) {
     Object value =
         scratch.holds(typed)
             ? scratch.inProject(typed.toString())
             : role == PathLiterals.Role.INPUT ? PathLiterals.absolute(typed.toString()) : typed;
-    return new Option(name, typed, value, role);
+    return new Option(name, typed, value, role, step);
   }
 
   /** Those that the session gave a value to. */
@@ -167,10 +170,10 @@ public final class JobOptions {
             case NONE -> "The value of " + option.name();
           };
       source.append(
-          "@%s(\"%s\") @%s.%s(%s) %s get%s();\n\nvoid set%7$s(%6$s value);\n\n"
+          "@%s(%s) @%s.%s(%s) %s get%s();\n\nvoid set%7$s(%6$s value);\n\n"
               .formatted(
                   Description.class.getName(),
-                  about,
+                  Literals.of(about + (option.step().isEmpty() ? "" : " in step " + option.step())),
                   Default.class.getName(),
                   boxed,
                   literal,

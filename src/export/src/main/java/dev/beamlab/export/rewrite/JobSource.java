@@ -1,11 +1,9 @@
 package dev.beamlab.export.rewrite;
 
 import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ModifiersTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.util.TreePath;
 import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.graph.Dependencies;
@@ -17,10 +15,7 @@ import dev.beamlab.code.journal.Variable;
 import dev.beamlab.code.source.Edits;
 import dev.beamlab.code.source.ParsedCode;
 import dev.beamlab.code.source.Span;
-import dev.beamlab.code.source.Uses;
 import dev.beamlab.code.source.Uses.Use;
-import dev.beamlab.export.select.Literals;
-import dev.beamlab.export.select.Refusal;
 import dev.beamlab.export.select.Selection;
 import dev.beamlab.export.select.VerbRemover;
 import java.util.ArrayList;
@@ -31,8 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the selection as the members of one class. What it adds has its full name, for now. */
@@ -49,48 +42,27 @@ public final class JobSource {
   private final SessionSource session;
   private final Dependencies needs;
   private final VariableHomes homes;
-  private final JobOptions options;
+  private final LiteralEdits literals;
   private final JobIdentifiers naming;
-  private final String everything;
   private final List<Probe> probes = new ArrayList<>();
   private final Set<Variable> declared = new HashSet<>();
-  private final Set<String> inputs = new HashSet<>();
-  private boolean remote;
 
   JobSource(
       Selection selection,
       Dependencies needs,
       VariableHomes homes,
-      JobOptions options,
+      LiteralEdits literals,
       JobIdentifiers naming) {
     this.selection = selection;
     this.session = selection.source;
     this.needs = needs;
     this.homes = homes;
-    this.options = options;
+    this.literals = literals;
     this.naming = naming;
-    everything = needs.code().map(ParsedCode::text).collect(Collectors.joining("\n"));
   }
 
   public List<Probe> probes() {
     return probes;
-  }
-
-  /** The size of the local files that it reads, whether or not they are options. */
-  public long inputBytes() {
-    return Stream.concat(
-            inputs.stream(),
-            options.set().stream()
-                .filter(option -> option.role() == PathLiterals.Role.INPUT)
-                .map(option -> option.typed().toString()))
-        .mapToLong(PathLiterals::size)
-        .sum();
-  }
-
-  /** Whether it names a file in a remote store, other than to write it. */
-  public boolean readsRemotely() {
-    return remote
-        || options.set().stream().anyMatch(option -> PathLiterals.isRemote(option.typed()));
   }
 
   /** The constants, and then the job's fields. */
@@ -272,45 +244,7 @@ public final class JobSource {
         edits.replace(use.span(), older.get(use.name()));
       }
     }
-    for (TreePath path : code.find(LiteralTree.class)) {
-      Object value = ((LiteralTree) path.getLeaf()).getValue();
-      Variable target =
-          statement != null && code.roots().contains(path.getLeaf()) ? statement.target() : null;
-      String name = target == null ? "" : target.name();
-      PathLiterals.Role role = PathLiterals.of(path, name, everything);
-      boolean passing = selection.scratch.holds(value);
-      role = passing && role == PathLiterals.Role.NONE ? PathLiterals.Role.OUTPUT : role;
-      if (role == PathLiterals.Role.INPUT) {
-        inputs.add((String) value);
-      }
-      remote |= role != PathLiterals.Role.OUTPUT && PathLiterals.isRemote(value);
-      boolean setting =
-          statement != null
-              && target != null
-              && homes.isSetting(statement)
-              && name.matches("[a-z][a-z0-9_]\\w*|[a-z]")
-              && target.type().matches("String|int|long|double|boolean")
-              && JobOptions.canHold(value);
-      if (hasOptions
-          && Uses.timing(path) == Uses.Timing.NOW
-          && (setting || role != PathLiterals.Role.NONE)) {
-        String wanted = setting ? name : role == PathLiterals.Role.OUTPUT ? "output" : "input";
-        if (target != null && target.type().equals("double") && value instanceof Number number) {
-          value = number.doubleValue();
-        }
-        String getter = StringUtils.capitalize(options.add(wanted, value, role).name());
-        edits.replace(
-            code.span(path.getLeaf()), naming.of(VerbRemover.OPTIONS) + ".get" + getter + "()");
-      } else if (passing) {
-        throw Refusal.at(
-            code.text(),
-            "this uses the scratch directory, which goes with the session:",
-            "Give it the path as an argument, from the statement that applies the step.");
-      } else if (role == PathLiterals.Role.INPUT) {
-        edits.replace(
-            code.span(path.getLeaf()), Literals.of(PathLiterals.absolute((String) value)));
-      }
-    }
+    literals.rewrite(code, statement, hasOptions, edits);
     return edits;
   }
 

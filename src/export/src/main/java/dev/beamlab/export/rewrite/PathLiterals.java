@@ -8,6 +8,7 @@ import com.sun.source.util.TreePath;
 import dev.beamlab.code.source.ParsedCode;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +23,12 @@ public final class PathLiterals {
     INPUT,
     REMOTE_INPUT,
     OUTPUT,
-    NONE
+    NONE;
+
+    /** What the job's only option of this kind is called. */
+    String usualName() {
+      return this == OUTPUT ? "output" : "input";
+    }
   }
 
   private static final Set<String> WRITERS = Set.of("to", "writeCsv", "writeJson");
@@ -104,6 +110,15 @@ public final class PathLiterals {
     File whole = new File(path);
     String pattern = whole.isDirectory() ? path + "/*" : whole.exists() ? path : path + "*";
     return files(pattern).stream().mapToLong(file -> file.toFile().length()).sum();
+  }
+
+  /** An absolute path that exists wherever the files of this one do. */
+  public static String witness(String path) {
+    Path whole = Path.of(absolute(path.replaceFirst("[*?\\[].*", "")));
+    return files(absolute(path)).stream()
+        .findFirst()
+        .orElse(Files.exists(whole) ? whole : whole.resolveSibling(""))
+        .toString();
   }
 
   static boolean isRemote(Object value) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExportCall(Entry entry, List<Statement> arguments, Map<JobOutput, Variable> results) {
   static ExportCall of(
-      List<JobOutput> outputs, Journal journal, VerbRemover verbs, Snippets snippets) {
+      List<JobOutput> outputs, int leading, Journal journal, VerbRemover verbs, Snippets snippets) {
     Entry entry =
         journal
             .running()
@@ -45,7 +45,8 @@ public record ExportCall(Entry entry, List<Statement> arguments, Map<JobOutput, 
     Map<JobOutput, Variable> results = new LinkedHashMap<>();
     for (int i = 0; i < outputs.size(); i++) {
       JobOutput output = outputs.get(i);
-      Tree argument = arguments.size() == outputs.size() + 1 ? arguments.get(i + 1) : null;
+      Tree argument =
+          arguments.size() == outputs.size() + leading ? arguments.get(i + leading) : null;
       boolean appliedHere = journal.applierOf(output.step()).equals(Optional.of(entry));
       Optional<Variable> holder = holder(output, argument, journal);
       if (output.isWrite() ? !appliedHere : holder.isPresent()) {

@@ -38,7 +38,8 @@ public final class Selection {
   private final Set<Statement> fixed = new HashSet<>();
 
   /** For the snippet that is running, which has asked for these outputs. */
-  public Selection(Session session, Transcript transcript, List<JobOutput> outputs) {
+  /** {@code leading} counts the arguments of {@code export} that come before the outputs. */
+  public Selection(Session session, Transcript transcript, List<JobOutput> outputs, int leading) {
     this.outputs = outputs;
     steps =
         outputs.stream()
@@ -50,7 +51,7 @@ public final class Selection {
     scratch = new ScratchDirectory(session.scratchDirectory());
     verbs = new VerbRemover(transcript, outputs.get(0).value().getPipeline().getOptions(), scratch);
     source = new SessionSource(transcript, verbs);
-    call = ExportCall.of(outputs, journal, verbs, session.snippets());
+    call = ExportCall.of(outputs, leading, journal, verbs, session.snippets());
     List<Piece> code = steps.stream().flatMap(step -> step.code().stream()).toList();
     reach = ReachableCode.inSession(session.holders(), code);
     Field changed = new VariableUse(reach).changed().keySet().stream().findFirst().orElse(null);
