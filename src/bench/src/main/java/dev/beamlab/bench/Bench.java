@@ -78,6 +78,7 @@ public final class Bench implements Callable<Integer> {
     suites.put("soak", new SoakSuite());
     suites.put("spill", new SpillSuite());
     suites.put("state", new StateSuite());
+    suites.put("sql", new SqlSuite());
     suites.put("tables", new TableSuite());
     suites.put("verbs", new VerbsSuite());
     if (!suites.keySet().containsAll(names)) {

@@ -36,7 +36,7 @@ final class Features {
   private static final String BIRDS =
       "var birds = Pipeline.create().apply(Create.of(new Bird(\"owl\", 2), new Bird(\"jay\", 40)));";
 
-  /** It gets a session of its own, so that the others are timed with no extras. */
+  /** It gets a session of its own, so that its first use is that of a session. */
   static final Feature SQL =
       new Feature(
           "sql", BIRDS, "show(sql(\"SELECT SUM(seen) + 600 FROM birds\"));", "642", Needs.SESSION);

@@ -53,7 +53,7 @@ final class HostSuite implements Suite {
 
   /** Runs the declarations and then the snippets in a new process, and gives all that it shows. */
   private interface Start {
-    String run(String extras, String declarations, List<String> snippets) throws Exception;
+    String run(String declarations, List<String> snippets) throws Exception;
   }
 
   private record Host(String name, Needs meets, Start start) {
@@ -74,24 +74,23 @@ final class HostSuite implements Suite {
             new Host("Stock jshell", Needs.SESSION, typing(track, programs.stockShell(true))),
             new Host("Kernel", Needs.SOURCE, notebook(programs)),
             new Host("Plain program", Needs.LIBRARY, program(track)));
-    race(track, hosts, "", Features.of(track));
-    race(track, hosts, "sql", List.of(Features.SQL));
+    race(track, hosts, Features.of(track));
+    race(track, hosts, List.of(Features.SQL));
 
     Race race = track.race("Completion of a method");
     race.addUses("Shell", () -> Completions.inTerminal(programs.beamlab()));
     race.addUses("Stock jshell", () -> Completions.inTerminal(programs.stockShell(false)));
-    try (KernelClient kernel = Programs.kernel(with("", programs.beamlabKernel()))) {
+    try (KernelClient kernel = Programs.kernel(plain(programs.beamlabKernel()))) {
       race.addUses("Kernel", () -> Completions.inKernel(kernel));
     }
   }
 
-  private static void race(Track track, List<Host> hosts, String extras, List<Feature> features)
-      throws Exception {
+  private static void race(Track track, List<Host> hosts, List<Feature> features) throws Exception {
     Map<Host, Map<String, List<Lap>>> laps = new LinkedHashMap<>();
     for (Host host : hosts) {
       List<Feature> own = features.stream().filter(host::has).toList();
       if (!own.isEmpty()) {
-        laps.put(host, use(host, extras, own));
+        laps.put(host, use(host, own));
       }
     }
     for (Feature feature : features) {
@@ -107,8 +106,7 @@ final class HostSuite implements Suite {
   }
 
   /** The laps under each feature's title. */
-  private static Map<String, List<Lap>> use(Host host, String extras, List<Feature> features)
-      throws Exception {
+  private static Map<String, List<Lap>> use(Host host, List<Feature> features) throws Exception {
     List<String> snippets = new ArrayList<>(List.of("lap(\"start\");"));
     for (Feature feature : features) {
       if (!feature.setUp().isEmpty()) {
@@ -120,8 +118,7 @@ final class HostSuite implements Suite {
       snippets.addAll(Collections.nCopies(USES, snippet));
     }
     Map<String, List<Lap>> laps = new HashMap<>();
-    Matcher lap =
-        LAP.matcher(host.start().run(extras, STOPWATCH + Features.DECLARATIONS, snippets));
+    Matcher lap = LAP.matcher(host.start().run(STOPWATCH + Features.DECLARATIONS, snippets));
     while (lap.find()) {
       laps.computeIfAbsent(lap.group(2), title -> new ArrayList<>())
           .add(new Lap(lap.group(1), Long.parseLong(lap.group(3)) / 1e9));
@@ -138,16 +135,16 @@ final class HostSuite implements Suite {
   }
 
   private static Start typing(Track track, ProcessBuilder command) {
-    return (extras, declarations, snippets) -> {
+    return (declarations, snippets) -> {
       Path script = track.scratch().resolve("features.jsh");
       Files.writeString(script, declarations + String.join("\n", snippets) + "\n");
-      return output(with(extras, command).redirectInput(script.toFile()));
+      return output(plain(command).redirectInput(script.toFile()));
     };
   }
 
   private static Start notebook(Programs programs) {
-    return (extras, declarations, snippets) -> {
-      try (KernelClient kernel = Programs.kernel(with(extras, programs.beamlabKernel()))) {
+    return (declarations, snippets) -> {
+      try (KernelClient kernel = Programs.kernel(plain(programs.beamlabKernel()))) {
         kernel.run(declarations);
         return snippets.stream().map(cell -> kernel.run(cell).text()).collect(Collectors.joining());
       }
@@ -156,7 +153,7 @@ final class HostSuite implements Suite {
 
   /** Compiles the snippets first, and runs them with the jars of a session, but no overlay. */
   private static Start program(Track track) {
-    return (extras, declarations, snippets) -> {
+    return (declarations, snippets) -> {
       Path source = track.scratch().resolve("Plain.java");
       Files.write(
           source,
@@ -172,8 +169,8 @@ final class HostSuite implements Suite {
     };
   }
 
-  private static ProcessBuilder with(String extras, ProcessBuilder command) {
-    command.environment().put("BEAMLAB_WITH", extras);
+  private static ProcessBuilder plain(ProcessBuilder command) {
+    command.environment().remove("BEAMLAB_WITH");
     return command;
   }
 }

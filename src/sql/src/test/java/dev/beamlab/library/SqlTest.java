@@ -127,6 +127,7 @@ class SqlTest {
           SELECT MAX(seen) - MIN(seen), MAX(date) + INTERVAL '1' MONTH FROM birds  | [[PT0.00025S, 2024-02-29]]
           SELECT Name FROM BIRDS WHERE DATE < current_date AND seen < NOW();       | [[owl]]
           SELECT COUNT(*) count, MIN("name") AS year FROM birds ORDER BY year      | [[2, owl]]
+          SELECT qty FROM sales s WHERE EXISTS (SELECT 1 FROM sales WHERE qty <> s.qty) AND NOT EXISTS (SELECT 1 FROM sales WHERE qty > s.qty) | [[2]]
           WITH t(n) AS (VALUES (1), (2)) SELECT n::VARCHAR FROM t ORDER BY n DESC  | [[2], [1]]
           """)
   void answers(String query, String rows) {

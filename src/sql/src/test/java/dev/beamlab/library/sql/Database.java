@@ -36,9 +36,10 @@ final class Database implements AutoCloseable {
   private final Map<String, Create.Values<Row>> tables = new LinkedHashMap<>();
 
   Database() throws SQLException {
-    // Whole division and the place of nulls are as in PostgreSQL.
+    // Its optimizer gets CASE SUM(1) WHEN SUM(1) wrong. Whole division and the place of nulls are
+    // as in PostgreSQL.
     execute(
-        "SET autoinstall_known_extensions = false; SET threads = 1; SET integer_division = true;"
+        "SET autoinstall_known_extensions = false; SET threads = 1; PRAGMA disable_optimizer; SET integer_division = true;"
             + " SET default_null_order = 'postgres'; SET order_by_non_integer_literal = true");
   }
 

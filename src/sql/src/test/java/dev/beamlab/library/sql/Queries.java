@@ -1,6 +1,7 @@
 package dev.beamlab.library.sql;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
@@ -40,8 +41,11 @@ final class Queries {
   }
 
   private final Grammar g;
+  private final List<String> names = new ArrayList<>(Samples.SORTS.keySet());
   private int aliases;
   private int subqueries = 3;
+  private boolean inHaving;
+  private final Set<List<String>> numbered = new HashSet<>();
 
   Queries(long seed) {
     g = new Grammar(new Random(seed));
@@ -58,6 +62,8 @@ final class Queries {
     List<Character> sorts = sorts(g.upTo(4));
     if (g.chance(4)) {
       return new Query(special(), List.of(), false);
+    } else if (g.chance(20)) {
+      return new Query(dense(), List.of(), false);
     } else if (g.chance(35)) {
       String query = query(sorts, List.of());
       return new Query(query + order(sorts.size(), g.chance(50)), sorts, true);
@@ -77,6 +83,46 @@ final class Queries {
     }
     sorts.add('r');
     return new Query(select(sorts, List.of()), sorts, false);
+  }
+
+  /** Several joins and subqueries on plain comparisons, which leave more rows than others do. */
+  private String dense() {
+    subqueries = 0;
+    // With few columns, parts of the query often need the same one.
+    while (names.size() > 2 && g.chance(90)) {
+      names.remove(g.pick(names));
+    }
+    Scope scope = from(List.of());
+    List<String> terms = Stream.generate(() -> test(scope.columns, 2)).limit(g.upTo(3)).toList();
+    String select = "SELECT " + String.join(", ", scope.unique) + ", ";
+    return g.chance(25)
+        ? select + String.join(", ", terms) + scope.from
+        : select
+            + g.pick(scope.columns).text
+            + scope.from
+            + " WHERE "
+            + String.join(g.pick(" AND ", " AND ", " OR "), terms);
+  }
+
+  private String test(List<Item> outer, int depth) {
+    Scope inner = table(List.of());
+    List<String> terms = new ArrayList<>(List.of(comparison(inner.columns, outer)));
+    while (g.chance(50)) {
+      List<Item> both = Stream.concat(inner.columns.stream(), outer.stream()).toList();
+      terms.add(
+          depth > 1 && g.chance(30)
+              ? test(both, depth - 1)
+              : comparison(inner.columns, outer).replace(" = ", " ≠ "));
+    }
+    String rest = inner.from + " WHERE " + String.join(" AND ", terms) + ")";
+    Item value = g.pick(outer);
+    String column =
+        g.pick(inner.columns.stream().filter(item -> item.sort == value.sort).toList()).text;
+    return switch (g.upTo(5)) {
+      case 1, 2, 3 -> g.pick("", "NOT ") + "EXISTS (SELECT *" + rest;
+      case 4 -> value.text + g.pick(" IN", " NOT IN", " ≻= ALL") + " (SELECT " + column + rest;
+      default -> g.pick("0 = ", "1 ≺ ") + "(SELECT COUNT(" + column + ")" + rest;
+    };
   }
 
   private List<Character> sorts(int count) {
@@ -126,12 +172,16 @@ final class Queries {
       terms.add(comparison(scope.columns, outer));
     }
     while (g.chance(35)) {
-      terms.add(g.chance(35) ? subquery('b', scope) : expr('b', scope, 2));
+      String term = g.chance(35) ? subquery('b', scope) : expr('b', scope, 2);
+      terms.add(
+          g.chance(40)
+              ? "(" + term + " OR " + comparison(scope.columns, scope.columns) + ")"
+              : term);
     }
     String rest = scope.from + (terms.isEmpty() ? "" : " WHERE " + String.join(" AND ", terms));
     if (g.chance(35)) {
       return select + grouped(sorts, scope, rest);
-    } else if (g.chance(30)) {
+    } else if (!inHaving && g.chance(30)) {
       String qualify =
           g.chance(10) && !select.contains("DISTINCT")
               ? " QUALIFY " + over('i', scope.own()) + " ≺ 3"
@@ -206,8 +256,11 @@ final class Queries {
     }
     String alias = "t" + ++aliases;
     List<Item> columns = new ArrayList<>();
-    Samples.SORTS.forEach((name, sort) -> columns.add(new Item(alias + "." + name, sort)));
-    String name = aliases == 1 && g.chance(15) ? "many" : g.pick("a", "a", "b", "b", "few");
+    names.forEach(name -> columns.add(new Item(alias + "." + name, Samples.SORTS.get(name))));
+    String name =
+        aliases == 1 && g.chance(15)
+            ? "many"
+            : g.pick("a", "a", "a", "a", "b", "b", "b", "b", "few");
     return new Scope(" FROM " + name + " " + alias, columns, List.of(alias + ".id"), outer);
   }
 
@@ -347,15 +400,19 @@ final class Queries {
             return aggregate('r', scope.own(), true);
           } else if (!plain.isEmpty() && g.chance(6)) {
             return subquery(sort, scope.own().with(plain));
-          } else if (!keys.isEmpty() && !totals && g.chance(8)) {
+          } else if (!keys.isEmpty() && !totals && !inHaving && g.chance(8)) {
             return over(sort, new Scope("", known, texts, List.of()));
           }
           return expr(sort, groups, 1);
         };
+    // OVER is refused anywhere within HAVING.
+    boolean before = inHaving;
+    inHaving = true;
     String having =
         !plain.isEmpty() && g.chance(20)
-            ? "TRUE AND " + subquery('b', scope.own().with(plain))
+            ? subquery('b', scope.own().with(plain))
             : expr('b', groups, 1);
+    inHaving = before;
     return items(sorts, value)
         + rest
         + (keys.isEmpty()
@@ -375,7 +432,10 @@ final class Queries {
     String total = tied + ", " + String.join(", ", scope.unique);
     String exclude =
         g.chance(15) ? g.pick(" EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES") : "";
-    String family = g.pick("P", "W", "F", "A", "A");
+    // Two windows need not take equal rows in the same order.
+    boolean byPosition =
+        scope.unique.stream().allMatch(name -> name.endsWith(".id")) || numbered.add(scope.unique);
+    String family = byPosition ? g.pick("P", "W", "F", "A", "A") : g.pick("P", "A");
     String call = family.equals("A") ? null : g.form(family, sort, hole -> expr(hole, scope, 1));
     String window;
     if (call != null) {
@@ -393,7 +453,12 @@ final class Queries {
             case 'd', 't' -> frame("RANGE", "INTERVAL '1' DAY", "INTERVAL '2' MONTH");
             default -> " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING";
           };
-      window = g.pick("", tied, tied + range + exclude, total + frame("ROWS", "2", "70") + exclude);
+      window =
+          g.pick(
+              "",
+              tied,
+              tied + range + exclude,
+              byPosition ? total + frame("ROWS", "2", "70") + exclude : tied);
     }
     return call + " OVER (" + partition + window + ")";
   }

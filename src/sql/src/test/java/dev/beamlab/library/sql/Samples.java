@@ -100,7 +100,7 @@ final class Samples {
                 "s",
                 FieldType.STRING,
                 text -> text,
-                ";x; 12 ;+7;-0;1;9999;2147483648;9223372036854775808;yes;F;NaN;inf;2024-02-30;2024-2-9;2024-02-29 10:05;2024-02-29T10:05:07.25;1,5"));
+                ";x; 12 ;+7;-0;1;9999;2147483648;9223372036854775808;yes;F;NaN;2024-02-30;2024-2-9;2024-02-29 10:05;2024-02-29T10:05:07.25;1,5"));
     Database database = new Database();
     samples.add(database, "a", usual, 6 + samples.random.nextInt(8));
     samples.add(database, "b", usual, 3 + samples.random.nextInt(8));

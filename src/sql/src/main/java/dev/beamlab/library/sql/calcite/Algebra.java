@@ -105,14 +105,23 @@ final class Algebra {
   /** A column of an enclosing query, if Calcite's account of it holds together. */
   Expr outer(RexCorrelVariable row, RelDataTypeField field) {
     var offered = enclosing.get(row.id.getId());
-    if (offered == null
-        || field.getIndex() >= offered.getValue().size()
-        || !offered.getKey().getFieldNames().get(field.getIndex()).equals(field.getName())) {
+    if (offered == null || !isOf(offered.getKey(), row.getType(), field)) {
       throw new QueryException(
           "A subquery cannot use the column " + field.getName() + " of its enclosing query there.",
           "Put the enclosing query's rows in a WITH, and select from that.");
     }
     return new Expr.Outer(row.id.getId(), offered.getValue().get(field.getIndex()));
+  }
+
+  /** The rows of a join are numbered in more than one way where names repeat: id, id0, id1. */
+  private static boolean isOf(RelDataType rows, RelDataType believed, RelDataTypeField field) {
+    int index = field.getIndex();
+    return (index < rows.getFieldCount() && rows.getFieldNames().get(index).equals(field.getName()))
+        || stems(rows).equals(stems(believed));
+  }
+
+  private static List<String> stems(RelDataType row) {
+    return row.getFieldNames().stream().map(name -> name.replaceFirst("\\d+$", "")).toList();
   }
 
   private Relation literals(LogicalValues values) {

@@ -35,8 +35,7 @@ final class Refusals {
           Map.entry(
               "TO_CHAR|DATE_FORMAT|FORMAT_(DATE|TIMESTAMP)", "Use STRFTIME(time, '%Y-%m-%d')."),
           Map.entry(
-              "DATE|TO_(DATE|TIMESTAMP|NUMBER)|STRPTIME|CONVERT",
-              "Use CAST, as in CAST(x AS DATE)."),
+              "TO_(DATE|TIMESTAMP|NUMBER)|STRPTIME|CONVERT", "Use CAST, as in CAST(x AS DATE)."),
           Map.entry("CEIL", "Use DATE_TRUNC, and add an interval."),
           Map.entry("SIMILAR|RLIKE|REGEXP|~", "Use LIKE or REGEXP_MATCHES(text, pattern)."),
           Map.entry("OVERLAY|INITCAP", "Use SUBSTRING, UPPER and ||."),

@@ -6,6 +6,7 @@ import dev.beamlab.library.sql.functions.DatePart;
 import dev.beamlab.library.sql.functions.Expr;
 import dev.beamlab.library.sql.functions.Functions;
 import dev.beamlab.library.sql.functions.Unit;
+import dev.beamlab.library.sql.plan.Relation;
 import dev.beamlab.library.sql.values.Conversion;
 import dev.beamlab.library.sql.values.Kind;
 import dev.beamlab.library.sql.values.Texts;
@@ -30,6 +31,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
@@ -105,7 +107,16 @@ final class Rewriter {
       case COLLECTION_TABLE -> throw Refusals.of("TABLE(...)");
 
       case INTERVAL -> times(operands.get(0), operands.get(1));
+      case SELECT -> {
+        // Calcite takes no bare subquery for a condition there.
+        SqlNode having = ((SqlSelect) call).getHaving();
+        if (having != null && having.isA(SqlKind.QUERY)) {
+          ((SqlSelect) call).setHaving(SqlStdOperatorTable.IS_TRUE.createCall(NOWHERE, having));
+        }
+        yield call;
+      }
       case FILTER -> filtered(call);
+      case IN, NOT_IN -> listed(call);
       case WITHIN_GROUP -> ordered(call.operand(0), call.operand(1));
       case IGNORE_NULLS, RESPECT_NULLS -> {
         if (!(rewrite(operands.get(0)) instanceof SqlCall inner)
@@ -147,6 +158,8 @@ final class Rewriter {
       return call;
     } else if (last instanceof SqlNodeList order) {
       return ordered(quantified(name, call, operands.subList(0, count - 1)), order);
+    } else if (name.equals("DATE") && count == 1) {
+      return cast(Conversion.to(Kind.DATE), last);
     } else if (name.equals("DATE_PART") && count == 2) {
       return part(operands.get(0), last);
     } else if (name.equals("FLOOR") && last instanceof SqlIntervalQualifier) {
@@ -181,26 +194,36 @@ final class Rewriter {
   /** The aggregate skips nulls, and a CASE keeps its argument from rows that are filtered out. */
   private SqlNode filtered(SqlCall call) {
     SqlNode whole = rewrite(call.<SqlNode>operand(0));
-    SqlNode inner = whole.getKind() == SqlKind.WITHIN_GROUP ? ((SqlCall) whole).operand(0) : whole;
-    if (!(inner instanceof SqlCall aggregate)
-        || aggregate.operandCount() == 0
-        || aggregate.getOperator().requiresOver()
-        || !(aggregate.getOperator().isAggregator()
-            || aggregate.getOperator().isName("COUNT", false))) {
-      throw new QueryException("FILTER must follow an aggregate.", "Use WHERE or CASE.");
-    } else if (aggregate.getOperator().isName("ARRAY_AGG", false)) {
+    if (whole.getKind() == SqlKind.WITHIN_GROUP || isCallOf("ARRAY_AGG", whole)) {
       return SqlStdOperatorTable.FILTER.createCall(
           call.getParserPosition(), whole, call.operand(1));
     }
-    SqlNode value = aggregate.operand(0);
-    boolean star = value instanceof SqlIdentifier name && name.isStar();
-    SqlNode kept =
-        call("IF", call.operand(1), star ? text("") : value, SqlLiteral.createNull(NOWHERE));
+    if (!(whole instanceof SqlCall aggregate)
+        || aggregate.operandCount() == 0
+        || aggregate.getOperator().requiresOver()
+        || !(aggregate.getOperator().isAggregator() || isCallOf("COUNT", aggregate))) {
+      throw new QueryException("FILTER must follow an aggregate.", "Use WHERE or CASE.");
+    }
     List<SqlNode> operands = new ArrayList<>(aggregate.getOperandList());
-    operands.set(0, kept);
-    SqlNode changed =
-        aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), NOWHERE, operands);
-    return whole.equals(inner) ? changed : ordered((SqlCall) changed, ((SqlCall) whole).operand(1));
+    SqlNode value =
+        operands.get(0) instanceof SqlIdentifier name && name.isStar() ? text("") : operands.get(0);
+    operands.set(0, call("IF", call.operand(1), value, SqlLiteral.createNull(NOWHERE)));
+    return aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), NOWHERE, operands);
+  }
+
+  private static boolean isCallOf(String name, SqlNode node) {
+    return node instanceof SqlCall call && call.getOperator().isName(name, false);
+  }
+
+  /** Calcite takes a list for a subquery, and loses it within an aggregate. */
+  private static SqlNode listed(SqlCall call) {
+    if (!(call.operand(1) instanceof SqlNodeList list)
+        || call.operand(0).getKind() == SqlKind.ROW
+        || list.stream().anyMatch(item -> item.isA(SqlKind.QUERY))) {
+      return call;
+    }
+    SqlNode among = call("$IN", Relation.concat(List.<SqlNode>of(call.operand(0)), list));
+    return call.getKind() == SqlKind.IN ? among : not(among);
   }
 
   private SqlNode ordered(SqlCall aggregate, SqlNodeList order) {

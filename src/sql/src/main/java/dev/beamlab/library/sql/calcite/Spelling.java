@@ -65,7 +65,7 @@ final class Spelling {
   private static boolean isPlainFunction(Token token) {
     String name = token.text().toUpperCase(Locale.ROOT);
     return Character.isLetter(name.charAt(0))
-        && (name.equals("DATE_PART") || !Functions.named(name).isEmpty())
+        && (name.matches("DATE|DATE_PART") || !Functions.named(name).isEmpty())
         && !WITH_OWN_SYNTAX.matcher(name).matches();
   }
 

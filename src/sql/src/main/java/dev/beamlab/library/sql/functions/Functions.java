@@ -67,7 +67,11 @@ public final class Functions {
             .toList();
     String given = String.join(", ", arguments.stream().map(a -> a.type().toString()).toList());
     throw new QueryException(
-        "Cannot apply " + name + " to (" + given + ").",
+        "Cannot apply "
+            + name.replace("$SAME", "IS DISTINCT FROM").replace("$", "")
+            + " to ("
+            + given
+            + ").",
         forms.toString().contains("any, any") || forms.toString().contains("any...")
             ? "Its values must have one type. Use CAST."
             : "It takes " + String.join(" or ", forms) + ". Use CAST.");

@@ -16,6 +16,7 @@ public enum Logic implements Listed, Operation {
   AT_LEAST(">=", "any any: boolean"),
   /** IS NOT DISTINCT FROM. */
   SAME("$SAME", "any any: boolean"),
+  IN("$IN", "any any...: boolean"),
   AND("AND", "boolean...: boolean"),
   OR("OR", "boolean...: boolean"),
   NOT("NOT", "boolean: boolean"),
@@ -83,6 +84,7 @@ public enum Logic implements Listed, Operation {
         yield second == null ? null : (Object) holds(Values.compare(first, second));
       }
       case SAME -> Values.compare(first, call.operand(1, row)) == 0;
+      case IN -> first == null ? null : among(first, call, row);
       case AND, OR -> junction(first, call, row);
       case NOT -> first == null ? null : (Object) !(Boolean) first;
       case IS_NULL -> first == null;
@@ -101,6 +103,18 @@ public enum Logic implements Listed, Operation {
       case GREATER, GREATEST -> order > 0;
       default -> order >= 0;
     };
+  }
+
+  private static @Nullable Object among(Object value, Expr.Call call, @Nullable Object[] row) {
+    boolean doubt = false;
+    for (int i = 1; i < call.operands().size(); i++) {
+      Object item = call.operand(i, row);
+      if (Values.compare(value, item) == 0) {
+        return true;
+      }
+      doubt |= item == null;
+    }
+    return doubt ? null : (Object) false;
   }
 
   private @Nullable Object junction(

@@ -145,7 +145,8 @@ final class Joining {
                                 rest.equals(Expr.TRUE) ? null : pairs,
                                 pairs)
                             .setCoder(Rows.coder(both))));
-    return Rows.of(joined, both, first.timing());
+    // What only the condition needed is dropped, since a semi join has no such columns.
+    return Rows.of(joined, both, first.timing()).select(wanted, wanted);
   }
 
   private PCollection<Row> side(String label, Rows rows, List<Expr> given, List<Ref> carried) {
