@@ -27,13 +27,14 @@ class ExtrasIT {
         var schema = org.apache.avro.SchemaBuilder.record("A").fields().requiredInt("n").endRecord();
         GenericRecord one = new GenericRecordBuilder(schema).set("n", 41).build();
         var p = Pipeline.create();
-        run(p.apply(Create.of(one).withCoder(AvroCoder.of(schema))).apply(FileIO.<GenericRecord>write().via(ParquetIO.sink(schema)).to("pq")));
+        run(p.apply(Create.of(one).withCoder(AvroCoder.of(schema))).apply(FileIO.<GenericRecord>write().via(ParquetIO.sink(schema)).to("pq").withSuffix(".parquet")));
         System.out.println(collect(p.apply(ParquetIO.read(schema).from("pq/*"))));
+        System.out.println(collect(p.apply(Tables.read("pq/*.parquet"))).get(0).getValues());
         System.out.println(org.h2.Driver.class + " " + collect(p.apply(Tables.readJdbc("jdbc:h2:mem:", "SELECT 42 FROM dual"))).get(0).getValues());
         """);
 
     assertThat(run(directory, Prompt.HOME.resolve("beamlab").toString(), "run", "a.jsh"))
-        .contains("[{\"n\": 41}]", "class org.h2.Driver [42]")
+        .contains("[{\"n\": 41}]", "[41]", "class org.h2.Driver [42]")
         .doesNotContain("null");
   }
 

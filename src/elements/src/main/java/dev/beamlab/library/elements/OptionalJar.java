@@ -59,13 +59,16 @@ public enum OptionalJar {
 
   EXCEL("Writing a workbook", "org/dhatim/fastexcel/Workbook", "org.dhatim:fastexcel:0.20.2"),
 
-  /** Beam's own connector, whose POM leaves Hadoop out. */
+  /** Beam's own connector, whose POM leaves Hadoop out. It has all of {@link #PARQUET} too. */
   PARQUETIO(
       "ParquetIO",
       "org/apache/beam/sdk/io/parquet/ParquetIO",
       beam("io-parquet"),
       "org.apache.parquet:parquet-avro:1.17.1",
+      "org.apache.parquet:parquet-column:1.17.1",
+      "org.apache.parquet:parquet-common:1.17.1",
       "org.apache.parquet:parquet-hadoop:1.17.1",
+      "org.brotli:dec:0.1.2",
       "org.apache.hadoop:hadoop-client-api:3.4.1",
       "org.apache.hadoop:hadoop-client-runtime:3.4.1");
 

@@ -41,7 +41,7 @@ public record KitResolution(Path kit, List<String> wanted, List<String> excluded
 
   /** Extras load in any order, so those that share a jar must agree on its version. */
   private static final List<Dependency> SHARED =
-      Stream.of("com.github.luben:zstd-jni:1.5.6-10")
+      Stream.of("com.github.luben:zstd-jni:1.5.7-3")
           .map(name -> new Dependency(new DefaultArtifact(name), ""))
           .toList();
 
