@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.ObjectUtils;
@@ -115,7 +116,7 @@ public final class XlsxSink implements RowSink {
   }
 
   private boolean days(int column, LocalDateTime time, String format) {
-    boolean fits = time.getNano() % 1_000_000 == 0;
+    boolean fits = time.equals(time.truncatedTo(ChronoUnit.MILLIS));
     if (fits) {
       sheet.value(
           row,

@@ -46,9 +46,7 @@ record Target(
         its == null ? "" : its.noun);
     Compression compression = TableFile.compression(parts.group(3) == null ? "" : name);
     isTrue(
-        compression != Compression.UNCOMPRESSED
-            || TableFile.compression(name) == compression
-            || !oneFile.test(named),
+        TableFile.compression(name) == compression,
         "%s cannot be written. Text is compressed as .gz or .bz2.",
         path);
     return new Target(
