@@ -185,3 +185,100 @@ test('Run All gets past cells that fail on purpose and unsolved exercises', asyn
   await fresh.waitFor({ state: 'attached' });
   assert.match(await output(cells().last()).innerText(), /Not as expected/);
 });
+
+test('edits, and cells that are deleted, emptied, split, merged and moved, are followed', async () => {
+  const weather = ['snow', 'rain', 'rain', 'sun', 'rain'];
+  fs.writeFileSync('notebooks/days.csv', `day,weather\n${weather.map((w, i) => `${i},${w}\n`).join('')}`);
+  fs.writeFileSync('notebooks/few.csv', 'day,weather\n1,rain\n');
+  const read = (file) => `String file = "${file}";`;
+  const start = 'var p = Pipeline.create();\nvar days = p.apply("Read", Tables.readCsv(file));';
+  const pick = (w) => `var picked = days.apply("Pick", Filter.by(r -> r.getString("weather").equals("${w}")));`;
+  const save = 'var w = picked.apply("Save", Tables.writeCsv("out/picked.csv"));';
+  const effect = 'n.apply(Filter.by(c -> { System.out.println("effect " + c); return true; }));';
+  const sources = [
+    read('days.csv'), start, pick('snow'), 'var n = picked.apply("N", Count.globally());', 'show(n)',
+    save, `${effect}\nint unused = 0;`, 'p.run().waitUntilFinish()', 'refresh()',
+  ];
+  fs.writeFileSync('notebooks/edits.ipynb', JSON.stringify({
+    nbformat: 4, nbformat_minor: 5,
+    metadata: { kernelspec: { name: 'beamlab', display_name: 'Java (beamlab)', language: 'java' } },
+    cells: sources.map((source, i) => (
+      { id: `c${i}`, cell_type: 'code', metadata: {}, execution_count: null, outputs: [], source })),
+  }));
+  page = await browser.newPage({ viewport: { width: 1200, height: 1800 } });
+  page.setDefaultTimeout(60_000);
+  await page.goto(`${address.origin}/lab/workspaces/edits/tree/edits.ipynb${address.search}`);
+  await idle();
+
+  let count = 0;
+  const at = (index) => cells().nth(index);
+  const edit = async (index, code) => {
+    await at(index).locator('.cm-content').click();
+    await page.keyboard.press('Control+a');
+    await (code ? page.keyboard.insertText(code) : page.keyboard.press('Delete'));
+  };
+  const press = async (index, ...keys) => {
+    await at(index).locator('.jp-InputPrompt').click();
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const go = async (index) => {
+    await press(index, 'Control+Enter');
+    await at(index).locator('.jp-InputPrompt').getByText(`[${++count}]`).waitFor();
+    await idle();
+    return output(at(index)).innerText();
+  };
+  const table = () => at(4).locator('tbody td').last().innerText();
+  const effects = (text) => text.match(/effect \d+/g) ?? [];
+  const file = 'notebooks/out/picked.csv';
+  const rows = () => fs.readFileSync(file, 'utf8').trim().split('\n').slice(1);
+  for (let i = 0; i < 8; i++) await go(i);
+  assert.deepEqual(rows(), ['0,snow']);
+
+  await go(1);
+  await edit(2, pick('rain'));
+  await go(2);
+  await at(4).locator('.bl-outdated').waitFor();
+  await screenshot('outdated');
+  assert.match(await go(4), /Rebuilt "N"/);
+  assert.equal(await table(), '3');
+  assert.deepEqual(effects(await go(7)), ['effect 3']);
+  assert.equal(rows().length, 3);
+
+  await edit(2, 'var picked = days;');
+  await go(2);
+  await go(8);
+  await at(4).locator('.bl-outdated').waitFor({ state: 'detached' });
+  assert.equal(await table(), '5');
+  await screenshot('refreshed');
+  await edit(0, read('few.csv'));
+  await go(0);
+  await go(4);
+  assert.equal(await table(), '1');
+
+  fs.writeFileSync(file, 'by hand');
+  await edit(5, '');
+  await press(5, 'Control+Enter');
+  assert.match(await go(7), /Dropped "Save"/);
+  assert.equal(fs.readFileSync(file, 'utf8'), 'by hand');
+  await edit(5, save);
+  await go(5);
+  await press(5, 'd', 'd');
+  await go(6);
+  assert.equal(fs.readFileSync(file, 'utf8'), 'by hand');
+  await press(5, 'z');
+  await go(7);
+  assert.deepEqual(rows(), ['1,rain']);
+
+  await at(6).locator('.cm-line').nth(1).click();
+  await page.keyboard.press('Home');
+  await page.keyboard.press('Control+Shift+Minus');
+  await at(9).waitFor();
+  await go(6);
+  assert.deepEqual(effects(await go(8)), ['effect 1']);
+  await press(6, 'Shift+M');
+  assert.deepEqual(effects(await go(7)), ['effect 1']);
+  await go(6);
+  await press(6, 'Control+Shift+ArrowUp');
+  assert.deepEqual(effects(await go(7)), ['effect 1']);
+  await screenshot('edited');
+});

@@ -3,6 +3,7 @@ package dev.beamlab.kernel;
 import dev.beamlab.evaluator.ResolverLoader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Loads the kernel as Maven's resolver is loaded: no cell sees the protocol's library. */
 public final class KernelLoader extends ResolverLoader {
@@ -31,9 +32,11 @@ public final class KernelLoader extends ResolverLoader {
   }
 
   /** Runs a notebook in the terminal, as {@code beamlab run} does. Returns the status. */
-  public static int run(Path kit, Path notebook, boolean step, boolean save) throws Exception {
+  public static int run(
+      Path kit, Path notebook, boolean step, boolean save, Map<String, String> values)
+      throws Exception {
     return (Integer)
-        new KernelLoader(kit).call(KERNEL + "files.NotebookCommand", notebook, step, save);
+        new KernelLoader(kit).call(KERNEL + "files.NotebookCommand", notebook, step, save, values);
   }
 
   /** The parent would open every jar of the kit to learn that it lacks the protocol's classes. */

@@ -30,14 +30,16 @@ import org.dflib.jjava.jupyter.kernel.display.DisplayData;
  *
  * @param step whether to present it, a cell for each key press
  * @param save whether to save its outputs in it, unless a cell fails
+ * @param values for its variables, by name
  */
-public record NotebookCommand(Path kit, Path file, boolean step, boolean save)
+public record NotebookCommand(
+    Path kit, Path file, boolean step, boolean save, Map<String, String> values)
     implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     NotebookFile source;
     try {
-      source = NotebookFile.read(file);
+      source = NotebookFile.read(file).with(values);
     } catch (IOException e) {
       System.err.println(e.getMessage());
       return 2;
@@ -59,6 +61,7 @@ public record NotebookCommand(Path kit, Path file, boolean step, boolean save)
   private int run(NotebookFile source, Outlet console) throws IOException {
 
     try (Notebook notebook = new Notebook(kit, console, false)) {
+      notebook.arrange(source.layout());
       for (NotebookFile.Cell cell : source.toRun()) {
         Optional<CellError> error = notebook.run(cell.name(), cell.name(), cell.source(), console);
         if (error.isEmpty()) {
@@ -82,6 +85,7 @@ public record NotebookCommand(Path kit, Path file, boolean step, boolean save)
     List<SavedOutputs> outputs = new ArrayList<>();
     Map<String, DisplayData> updates = new ConcurrentHashMap<>();
     try (Notebook notebook = new Notebook(kit, console, true)) {
+      notebook.arrange(source.layout());
       for (NotebookFile.Cell cell : source.toRun()) {
         SavedOutputs outlet = new SavedOutputs(cell, updates);
         outputs.add(outlet);

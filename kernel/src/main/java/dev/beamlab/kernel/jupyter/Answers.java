@@ -1,13 +1,18 @@
 package dev.beamlab.kernel.jupyter;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import dev.beamlab.kernel.notebook.Assistant;
+import dev.beamlab.kernel.notebook.CellLayout;
 import dev.beamlab.session.Kit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
 import org.dflib.jjava.jupyter.messages.Header;
+import org.dflib.jjava.jupyter.messages.comm.CommOpenCommand;
 import org.dflib.jjava.jupyter.messages.reply.CompleteReply;
 import org.dflib.jjava.jupyter.messages.reply.InspectReply;
 import org.dflib.jjava.jupyter.messages.reply.IsCompleteReply;
@@ -17,6 +22,24 @@ import org.dflib.jjava.jupyter.messages.request.InspectRequest;
 /** The content of the replies that run no code. Jupyter counts positions in code points. */
 final class Answers {
   private Answers() {}
+
+  /** What our extension of JupyterLab sends before each cell: a path, and pairs of id and text. */
+  static Optional<CellLayout> layout(CommOpenCommand comm) {
+    if (!"beamlab.cells".equals(comm.getTargetName())) {
+      return Optional.empty();
+    }
+    try {
+      Map<String, String> sources = new LinkedHashMap<>();
+      for (JsonElement cell : comm.getData().getAsJsonArray("cells")) {
+        JsonArray pair = cell.getAsJsonArray();
+        sources.put(pair.get(0).getAsString(), pair.get(1).getAsString());
+      }
+      sources.remove("");
+      return Optional.of(new CellLayout(comm.getData().get("path").getAsString(), sources));
+    } catch (RuntimeException malformed) {
+      return Optional.empty();
+    }
+  }
 
   static Map<String, Object> kernelInfo() {
     return Map.of(

@@ -2,6 +2,7 @@ package dev.beamlab.kernel.jupyter;
 
 import dev.beamlab.kernel.notebook.Assistant;
 import dev.beamlab.kernel.notebook.CellError;
+import dev.beamlab.kernel.notebook.CellLayout;
 import dev.beamlab.kernel.notebook.Notebook;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import org.dflib.jjava.jupyter.messages.request.InterruptRequest;
 import org.dflib.jjava.jupyter.messages.request.IsCompleteRequest;
 import org.dflib.jjava.jupyter.messages.request.KernelInfoRequest;
 import org.dflib.jjava.jupyter.messages.request.ShutdownRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Answers each request, between a busy and an idle status. */
 final class Requests {
@@ -34,6 +36,7 @@ final class Requests {
   private final Runnable shutDown;
   private final InputHistory history = new InputHistory();
   private int count;
+  private @Nullable CellLayout layout;
 
   Requests(
       CompletableFuture<Notebook> notebook,
@@ -104,6 +107,7 @@ final class Requests {
       publisher.flush();
       channel.send(message, request.getReplyType(), reply);
     } else if (message.getContent() instanceof CommOpenCommand comm) {
+      layout = Answers.layout(comm).orElse(layout);
       publisher.publish(
           message,
           MessageType.COMM_CLOSE_COMMAND,
@@ -123,6 +127,13 @@ final class Requests {
     CellOutlet outlet = new CellOutlet(message, request, count, publisher, keyboard);
     outlet.publish(MessageType.PUBLISH_EXECUTE_INPUT, new PublishExecuteInput(code, count));
     String id = message.getNonNullMetadata().get("cellId") instanceof String given ? given : "";
+    if (layout != null) {
+      notebook.join().arrange(layout);
+      layout = null;
+    }
+    if (message.getNonNullMetadata().get("deletedCells") instanceof List<?> deleted) {
+      notebook.join().delete(deleted.stream().map(String::valueOf).toList());
+    }
     Optional<CellError> error =
         notebook
             .join()

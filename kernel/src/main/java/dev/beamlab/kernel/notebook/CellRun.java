@@ -1,12 +1,7 @@
 package dev.beamlab.kernel.notebook;
 
-import dev.beamlab.code.Origin;
 import dev.beamlab.evaluator.Evaluator;
-import dev.beamlab.session.steps.History;
-import dev.beamlab.session.steps.Step;
 import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
@@ -32,20 +27,15 @@ final class CellRun implements Evaluator.Cell {
 
   final Set<Snippet> reset = new LinkedHashSet<>();
 
-  private final Optional<Origin> origin;
   private final Streams streams;
   private final Evaluator evaluator;
   private volatile Taker taker = Taker.NONE;
   private volatile boolean interrupted;
   private volatile @Nullable Thread thread;
-  private boolean applied;
+
   private long nanos;
 
-  /**
-   * @param id the same for every run of this cell; null if the front end does not say
-   */
-  CellRun(@Nullable String id, Streams streams, Evaluator evaluator) {
-    this.origin = Optional.ofNullable(id).map(key -> new Origin("cell " + key, new Object(), true));
+  CellRun(Streams streams, Evaluator evaluator) {
     this.streams = streams;
     this.evaluator = evaluator;
   }
@@ -71,21 +61,6 @@ final class CellRun implements Evaluator.Cell {
   /** The time spent so far in snippets that have ended, without compiling them. */
   long nanos() {
     return nanos;
-  }
-
-  /** A cell's first step replaces all those of its last run. With no step, its writes must go. */
-  List<Step> dropStaleWrites() {
-    return applied || origin.isEmpty()
-        ? List.of()
-        : History.all().stream()
-            .flatMap(history -> history.dropWritesBefore(origin.get()).stream())
-            .toList();
-  }
-
-  @Override
-  public Optional<Origin> origin() {
-    applied = true;
-    return origin;
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.code.program.Program;
 import dev.beamlab.library.elements.Secrets;
 import dev.beamlab.session.host.RichScreen;
+import dev.beamlab.session.rebuild.SourceRebuilder;
 import dev.beamlab.session.runs.DeclaredFacts;
 import dev.beamlab.views.ValueSummaries;
 import dev.beamlab.views.Verdict;
@@ -9,6 +11,7 @@ import dev.beamlab.views.View;
 import dev.beamlab.views.text.Text;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
@@ -23,9 +26,31 @@ final class Displays extends RichScreen {
 
   private final Streams streams;
   private volatile String lastId = "";
+  private @Nullable Outputs outputs;
+  private boolean refreshesAlways;
 
   Displays(Streams streams) {
     this.streams = streams;
+  }
+
+  /** From now on it knows which look drew each view. */
+  Outputs keepOutputs(Program program, SourceRebuilder rebuilder) {
+    outputs = new Outputs(program, rebuilder, this::update);
+    return outputs;
+  }
+
+  @Override
+  public void refresh() {
+    Objects.requireNonNull(outputs).refresh();
+  }
+
+  @Override
+  public void refreshAlways(boolean always) {
+    refreshesAlways = always;
+  }
+
+  boolean refreshesAlways() {
+    return refreshesAlways;
   }
 
   /** A value as these MIME types or, with none, in its own best form. Runs no pipeline. */
@@ -95,11 +120,20 @@ final class Displays extends RichScreen {
 
   @Override
   protected void add(Drawing drawing, @Nullable String id) {
-    streams.outlet().display(data(drawing, id));
+    String known = id == null ? UUID.randomUUID().toString() : id;
+    if (Objects.requireNonNull(outputs).added(drawing, known)) {
+      streams.outlet().display(data(drawing, known));
+    }
   }
 
   @Override
   protected void replace(Drawing drawing, String id) {
+    if (Objects.requireNonNull(outputs).replaced(drawing, id)) {
+      update(drawing, id);
+    }
+  }
+
+  private void update(Drawing drawing, String id) {
     streams.outlet().update(data(drawing, id));
   }
 

@@ -30,6 +30,14 @@ record LocatedSource(String name, int line, int column, String text) {
     return new LocatedSource(name, line, column - 1, "{" + text + "\n}");
   }
 
+  /** What stands in this text for a snippet of it, which for a magic is that magic's line. */
+  String typedAs(LocatedSource snippet) {
+    String code = snippet.text().strip().replaceFirst(";$", "");
+    return text.contains(code)
+        ? code
+        : text.lines().skip(snippet.line() - (long) line).findFirst().orElse(code);
+  }
+
   /** Names a line of the text, counted from 1. */
   String place(int ownLine) {
     return name + ", line " + (line + ownLine - 1);

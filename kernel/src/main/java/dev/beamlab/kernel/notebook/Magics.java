@@ -2,7 +2,6 @@ package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.kernel.api.NotebookVerbs;
-import dev.beamlab.session.Verbs;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.views.Types;
 import dev.beamlab.views.text.Text;
@@ -12,13 +11,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
 import jdk.jshell.JShell;
 import jdk.jshell.VarSnippet;
-import org.apache.beam.sdk.values.PCollection;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out magics, and the other calls that cells make to their notebook. */
@@ -170,12 +167,13 @@ final class Magics implements NotebookVerbs.Host {
     // A text block drops the spaces that end a line, which may be inside a string.
     String call =
         "sql(\"\"\"\n" + (escaped.replace(" \n", "\\s\n") + "\"\"\")").indent(4).stripTrailing();
-    Object rows =
-        notebook.include(
-            new LocatedSource(
-                "%%sql",
-                words.isEmpty() ? call : "var %s = %s;\n%1$s".formatted(words.get(0), call)));
-    Verbs.show((PCollection<?>) Objects.requireNonNull(rows));
+
+    notebook.include(
+        new LocatedSource(
+            "%%sql",
+            words.isEmpty()
+                ? "show(" + call + ");"
+                : "var %s = %s;\nshow(%1$s);".formatted(words.get(0), call)));
   }
 
   private void load(Path file) throws IOException {

@@ -1,6 +1,8 @@
 package dev.beamlab.kernel.notebook;
 
 import dev.beamlab.code.Workspace;
+import dev.beamlab.code.journal.AppliedStep;
+import dev.beamlab.code.program.Typed;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FewerPasses;
 import dev.beamlab.evaluator.JShellParts;
@@ -14,7 +16,6 @@ import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.TerminalScreen;
-import dev.beamlab.session.steps.Step;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,6 +41,8 @@ public final class Notebook implements AutoCloseable {
   private final Assistant assistant;
   private final Problems problems;
   private final Magics magics;
+  private final Outputs outputs;
+  private final List<AppliedStep> withoutCells = new ArrayList<>();
   private volatile @Nullable CellRun running;
 
   /**
@@ -56,6 +59,7 @@ public final class Notebook implements AutoCloseable {
     AtomicReference<JShell> made = new AtomicReference<>();
     evaluator =
         new Evaluator(() -> Objects.requireNonNull(made.get()), workspace, screen, streams.input());
+    outputs = displays.keepOutputs(evaluator.program(), evaluator.rebuilder());
     shell = QuickStart.shell(evaluator, workspace);
     made.set(shell);
     JShellParts.forgetDeadClasses(shell);
@@ -84,13 +88,19 @@ public final class Notebook implements AutoCloseable {
    * @param id the same for every run of this cell, which then replaces its steps; null if unknown
    */
   public Optional<CellError> run(String name, @Nullable String id, String source, Outlet outlet) {
-    CellRun run = new CellRun(id, streams, evaluator);
+    CellRun run = new CellRun(streams, evaluator);
     streams.open(outlet);
     evaluator.enter(run);
     running = run;
     try {
-      Optional<CellError> error = evaluate(new LocatedSource(name, source), displays::result);
+      evaluator.rebuilder().cellsGone(List.copyOf(withoutCells));
+      withoutCells.clear();
+      Optional<CellError> error = evaluate(id, new LocatedSource(name, source));
       report(run, error.isEmpty());
+      if (error.isEmpty() && displays.refreshesAlways()) {
+        outputs.refresh();
+      }
+      outputs.mark();
       return error;
     } catch (StackOverflowError | OutOfMemoryError | InternalError e) {
       return Optional.of(
@@ -100,6 +110,16 @@ public final class Notebook implements AutoCloseable {
       running = null;
       evaluator.leave();
     }
+  }
+
+  /** The front end has deleted these cells. */
+  public void delete(List<String> ids) {
+    withoutCells.addAll(evaluator.program().delete(ids));
+  }
+
+  /** The front end has these cells now, and no others. */
+  public void arrange(CellLayout layout) {
+    withoutCells.addAll(evaluator.program().arrange(layout.document(), layout.sources()));
   }
 
   /** Stops the running cell, if there is one. */
@@ -141,9 +161,10 @@ public final class Notebook implements AutoCloseable {
     // The newest is the one that is running.
     for (int i = snippets.size() - 2; i >= 0; i--) {
       if (snippets.get(i).kind().isPersistent() && shell.status(snippets.get(i)).isActive()) {
-        shell.drop(snippets.get(i));
+        evaluator.heard(shell.drop(snippets.get(i)));
       }
     }
+    evaluator.program().forget();
     startImports();
   }
 
@@ -160,6 +181,21 @@ public final class Notebook implements AutoCloseable {
     return run;
   }
 
+  private Optional<CellError> evaluate(@Nullable String id, LocatedSource cell) {
+    if (id == null) {
+      return evaluate(cell, displays::result);
+    }
+    evaluator.rebuilder().enterCell(id, cell.name(), cell.text());
+    boolean whole = false;
+    try {
+      Optional<CellError> error = evaluate(cell, displays::result);
+      whole = error.isEmpty();
+      return error;
+    } finally {
+      evaluator.rebuilder().leaveCell(whole);
+    }
+  }
+
   private Optional<CellError> evaluate(LocatedSource source, CellRun.Taker last) {
     CellRun run = current();
     LocatedSource java = source.at(0, MagicSyntax.toJava(source, magics::compile));
@@ -169,28 +205,46 @@ public final class Notebook implements AutoCloseable {
         return Optional.of(new CellError("Interrupted", "Stopped."));
       }
       run.expect(i == snippets.size() - 1 ? last : CellRun.Taker.NONE);
-      List<CellError> errors = new ArrayList<>();
-      LocatedSource snippet = snippets.get(i);
-      List<SnippetEvent> events = List.of();
-      if (VoidCalls.isOne(snippet.text(), shell)) {
-        snippet = snippet.inBlock();
-        events = FewerPasses.eval(shell, snippet.text());
-      }
-      for (SnippetEvent event : events.isEmpty() ? eval(snippet.text()) : events) {
-        if (event.causeSnippet() == null) {
-          problems.of(event, snippet, source).ifPresent(errors::add);
-        } else if (event.snippet() instanceof VarSnippet && event.isSignatureChange()) {
-          run.reset.add(event.snippet());
-        }
-        if (errors.isEmpty() && event.snippet() instanceof DeclarationSnippet) {
-          run.unresolved.add(event.snippet());
-        }
-      }
-      if (!errors.isEmpty()) {
-        return Optional.of(errors.get(0));
+      Optional<CellError> error = enter(snippets.get(i), source, run);
+      if (error.isPresent()) {
+        return error;
       }
     }
     return Optional.empty();
+  }
+
+  private Optional<CellError> enter(LocatedSource snippet, LocatedSource cell, CellRun run) {
+    boolean isVoid = VoidCalls.isOne(snippet.text(), shell);
+    LocatedSource entered = isVoid ? snippet.inBlock() : snippet;
+    List<CellError> errors = new ArrayList<>();
+    List<SnippetEvent> events =
+        evaluator.enter(
+            snippet.text(),
+            new Typed.Place(snippet.place(1), cell.typedAs(snippet)),
+            () -> {
+              List<SnippetEvent> quick =
+                  isVoid ? FewerPasses.eval(shell, entered.text()) : List.of();
+              List<SnippetEvent> all = quick.isEmpty() ? eval(entered.text()) : quick;
+              // The compiler would only say that it cannot find the variable.
+              if (all.stream().anyMatch(problems::lacksAName)) {
+                evaluator
+                    .rebuilder()
+                    .refusal()
+                    .ifPresent(why -> errors.add(new CellError("OutOfDate", why)));
+              }
+              return all;
+            });
+    for (SnippetEvent event : events) {
+      if (event.causeSnippet() == null) {
+        problems.of(event, entered, cell).ifPresent(errors::add);
+      } else if (event.snippet() instanceof VarSnippet && event.isSignatureChange()) {
+        run.reset.add(event.snippet());
+      }
+      if (errors.isEmpty() && event.snippet() instanceof DeclarationSnippet) {
+        run.unresolved.add(event.snippet());
+      }
+    }
+    return errors.stream().findFirst();
   }
 
   private List<SnippetEvent> eval(String snippet) {
@@ -203,7 +257,9 @@ public final class Notebook implements AutoCloseable {
   private void report(CellRun run, boolean whole) {
     for (Snippet variable : run.reset) {
       String name = ((VarSnippet) variable).name();
-      if (shell.status(variable) == Snippet.Status.VALID && !name.startsWith("$")) {
+      if (shell.status(variable) == Snippet.Status.VALID
+          && !name.startsWith("$")
+          && !evaluator.program().isRebuiltOnDemand(name)) {
         displays.notice("Variable " + name + " was reset to null.");
       }
     }
@@ -212,13 +268,11 @@ public final class Notebook implements AutoCloseable {
     }
     for (Snippet declaration : run.unresolved) {
       Snippet.Status status = shell.status(declaration);
-      if (status.isActive() && status != Snippet.Status.VALID) {
+      boolean mended =
+          declaration instanceof VarSnippet it && evaluator.program().isRebuiltOnDemand(it.name());
+      if (status.isActive() && status != Snippet.Status.VALID && !mended) {
         displays.notice(problems.unusable((DeclarationSnippet) declaration));
       }
-    }
-    List<Step> dropped = run.dropStaleWrites();
-    if (!dropped.isEmpty()) {
-      displays.notice("Dropped " + Step.names(dropped) + ", which this cell no longer applies.");
     }
   }
 }

@@ -6,11 +6,14 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.beamlab.evaluator.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** An {@code .ipynb} file: its JSON, and those of its cells that are not empty. */
 public record NotebookFile(JsonNode json, List<Cell> cells) {
@@ -41,6 +44,23 @@ public record NotebookFile(JsonNode json, List<Cell> cells) {
 
   public List<Cell> toRun() {
     return cells.stream().filter(Cell::runs).toList();
+  }
+
+  /** Its cells that run, each with its name for an id. */
+  public CellLayout layout() {
+    Map<String, String> sources = new LinkedHashMap<>();
+    toRun().forEach(cell -> sources.put(cell.name(), cell.source()));
+    return new CellLayout("", sources);
+  }
+
+  /** The same, with other values for variables that are declared with literals. */
+  public NotebookFile with(Map<String, String> values) {
+    List<String> sources = Parameters.set(toRun().stream().map(Cell::source).toList(), values);
+    return new NotebookFile(
+        json,
+        cells.stream()
+            .map(it -> it.runs() ? new Cell(it.number, sources.get(it.number - 1), it.json) : it)
+            .toList());
   }
 
   public static NotebookFile read(Path file) throws IOException {

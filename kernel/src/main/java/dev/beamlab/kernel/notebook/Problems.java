@@ -1,5 +1,6 @@
 package dev.beamlab.kernel.notebook;
 
+import dev.beamlab.evaluator.CompileErrors;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FailureText;
 import dev.beamlab.evaluator.StopChecks;
@@ -68,6 +69,11 @@ final class Problems {
       return Optional.of(new CellError("CompileError", unusable(variable)));
     }
     return Optional.empty();
+  }
+
+  boolean lacksAName(SnippetEvent event) {
+    return event.status() == Snippet.Status.REJECTED
+        && errors(event.snippet()).anyMatch(error -> error.getCode().contains("cant.resolve"));
   }
 
   /** Whether a snippet was refused, and so not run, for want of a package or a class file. */

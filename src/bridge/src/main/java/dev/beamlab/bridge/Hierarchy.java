@@ -131,6 +131,16 @@ public final class Hierarchy {
     return () -> used.addAll(names);
   }
 
+  /** Keeps others from taking the names of a step and its parts. */
+  public void takeNames(Node step) {
+    flatten(step).forEach(node -> NAMES.get(pipeline).add(node.getFullName()));
+  }
+
+  /** Whether a collection can still be given a coder. */
+  public boolean isOpen(PCollection<?> collection) {
+    return !FINISHED.get(collection);
+  }
+
   /** Takes a top-level step out of the graph, all but its names. */
   public void remove(Node step) {
     List<Node> nodes = flatten(step);

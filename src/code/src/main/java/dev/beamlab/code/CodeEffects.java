@@ -72,6 +72,16 @@ public record CodeEffects(List<LibraryCall> calls) {
         .or(() -> calls.stream().filter(call -> call.owner() == ProcessBuilder.class).findFirst());
   }
 
+  /** A call that does more than build steps, or with {@code looks}, than draw them. */
+  public Optional<LibraryCall> act(boolean looks) {
+    return sideEffect().or(() -> calls.stream().filter(call -> acts(call, looks)).findFirst());
+  }
+
+  private static boolean acts(LibraryCall call, boolean looks) {
+    Fact fact = KnownTypes.which(call.owner(), call.member(), Fact.BUILDS, Fact.LOOKS, Fact.ACTS);
+    return fact == Fact.ACTS || (fact == Fact.LOOKS && !looks);
+  }
+
   /** A call that may read what cannot be stamped: anything but files through Beam's FileSystems. */
   public Optional<LibraryCall> outsideRead() {
     return calls.stream().filter(CodeEffects::readsOutside).findFirst();

@@ -7,14 +7,21 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 
 /**
  * The holder classes into which jshell compiles snippets. {@code REPL.$JShell$12} holds one
@@ -25,16 +32,14 @@ public final class Holders {
   /** The method that holds a snippet's statements. */
   public static final String SNIPPET_METHOD = "do_it$";
 
-  private static final String PREFIX = "REPL.$JShell$";
+  static final String PREFIX = "REPL.$JShell$";
   private static final Pattern HOLDER =
       Pattern.compile("REPL[./]\\$JShell\\$(\\d+)([A-Z]*)((?:_\\d+[A-Z]*)*)");
   private static final Pattern QUALIFIER =
       Pattern.compile("(?:REPL[./])?\\$JShell\\$\\d+[A-Z]*(?:_\\d+[A-Z]*)*[$.]?");
 
-  /** A failed compilation uses up a generation without loading it. */
-  private static final int GENERATION_GAP = 4;
-
   private final ClassLoader loader;
+  private final Generations generations = new Generations(this);
 
   public Holders(ClassLoader loader) {
     this.loader = loader;
@@ -98,6 +103,16 @@ public final class Holders {
                     .map(StackWalker.StackFrame::getDeclaringClass));
   }
 
+  /** The variables that the running snippet's own code declares or assigns to. */
+  public Set<String> setByRunningSnippet() {
+    return running().flatMap(holder -> code(holder.getName())).stream()
+        .flatMap(type -> type.methods.stream())
+        .flatMap(method -> Stream.of(method.instructions.toArray()))
+        .filter(at -> at.getOpcode() == Opcodes.PUTSTATIC)
+        .map(at -> ((FieldInsnNode) at).name)
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
   /** Today's code of a class, without line numbers. */
   public Optional<ClassNode> code(String className) {
     return read(className, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
@@ -130,30 +145,43 @@ public final class Holders {
 
   /** Whether the declaration that a class belongs to has since been given a new holder. */
   public boolean isSuperseded(String className) {
-    if (!isSnippet(className)) {
-      return false;
-    }
-    Matcher name = parse(className);
-    int generation = 0;
-    for (char letter : name.group(2).toCharArray()) {
-      generation = generation * 26 + (letter - 'A');
-    }
-    return name.group(3).isEmpty() && latest(key(className), generation + 1) != null;
+    return isSnippet(className) && generations.isSuperseded(holderOf(className));
+  }
+
+  /** Takes the holders of all today's declarations, and says whether any has gone. */
+  public boolean declare(Set<String> holders) {
+    return generations.declare(holders);
+  }
+
+  /** For a host that cannot say which those are: this holder has just been compiled. */
+  public void confirm(Class<?> holder) {
+    generations.confirm(holder.getName());
+  }
+
+  /** The other holders that a holder's code names, if only for a constant that it has inlined. */
+  public Set<String> namedBy(String holder) {
+    List<String> classes = new ArrayList<>(List.of(holder));
+    code(holder).map(type -> type.nestMembers).ifPresent(classes::addAll);
+    return classes.stream()
+        .flatMap(name -> bytes(name).stream())
+        .flatMap(file -> HOLDER.matcher(new String(file, StandardCharsets.ISO_8859_1)).results())
+        .map(found -> found.group().replace('/', '.'))
+        .filter(name -> !name.equals(holder) && find(name) != null)
+        .collect(Collectors.toSet());
   }
 
   /** The session's variables as they stand, oldest first, when asked from a running snippet. */
   public List<Field> variables() {
-    List<Field> variables = new ArrayList<>();
-    int newest = running().map(holder -> key(holder.getName())).orElse(0);
-    // Keys count up. One that was never loaded is an import or a snippet that did not compile.
-    for (int key = 0; key <= newest + 64; key++) {
-      String holder = latest(key, 0);
-      if (holder != null) {
-        newest = Math.max(newest, key);
-        variable(load(holder)).ifPresent(variables::add);
-      }
-    }
-    return variables;
+    return generations.all().stream().flatMap(holder -> variable(load(holder)).stream()).toList();
+  }
+
+  public Optional<Field> variable(String name) {
+    return variables().stream().filter(each -> each.getName().equals(name)).findAny();
+  }
+
+  /** Whether a holder is that of a class, and not of a variable, a method or a statement. */
+  public static boolean declaresClass(Class<?> holder) {
+    return variable(holder).isEmpty() && holder.getDeclaredClasses().length > 0;
   }
 
   /** The name of a variable that holds this very object, preferring one that the user named. */
@@ -186,23 +214,7 @@ public final class Holders {
     }
   }
 
-  private @Nullable String latest(int key, int from) {
-    String latest = null;
-    for (int generation = from, last = from; generation <= last + GENERATION_GAP; generation++) {
-      String holder = PREFIX + key + letters(generation);
-      if (find(holder) != null) {
-        latest = holder;
-        last = generation;
-      }
-    }
-    return latest;
-  }
-
-  private static String letters(int generation) {
-    return generation == 0 ? "" : letters(generation / 26) + (char) ('A' + generation % 26);
-  }
-
-  private @Nullable URL find(String className) {
+  @Nullable URL find(String className) {
     String resource = className.replace('.', '/') + ".class";
     // getResource would first search every jar of the parent.
     return isSnippet(className) && loader instanceof URLClassLoader own

@@ -28,6 +28,12 @@ public final class KnownTypes {
     CONNECTOR,
     /** It reaches outside only through Beam's FileSystems, or a file or URL that it is given. */
     PURE,
+    /** It may be called again whenever a step is rebuilt. */
+    BUILDS,
+    /** It draws a look, and may be called again to draw that afresh. */
+    LOOKS,
+    /** It does something that only the user may ask for again. */
+    ACTS,
     PROPERTY,
     ZONE,
     LOCALE,

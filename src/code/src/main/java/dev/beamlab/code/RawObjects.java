@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,24 @@ public final class RawObjects {
       field.set(object, value);
     } catch (IllegalAccessException e) {
       throw new LinkageError(field.toString(), e);
+    }
+  }
+
+  /** Sets a static field, even a final one. */
+  static void setStatic(Field field, @Nullable Object value) {
+    try {
+      Class<?> accessors = Class.forName("jdk.internal.misc.Unsafe");
+      Object unsafe = blank(accessors);
+      Class<?> type = field.getType().isPrimitive() ? field.getType() : Object.class;
+      String put =
+          "put" + (type.isPrimitive() ? StringUtils.capitalize(type.getName()) : "Reference");
+      Object offset =
+          jdkMethod(accessors, "staticFieldOffset", MethodType.methodType(long.class, Field.class))
+              .invoke(unsafe, field);
+      jdkMethod(accessors, put, MethodType.methodType(void.class, Object.class, long.class, type))
+          .invoke(unsafe, field.getDeclaringClass(), offset, value);
+    } catch (Throwable closed) {
+      throw new LinkageError(field.toString(), closed);
     }
   }
 

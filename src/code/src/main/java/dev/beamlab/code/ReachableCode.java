@@ -252,9 +252,10 @@ public final class ReachableCode {
   private void scan(AbstractInsnNode instruction, MethodNode method) {
     MethodInsnNode function = function(instruction);
     if (function != null) {
-      // Only Beam's functions are made by this, which can make them serializable.
+      // Beam's functions are serializable, and only those that apply steps are called at once.
       if (search != Search.SNIPPET
-          || !((InvokeDynamicInsnNode) instruction).bsm.getName().equals("altMetafactory")) {
+          || !((InvokeDynamicInsnNode) instruction).bsm.getName().equals("altMetafactory")
+          || function.desc.contains("Lorg/apache/beam/sdk/values/P")) {
         call(function, null);
       }
     } else if (instruction instanceof MethodInsnNode call) {

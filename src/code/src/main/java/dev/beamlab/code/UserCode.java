@@ -38,7 +38,7 @@ public final class UserCode {
   }
 
   /** Loads a class and does not initialize it; empty if there is none. */
-  static Optional<Class<?>> find(String className, ClassLoader loader) {
+  public static Optional<Class<?>> find(String className, ClassLoader loader) {
     try {
       return Optional.of(Class.forName(className.replace('/', '.'), false, loader));
     } catch (ClassNotFoundException | LinkageError absent) {

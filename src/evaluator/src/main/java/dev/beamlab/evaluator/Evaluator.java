@@ -1,16 +1,18 @@
 package dev.beamlab.evaluator;
 
 import dev.beamlab.code.Holders;
-import dev.beamlab.code.Origin;
 import dev.beamlab.code.Workspace;
 import dev.beamlab.code.journal.Journal;
 import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.code.program.Program;
+import dev.beamlab.code.program.Typed;
 import dev.beamlab.library.elements.Secrets;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.rebuild.SourceRebuilder;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.views.ValueSummaries;
 import dev.beamlab.views.text.Text;
@@ -31,13 +33,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
 import jdk.jshell.VarSnippet;
 import jdk.jshell.execution.DirectExecutionControl;
 import jdk.jshell.spi.SPIResolutionException;
 import org.jspecify.annotations.Nullable;
 
 /** One session: runs the snippets that a {@link JShell} compiles, in this process. */
-public final class Evaluator extends DirectExecutionControl implements Snippets {
+public final class Evaluator extends DirectExecutionControl implements Snippets.WithSource {
   /** Stands as the exception's class in the event of a snippet that {@link #failure} explains. */
   public static final String EXPLAINED = "beamlab.Explained";
 
@@ -51,8 +54,6 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
 
   /** One run of a notebook's cell: several snippets, whose values are not echoed. */
   public interface Cell {
-    /** Where its steps come from; empty if each snippet is to stand for itself. */
-    Optional<Origin> origin();
 
     /** Runs one of its snippets, on the thread where a failure is explained and a stop works. */
     void run(Snippet snippet, String holder, Callable<@Nullable Object> code) throws Exception;
@@ -64,14 +65,13 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   private final SnippetThread thread;
   private final Session session;
   private final IdleWarmUp warmUp;
-  private final Journal journal;
+  private final Program program;
+  private final SourceRebuilder rebuilder;
   private final Set<String> holdersOfSteps = new HashSet<>();
-  private volatile String holder = "";
-  private volatile Object run = new Object();
-  private @Nullable Origin origin;
+
   private @Nullable Failure failure;
   private volatile @Nullable Cell cell;
-  private ResolverLoader.Adder maven = Snippets.super::addArtifacts;
+  private ResolverLoader.Adder maven = Snippets.WithSource.super::addArtifacts;
   private boolean refusing;
   private int declaring;
   private long declaringAfter = -1;
@@ -98,8 +98,9 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     this.thread = new SnippetThread(loader);
     loader.add(workspace.classes().toString());
     Holders holders = new Holders(loader);
-    this.journal = new Journal(holders, History::allSteps);
+    this.program = new Program(holders, new Journal(holders, History::allSteps));
     this.session = Session.start(holders, workspace, screen, this);
+    this.rebuilder = (SourceRebuilder) session.rebuilder();
   }
 
   /** Why the last snippet failed, if its exception is {@link #EXPLAINED}. */
@@ -144,24 +145,67 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     LateServices.load(loader);
   }
 
+  public SourceRebuilder rebuilder() {
+    return rebuilder;
+  }
+
   @Override
-  public synchronized Origin origin() {
-    holdersOfSteps.add(holder);
-    if (origin == null && cell != null) {
-      origin = cell.origin().orElse(null);
+  public Program program() {
+    return program;
+  }
+
+  /** Brings up to date what a snippet names, and then has {@code eval} compile and run it. */
+  public List<SnippetEvent> enter(
+      String source, Typed.Place place, Supplier<List<SnippetEvent>> eval) {
+    return rebuilder.isRebuilding()
+        ? eval.get()
+        : rebuilder.enter(source, place, () -> heard(eval.get()));
+  }
+
+  /** Takes the events of a snippet that was entered, or of a drop. */
+  public List<SnippetEvent> heard(List<SnippetEvent> events) {
+    Declarations declarations = declarations();
+    declarations.heard(events);
+    declarations.strandedBy(events).forEach(source -> program.enterAside(source, this));
+    return events;
+  }
+
+  @Override
+  public Optional<String> enter(String source) {
+    JShell state = shell.get();
+    for (SnippetEvent event : heard(state.eval(source))) {
+      if (event.causeSnippet() == null) {
+        Optional<String> problem = FailureText.of(event, state, () -> failure().explanation());
+        // It would be listed and saved beside the statement that it repeats.
+        if (!event.snippet().kind().isPersistent()) {
+          state.drop(event.snippet());
+        }
+        return problem;
+      }
     }
-    if (origin == null) {
-      Snippet snippet = newestSnippet();
-      boolean declared =
-          snippet instanceof VarSnippet
-              && snippet.subKind() != Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND;
-      String key =
-          declared
-              ? "var " + ((VarSnippet) snippet).name()
-              : snippet.source().strip().replaceAll(";$", "");
-      origin = new Origin(key, run, false);
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<String> call(Callable<@Nullable Object> code) {
+    try {
+      thread.call(
+          () -> {
+            code.call();
+            return "";
+          });
+      return Optional.empty();
+    } catch (ExecutionException | InterruptedException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      Throwable thrown =
+          cause instanceof InvocationTargetException it ? it.getTargetException() : cause;
+      return Optional.of(explain(thrown).render(List.of()));
     }
-    return origin;
+  }
+
+  @Override
+  public synchronized void applying() {
+    Holders.running().ifPresent(holder -> holdersOfSteps.add(holder.getName()));
   }
 
   @Override
@@ -171,12 +215,12 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
   }
 
   public Journal journal() {
-    return journal;
+    return program.journal();
   }
 
   @Override
   public Optional<Transcript> transcript() {
-    return Optional.of(new Transcriber(shell.get(), journal).transcript());
+    return Optional.of(new Transcriber(shell.get(), journal()).transcript());
   }
 
   @Override
@@ -219,6 +263,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
       throw refusal;
     }
     classesRedefined(classes);
+    program.codeChanged();
   }
 
   @Override
@@ -257,26 +302,31 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     }
     Kit.warmUp();
     warmUp.pause();
-    synchronized (this) {
-      holder = snippet.getDeclaringClass().getName();
-      run = new Object();
-      origin = null;
-    }
+    Class<?> holder = snippet.getDeclaringClass();
     InputStream hostIn = System.in;
     System.setIn(userIn);
     try {
       Cell running = cell;
       Snippet source = newestSnippet();
+      String type = source instanceof VarSnippet variable ? variable.typeName() : null;
+      if (type != null) {
+        declarations().update();
+      }
+      List<String> imports = new Transcriber(shell.get(), journal()).imports();
+      Callable<@Nullable Object> whole =
+          () -> {
+            Object value = snippet.invoke(null);
+            rebuilder.ended();
+            return value;
+          };
       Callable<@Nullable Object> code =
-          () ->
-              new Transcriber(shell.get(), journal)
-                  .run(source, snippet.getDeclaringClass(), () -> snippet.invoke(null));
-      if (running == null) {
+          () -> program.run(source.source(), holder, type, imports, whole);
+      if (running == null || rebuilder.isRebuilding()) {
         return thread.call(() -> text(code.call()));
       }
       return thread.call(
           () -> {
-            running.run(source, holder, code);
+            running.run(source, holder.getName(), code);
             return "";
           });
     } catch (ExecutionException e) {
@@ -295,8 +345,7 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
     if (cause instanceof SPIResolutionException) {
       return super.throwConvertedInvocationException(cause);
     }
-    Explanation explanation =
-        StopChecks.isStopping() ? Explanation.of("Stopped.", "") : session.explain(cause);
+    Explanation explanation = explain(cause);
     failure =
         new Failure(
             StopChecks.isStopping() ? "Interrupted" : cause.getClass().getSimpleName(),
@@ -309,6 +358,14 @@ public final class Evaluator extends DirectExecutionControl implements Snippets 
         new UserException(null, EXPLAINED, explanation.frames().toArray(StackTraceElement[]::new));
     thrown.initCause(null);
     throw thrown;
+  }
+
+  private Explanation explain(Throwable thrown) {
+    return StopChecks.isStopping() ? Explanation.of("Stopped.", "") : session.explain(thrown);
+  }
+
+  private Declarations declarations() {
+    return new Declarations(shell.get(), session.holders(), program);
   }
 
   private Snippet newestSnippet() {

@@ -9,8 +9,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import jdk.jshell.Diag;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
+import jdk.jshell.UnresolvedReferenceException;
 
 /** Completes an explanation with the user's own source lines. */
 public final class FailureText {
@@ -48,6 +52,24 @@ public final class FailureText {
       }
     }
     return explanation.render(lines.stream().distinct().toList());
+  }
+
+  /** What went wrong with a snippet that the session itself entered, if anything did. */
+  static Optional<String> of(SnippetEvent event, JShell shell, Supplier<Explanation> thrown) {
+    if (event.exception() instanceof UnresolvedReferenceException unresolved) {
+      return Optional.of(unresolved.getSnippet().name() + " does not compile.");
+    } else if (event.exception() != null) {
+      return Optional.of(thrown.get().render(List.of()));
+    }
+    return event.status().isDefined()
+        ? Optional.empty()
+        : Optional.of(
+            shell
+                .diagnostics(event.snippet())
+                .filter(Diag::isError)
+                .map(CompileErrors::message)
+                .findFirst()
+                .orElse("Its type is not declared."));
   }
 
   /** Whether a frame is of a class that the user compiled, and not of a snippet. */

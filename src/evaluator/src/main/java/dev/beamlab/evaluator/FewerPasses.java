@@ -51,7 +51,7 @@ public final class FewerPasses {
   private static final Member<Snippet> STATEMENT =
       BLOCKS.declare("StatementSnippet", "new(StatementKey, String, Wrap)");
   private static final Member<Object> SOURCE = BLOCKS.declare("Snippet", "OuterWrap outerWrap()");
-  private static final Member<String> HOLDER = BLOCKS.declare("Snippet", "String classFullName()");
+
   private static final Member<SnippetEvent> EVENT =
       BLOCKS.declare(
           "SnippetEvent",
@@ -105,7 +105,7 @@ public final class FewerPasses {
    * @return empty if it was not entered, for {@code eval} to enter it or say what is wrong
    */
   public static List<SnippetEvent> eval(JShell shell, String block) {
-    if (!JSHELL.allExist() || !BLOCKS.allExist()) {
+    if (!JSHELL.allExist() || !BLOCKS.allExist() || !JShellParts.namesHolders()) {
       return List.of();
     }
     Snippet snippet = STATEMENT.get(null, KEY.get(KEYS.get(shell)), block, WRAP.get(null, block));
@@ -156,7 +156,7 @@ public final class FewerPasses {
   /** Gives the exception for the snippet's event, as {@code eval} makes it. */
   private static @Nullable Object run(JShell shell, Snippet snippet) {
     try {
-      ENGINE.get(shell).invoke(HOLDER.get(snippet), Holders.SNIPPET_METHOD);
+      ENGINE.get(shell).invoke(JShellParts.holderOf(snippet), Holders.SNIPPET_METHOD);
       return null;
     } catch (ExecutionControl.UserException | ExecutionControl.ResolutionException e) {
       return AS_FAILURE.get(EVAL.get(shell), e);

@@ -5,6 +5,7 @@ import dev.beamlab.bridge.PrivateNames;
 import java.util.Map;
 import java.util.stream.Stream;
 import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
 import jdk.jshell.TypeDeclSnippet;
 import jdk.jshell.spi.ExecutionEnv;
 
@@ -18,7 +19,19 @@ public final class JShellParts {
   private static final Member<Object> KEYS = TABLE.declare("JShell", "KeyMap keyMap");
   private static final Member<Map<?, ?>> CLASSES = TABLE.declare("KeyMap", "Map classMap");
 
+  private static final PrivateNames HOLDERS = new PrivateNames("jdk.jshell.");
+  private static final Member<String> HOLDER = HOLDERS.declare("Snippet", "String classFullName()");
+
   private JShellParts() {}
+
+  static boolean namesHolders() {
+    return HOLDERS.allExist();
+  }
+
+  /** The class that a snippet was last compiled into. */
+  static String holderOf(Snippet snippet) {
+    return HOLDER.get(snippet);
+  }
 
   /** The entries of the kit's manifest that let us reach JShell's and javac's classes. */
   public static Map<String, String> manifest() {

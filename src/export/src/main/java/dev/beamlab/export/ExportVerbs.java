@@ -12,7 +12,6 @@ import dev.beamlab.export.select.Selection;
 import dev.beamlab.session.Arguments;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
-import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Prose;
 import dev.beamlab.views.text.Text;
@@ -79,7 +78,8 @@ public final class ExportVerbs {
         IntStream.range(0, outputs.length)
             .mapToObj(i -> new JobOutput(outputs[i], steps.get(i)))
             .toList();
-    session.runs().requireExportable(History.of(outputs[0].getPipeline()), steps);
+    session.rebuilder().refuseToRepeat("An export");
+    session.runs().check(steps);
     try {
       Project project = new Project(given("export", directory));
       Selection selection = new Selection(session, transcript, wanted, leading);

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -107,8 +108,14 @@ public final class Main implements Callable<Integer> {
       @Option(names = "--step", description = "Presents a notebook, a cell for each key press.")
           boolean step,
       @Option(names = "--save", description = "Saves a notebook's new outputs in it.") boolean save,
+      @Option(
+              names = "--set",
+              paramLabel = "NAME=VALUE",
+              description = "Gives this value to a variable that is declared with a literal.")
+          @Nullable Map<String, String> set,
       @Parameters(paramLabel = "FILE") Path file)
       throws Exception {
+    Map<String, String> values = set == null ? Map.of() : set;
     if (!Files.isReadable(file) || Files.isDirectory(file)) {
       System.err.println("Cannot read " + file.toAbsolutePath() + ": it is not a readable file.");
       return 2;
@@ -117,8 +124,11 @@ public final class Main implements Callable<Integer> {
     if ((step && save) || ((step || save) && !notebook)) {
       System.err.println("Give either --step or --save, and an .ipynb file.");
       return 2;
+    } else if (save && !values.isEmpty()) {
+      System.err.println("--save would keep outputs that the code does not give. Leave out --set.");
+      return 2;
     } else if (!notebook) {
-      return new Shell(session()).run(file);
+      return new Shell(session()).run(file, values);
     }
     // As in Jupyter, a notebook's paths start from its own folder.
     Path whole = file.toAbsolutePath();
@@ -128,7 +138,7 @@ public final class Main implements Callable<Integer> {
           arguments.stream().map(a -> Path.of(a).equals(file) ? whole.toString() : a).toList());
     }
     with(NotebookFiles.extrasNamedIn(file));
-    return KernelLoader.run(session(), file, step, save);
+    return KernelLoader.run(session(), file, step, save, values);
   }
 
   @Command(description = "Opens JupyterLab on the course, and sets it up first if there is none.")

@@ -73,23 +73,17 @@ class ExploringIT extends InEveryHost {
   }
 
   @Test
-  void anEditedStepReplacesTheOldOneAndWhatWasBuiltOnItIsNamed() {
+  void anEditedStepReplacesTheOldOneAndWhatWasBuiltOnItIsRebuilt() {
     type("var up = words.apply(\"Up\", " + map("s.toUpperCase()") + ");");
     type("var marked = up.apply(\"Mark\", " + map("s + \"!\"") + ");");
     String save = "var saved = marked.apply(\"Save\", " + write("out") + ");";
     type(save);
-    assertThat(type("var again = words.apply(\"Up\", " + map("s + s") + ");"))
+    assertThat(type("var up = words.apply(\"Up\", " + map("s + s") + ");"))
         .isEqualTo("Replaced step \"Up\".\n");
-    assertThat(sorted("marked"))
-        .isEqualTo(
-            "Out of date: this is built on the replaced step \"Up\". Re-run \"Mark\".\n[FINCH!, OWL!]");
-    for (String run : new String[] {"run(saved)", "p.run();"}) {
-      assertThat(type(run))
-          .contains("Nothing was run", "Re-run \"Mark\", \"Save\", in that order.");
-    }
+    assertThat(sorted("marked")).isEqualTo("Rebuilt \"Mark\".\n[finchfinch!, owlowl!]");
     assertThat(dir).isEmptyDirectory();
-    assertThat(type("var marked = again.apply(\"Mark\", " + map("s + \"!\"") + ");\n" + save))
-        .isEqualTo("Replaced step \"Mark\".\nReplaced step \"Save\".\n");
+    assertThat(type("run(saved)")).startsWith("Rebuilt \"Save\".\nWrote 1 file");
+    assertThat(type(save)).isEqualTo("Replaced step \"Save\".\n");
     assertThat(type("graph(p)")).doesNotContain("Up2", "replaced");
     type("p.run();");
     assertThat(dir.resolve("out")).content().contains("owlowl!", "finchfinch!").hasLineCount(2);
@@ -187,7 +181,7 @@ class ExploringIT extends InEveryHost {
   }
 
   @Test
-  void whatIsLeftOnAnOldDefinitionIsNamed() {
+  void aNewShapeIsFollowedOrInStockJshellRefused() {
     String fn =
         "class Pad extends DoFn<String, String> { %s @ProcessElement public void process(@Element String s, OutputReceiver<String> out) { out.output(s + n); } }";
     type(fn.formatted("int n = 1;"));
@@ -195,10 +189,13 @@ class ExploringIT extends InEveryHost {
     type(apply + "\nvar saved = padded.apply(\"Save\", " + write("out") + ");");
     for (String edit : new String[] {"int n = 2;", "long n = 3;"}) {
       type(fn.formatted(edit));
-      assertThat(sorted("padded"))
-          .startsWith(
-              "Out of date: this is built on an old definition of class Pad. Re-run \"Pad\".");
-      assertThat(type("run(saved)")).contains("Nothing was run", "class Pad");
+      String n = edit.replaceAll("\\D", "");
+      if (host == Prompt.Host.SHELL) {
+        assertThat(sorted("padded")).isEqualTo("Rebuilt \"Pad\".\n[finch" + n + ", owl" + n + "]");
+      } else {
+        assertThat(sorted("padded") + type("run(saved)") + type("p.run();"))
+            .containsPattern("(?s)(Nothing was run: step \"Pad\" [^\n]* class Pad.*){3}");
+      }
     }
     type(apply);
     assertThat(sorted("padded")).isEqualTo("[finch3, owl3]");
@@ -206,16 +203,84 @@ class ExploringIT extends InEveryHost {
     type(
         "record Size(int n) {}\nvar sizes = p.apply(Create.of(new Size(1)));\nPCollection<?> same = null; same = sizes;");
     type("record Size(int n, String unit) {}");
-    assertThat(type("show(same)")).contains("an old definition of class Size");
+    assertThat(type("show(same)")).contains("Nothing was run", "Size");
+    type("record Size(int count) {}");
+    if (host == Prompt.Host.SHELL) {
+      assertThat(sorted("sizes")).endsWith("[Size[count=1]]");
+    }
   }
 
   @Test
-  void anEditedCompositeOrBuilderMethodIsNamed() {
+  void anEditedBuilderMethodIsFollowedOrInStockJshellRefused() {
     String builder =
         "PCollection<String> longOnes(PCollection<String> in) { return in.apply(Filter.greaterThan(\"%s\")); }";
     type(builder.formatted("a") + "\nvar kept = longOnes(words);");
     type(builder.formatted("g"));
-    assertThat(sorted("kept")).contains("an old definition of method longOnes");
+    assertThat(sorted("kept"))
+        .contains(host == Prompt.Host.SHELL ? "\n[owl]" : "an old definition of method longOnes");
+  }
+
+  @Test
+  void anEditedCompositeIsExpandedAgain() {
+    String composite =
+        "class Above extends PTransform<PCollection<String>, PCollection<String>> { public PCollection<String> expand(PCollection<String> in) { return in.apply(Filter.greaterThan(\"%s\")); } }";
+    type(composite.formatted("a") + "\nvar above = words.apply(new Above());");
+    type(composite.formatted("g"));
+    assertThat(sorted("above")).isEqualTo("Rebuilt \"Above\".\n[owl]");
+  }
+
+  @Test
+  void aValueThatIsDeclaredAgainIsFollowedOrInStockJshellRefused() {
+    type("String least = \"a\";\nvar past = words.apply(\"Past\", Filter.greaterThan(least));");
+    type("least = \"z\";");
+    assertThat(sorted("past")).isEqualTo("[finch, owl]");
+    type("String least = \"g\";");
+    assertThat(sorted("past"))
+        .contains(host == Prompt.Host.SHELL ? "\n[owl]" : "built with an earlier least");
+  }
+
+  @Test
+  void stepsFollowTheirInputToANewPipelineAndPastARemovedStep() {
+    type(
+        "var some = words.apply(Filter.greaterThan(\"g\"));\nvar stored = some.apply("
+            + write("out")
+            + ");");
+    type(
+        "var p = Pipeline.create();\nvar words = p.apply(\"Words\", Create.of(\"wren\", \"emu\"));");
+    type("run(stored)");
+    assertThat(dir.resolve("out")).hasContent("wren");
+    type("var some = words;\nrun(stored)");
+    assertThat(dir.resolve("out")).content().hasLineCount(2);
+  }
+
+  @Test
+  void anEditedStaticInitializerIsSeen() {
+    String fn =
+        "class Stop extends DoFn<String, String> { static final Set<String> STOP = Set.of(\"%s\"); @ProcessElement public void f(@Element String s, OutputReceiver<String> o) { if (!STOP.contains(s)) o.output(s); } }";
+    type(fn.formatted("owl") + "\nvar rest = words.apply(ParDo.of(new Stop()));");
+    assertThat(sorted("rest")).isEqualTo("[finch]");
+    type(fn.formatted("finch"));
+    assertThat(sorted("rest")).endsWith("[owl]");
+  }
+
+  @Test
+  void aDeclarationThatWasDroppedAndMadeAgainIsCurrent() {
+    String fn =
+        "class Cut extends DoFn<String, String> { %s @ProcessElement public void f(@Element String s, OutputReceiver<String> o) { o.output(s.substring(%d)); } }";
+    type(
+        fn.formatted("", 0)
+            + "\n"
+            + fn.formatted("int unused;", 1)
+            + "\n/drop Cut\n"
+            + fn.formatted("", 2));
+    assertThat(sorted("words.apply(ParDo.of(new Cut()))")).isEqualTo("[l, nch]");
+  }
+
+  @Test
+  void aMethodThatIsCalledAgainAddsItsSteps() {
+    type(
+        "void save(String name) { p.apply(\"Read\", Create.of(name)).apply(\"Write\", TextIO.write().to(dir + name).withoutSharding()); }");
+    assertThat(type("save(\"jan\");\nsave(\"feb\");\np.run();")).startsWith("Wrote 2 files");
   }
 
   @Test

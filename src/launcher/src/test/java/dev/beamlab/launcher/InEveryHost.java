@@ -37,7 +37,8 @@ abstract class InEveryHost {
   }
 
   String type(String source) {
-    return prompt.type(source);
+    // The writes of earlier tests stay behind in their pipelines.
+    return prompt.type(source).replaceAll("Not in this pipeline, but in an earlier one.*\n", "");
   }
 
   /** The collection's elements, sorted, after anything that the look printed. */

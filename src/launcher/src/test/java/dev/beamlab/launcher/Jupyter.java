@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** A real kernel process, used as JupyterLab uses it. Starting one takes seconds, so share it. */
 final class Jupyter implements AutoCloseable {
@@ -35,6 +36,15 @@ final class Jupyter implements AutoCloseable {
   /** The same, as the cell with this id. */
   String cell(String id, String code) {
     return ended("ok", client.finish(client.start(code, Map.of(), Map.of("cellId", id))));
+  }
+
+  /** Sends the id and text of each of a notebook's cells, as our extension of JupyterLab does. */
+  void list(List<List<String>> cells) {
+    Map<String, Object> data = Map.of("path", "test.ipynb", "cells", cells);
+    Map<String, Object> open =
+        Map.of(
+            "comm_id", UUID.randomUUID().toString(), "target_name", "beamlab.cells", "data", data);
+    client.send("shell", "comm_open", open, Map.of());
   }
 
   /** Runs code that must fail, and returns all that it shows, with "cell N" for each cell. */

@@ -24,7 +24,7 @@ import org.joda.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** After any sequence of edits, a look is today's answer or says that it is not. */
+/** After any sequence of edits, a look is today's answer. */
 class RandomSessionsIT extends InEveryHost {
   private static final Map<Integer, Queue<String>> FOUND = new ConcurrentHashMap<>();
   private static final List<Integer> SOURCE = List.of(1, 2, 3, 4, 5, 6, 6);
@@ -32,7 +32,7 @@ class RandomSessionsIT extends InEveryHost {
   private record Step(int input, int kind, int constant) {}
 
   private final List<Step> steps = new ArrayList<>();
-  private final List<Boolean> outOfDate = new ArrayList<>();
+
   private int factor = 1;
   private int offset = 0;
 
@@ -43,7 +43,6 @@ class RandomSessionsIT extends InEveryHost {
     type("int factor = 1;\nint shift(int n) { return n * factor + 0; }");
     type("var v0 = p.apply(Create.of(" + SOURCE.toString().replaceAll("[\\[\\]]", "") + "));");
     steps.add(null);
-    outOfDate.add(false);
     for (int turn = 0; turn < 30; turn++) {
       int any = random.nextInt(steps.size());
       switch (random.nextInt(9)) {
@@ -64,16 +63,12 @@ class RandomSessionsIT extends InEveryHost {
         default -> look(any, fresh());
       }
     }
-    for (int i = 1; i < steps.size(); i++) {
-      if (outOfDate.get(i)) {
-        apply(i, steps.get(i));
-      }
-    }
+
     Map<Integer, Queue<String>> expected = fresh();
     for (int i = 0; i < steps.size(); i++) {
       look(i, expected);
     }
-    assertThat(type("System.out.println(p.run().waitUntilFinish());")).isEqualTo("DONE\n");
+    assertThat(type("System.out.println(p.run().waitUntilFinish());")).endsWith("DONE\n");
   }
 
   private void apply(int index, Step step) {
@@ -90,22 +85,13 @@ class RandomSessionsIT extends InEveryHost {
     type("var v%d = v%d.apply(\"S%d\", %s);".formatted(index, step.input(), index, transform));
     if (index == steps.size()) {
       steps.add(step);
-      outOfDate.add(false);
     }
     steps.set(index, step);
-    outOfDate.set(index, outOfDate.get(step.input()));
-    for (int later = index + 1; later < steps.size(); later++) {
-      int input = steps.get(later).input();
-      outOfDate.set(later, outOfDate.get(later) || input == index || outOfDate.get(input));
-    }
   }
 
   private void look(int index, Map<Integer, Queue<String>> expected) {
     String seen = sorted("v" + index);
-    assertThat(seen.contains("Out of date")).as(seen).isEqualTo(outOfDate.get(index));
-    if (!outOfDate.get(index)) {
-      assertThat(seen).endsWith(expected.get(index).stream().sorted().toList().toString());
-    }
+    assertThat(seen).endsWith(expected.get(index).stream().sorted().toList().toString());
   }
 
   private Map<Integer, Queue<String>> fresh() {

@@ -7,9 +7,7 @@ import dev.beamlab.remote.shipping.StagedFiles;
 import dev.beamlab.session.Session;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.runs.Graphs;
-import dev.beamlab.session.runs.Readiness;
 import dev.beamlab.session.runs.RemoteRunners;
-import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.StepGraph;
@@ -68,8 +66,9 @@ public final class Dispatcher implements RemoteRunners {
   }
 
   /** Sends these steps whole, with what they need, unless any is out of date. */
-  RemoteJob submit(History history, List<Step> steps, String... args) {
-    RunnerOptions settings = RunnerOptions.of(history.pipeline().getOptions(), args);
+  RemoteJob submit(List<Step> steps, String... args) {
+    session.rebuilder().refuseToRepeat("A job");
+    RunnerOptions settings = RunnerOptions.of(steps.get(0).pipeline().getOptions(), args);
     if (!startsJob(settings)) {
       throw new SessionError(
           "submit starts a job on " + choices("%s") + ", and these options do not.",
@@ -77,11 +76,7 @@ public final class Dispatcher implements RemoteRunners {
               + choices("\"--runner=%sRunner\"")
               + ". run(output) runs it here, and p.run(options) takes any runner, or writes a template.");
     }
-    Slice slice = Slice.of(history, steps, Slice.Shortcuts.NONE);
-    Readiness readiness = new Readiness(slice, session.explainer());
-    steps.forEach(readiness::requireCurrent);
-    readiness.requireCoders();
-    return sendAndFollow(slice, settings).job().orElseThrow();
+    return sendAndFollow(session.runs().check(steps), settings).job().orElseThrow();
   }
 
   /** Where a job can leave files for the session to read. Throws if there is no such place. */

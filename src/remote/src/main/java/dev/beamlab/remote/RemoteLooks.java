@@ -52,6 +52,7 @@ record RemoteLooks(Session session, Dispatcher dispatcher) {
           "A remote look needs a collection that ends, and this one is a stream.",
           "Look at it here, with no arguments, or submit a windowed write.");
     }
+    session.rebuilder().refuseToRepeat("A job");
     session.runs().check(collection);
     RunnerOptions settings = RunnerOptions.of(collection.getPipeline().getOptions(), args);
     RowFiles<T> files = new RowFiles<>(collection, dispatcher.sharedDirectory(settings));

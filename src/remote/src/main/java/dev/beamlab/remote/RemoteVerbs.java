@@ -6,7 +6,6 @@ import static dev.beamlab.session.Arguments.given;
 
 import dev.beamlab.session.Arguments;
 import dev.beamlab.session.Session;
-import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Step;
 import java.util.List;
 import java.util.OptionalLong;
@@ -33,8 +32,8 @@ public final class RemoteVerbs {
   public static RemoteJob submit(List<? extends POutput> outputs, String... args) {
     List<Step> steps =
         Arguments.stepsOf("submit", given("submit", outputs).toArray(POutput[]::new));
-    History history = History.of(outputs.get(0).getPipeline());
-    return Dispatcher.current().submit(history, steps, allGiven("submit", args));
+
+    return Dispatcher.current().submit(steps, allGiven("submit", args));
   }
 
   /** Lists this session's jobs or, given a runner's arguments, those that its service has. */

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.apache.beam.sdk.annotations.Internal;
+import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.POutput;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ public final class Arguments {
   private Arguments() {}
 
   public static <T> T given(String verb, @Nullable T argument) {
+    return present(verb, argument);
+  }
+
+  private static <T> T present(String verb, @Nullable T argument) {
     if (argument == null) {
       throw new SessionError(
           verb + " was given null.",
@@ -27,6 +32,13 @@ public final class Arguments {
               + " Re-run its declaration.");
     }
     return argument;
+  }
+
+  /** The collection as it is today, if it could be brought up to date. */
+  public static <T> PCollection<T> given(String verb, @Nullable PCollection<T> collection) {
+    return Session.current()
+        .rebuilder()
+        .current(Arguments.<PCollection<T>>present(verb, collection));
   }
 
   public static String[] allGiven(String verb, String[] arguments) {
@@ -58,8 +70,8 @@ public final class Arguments {
     }
     List<Step> steps = new ArrayList<>();
     for (POutput output : outputs) {
-      steps.add(stepOf(verb, output));
-      if (output.getPipeline() != outputs[0].getPipeline()) {
+      steps.add(stepOf(verb, Session.current().rebuilder().current(given(verb, output))));
+      if (!steps.get(steps.size() - 1).pipeline().equals(steps.get(0).pipeline())) {
         throw new SessionError(
             "These outputs belong to different pipelines.",
             "Call " + verb + " once for each pipeline.");
@@ -74,7 +86,7 @@ public final class Arguments {
         .orElseThrow(
             () ->
                 new SessionError(
-                    "That output's step has been replaced or dropped.",
-                    "Use what the latest apply returned. graph(p) lists the steps."));
+                    "That is not what a step gave.",
+                    "Use what apply returned. graph(p) lists the steps."));
   }
 }

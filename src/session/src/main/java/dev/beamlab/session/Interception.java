@@ -11,7 +11,6 @@ import dev.beamlab.session.runs.RemoteRunners;
 import dev.beamlab.session.runs.TopicSubscriptions;
 import dev.beamlab.session.runs.WarmUp;
 import dev.beamlab.session.steps.History;
-import dev.beamlab.session.steps.Step;
 import java.io.Closeable;
 import java.util.List;
 import java.util.Optional;
@@ -62,17 +61,12 @@ record Interception(Session session) implements Interceptor {
         };
     History.Applied applied;
     try {
-      Origin origin = session.snippets().origin();
+      Origin origin = session.rebuilder().origin();
       applied = history.apply(name, input, transform, origin, session.holders().current(), checked);
     } catch (RuntimeException e) {
       throw explainer.applyFailed(name == null ? transform.getName() : name, input, transform, e);
     }
-    List<Step> replaced = applied.replaced();
-    if (!replaced.isEmpty()) {
-      session.notice(
-          "Replaced step" + (replaced.size() > 1 ? "s " : " ") + Step.names(replaced) + ".");
-      session.caches().stepsReplaced();
-    }
+    session.rebuilder().applied(applied);
     return applied.output();
   }
 

@@ -9,6 +9,10 @@ import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.host.Screen;
 import dev.beamlab.session.host.Snippets;
+import dev.beamlab.session.host.StockSnippets;
+import dev.beamlab.session.rebuild.GraphRebuilder;
+import dev.beamlab.session.rebuild.Rebuilder;
+import dev.beamlab.session.rebuild.SourceRebuilder;
 import dev.beamlab.session.runs.Looks;
 import dev.beamlab.session.runs.PipelineRuns;
 import dev.beamlab.session.runs.Runs;
@@ -28,6 +32,7 @@ public record Session(
     Workspace workspace,
     Screen screen,
     Snippets snippets,
+    Rebuilder rebuilder,
     Explainer explainer,
     Caches caches,
     WrittenFiles written,
@@ -44,19 +49,24 @@ public record Session(
     Explainer explainer = new Explainer(holders);
     Caches caches = new Caches(holders, screen);
     WrittenFiles written = new WrittenFiles();
-    Runs runs = new Runs(holders, screen, explainer, caches, written);
+    Rebuilder rebuilder =
+        snippets instanceof Snippets.WithSource host
+            ? new SourceRebuilder(host, holders, screen, caches::stepsReplaced)
+            : new GraphRebuilder(holders, (StockSnippets) snippets, screen, caches::stepsReplaced);
+    Runs runs = new Runs(holders, screen, explainer, caches, written, rebuilder);
     Session session =
         new Session(
             holders,
             workspace,
             screen,
             snippets,
+            rebuilder,
             explainer,
             caches,
             written,
             runs,
             new Looks(runs, holders, screen, caches, workspace.root()),
-            new PipelineRuns(screen, explainer, written),
+            new PipelineRuns(screen, explainer, written, rebuilder),
             new AtomicReference<>());
     current = session;
     Hooks.install(new Interception(session));

@@ -1,18 +1,16 @@
 package dev.beamlab.session;
 
 import dev.beamlab.code.Holders;
-import dev.beamlab.code.journal.Transcript;
 import dev.beamlab.library.sql.QueryException;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.library.sql.query.Query;
 import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.host.Snippets;
 import dev.beamlab.session.sql.Catalog;
 import dev.beamlab.session.sql.SqlWarmUp;
 import java.lang.reflect.Field;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
@@ -33,17 +31,16 @@ public final class SqlVerbs {
       throw new SessionError("The query is empty.", "For example: SELECT * FROM counts");
     }
     SqlWarmUp.await();
-    Optional<Transcript> source = session.snippets().transcript();
-    Predicate<String> declared =
-        name -> source.isEmpty() || source.get().variables().contains(name);
-    PCollectionTuple tables = new Catalog(session.holders(), declared).tablesOf(text);
+    PCollectionTuple tables = new Catalog(session.holders(), session.rebuilder()).tablesOf(text);
     List<String> names = tables.getAll().keySet().stream().map(TupleTag::getId).toList();
-    source.ifPresent(known -> known.journal().queried(query, names));
     // A look leaves out the table's own read if nothing else uses it. A cache is quicker still.
     Set<String> readAgain =
         names.stream()
             .filter(name -> !session.caches().keeps(tables.get(name)))
             .collect(Collectors.toSet());
+    if (session.snippets() instanceof Snippets.WithSource host) {
+      host.program().journal().queried(query, names);
+    }
     try {
       return tables.apply(new Query(stepName(), query, readAgain));
     } catch (RuntimeException e) {

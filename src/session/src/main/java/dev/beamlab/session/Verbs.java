@@ -86,8 +86,11 @@ public final class Verbs {
    * is dropped when a step, code, variable or file that it came from changes.
    */
   public static <T> PCollection<T> cache(PCollection<T> pc) {
-    Session.current().looks().cache(given("cache", pc));
-    return pc;
+    PCollection<T> current = given("cache", pc);
+    if (!Session.current().rebuilder().isRebuilding()) {
+      Session.current().looks().cache(current);
+    }
+    return current;
   }
 
   /** Stops keeping a collection. */
@@ -100,7 +103,18 @@ public final class Verbs {
   /** Runs the steps that gave these outputs, and no other sink, and names the files written. */
   public static void run(POutput... outputs) {
     List<Step> steps = stepsOf("run", outputs);
-    Session.current().runs().write(History.of(outputs[0].getPipeline()), steps);
+    Session.current().runs().write(steps);
+  }
+
+  /** Brings every out-of-date step and notebook output up to date. Runs no write. */
+  public static void refresh() {
+    Session.current().rebuilder().refresh();
+    Session.current().screen().refresh();
+  }
+
+  /** Whether a notebook does {@link #refresh} after each cell. At first it does not. */
+  public static void autoRefresh(boolean on) {
+    Session.current().screen().refreshAlways(on);
   }
 
   /** Removes the step that gave this output, and every step built on it. */
@@ -169,6 +183,7 @@ public final class Verbs {
   private static void drop(History history, Step step) {
     Session session = Session.current();
     List<Step> dropped = history.drop(step);
+    session.rebuilder().dropped(dropped);
     session.notice(
         dropped.isEmpty()
             ? "Step " + step + " is already gone."
@@ -178,11 +193,19 @@ public final class Verbs {
 
   private static Slice whole(Pipeline p) {
     History history = History.of(given("graph", p));
+    try {
+      Session.current().rebuilder().update(p);
+    } catch (SessionError refused) {
+      // The graph is how one finds out what is wrong.
+      Session.current().notice("Some of these steps are out of date. " + refused.getMessage());
+    }
     return Slice.of(history, history.steps(), Slice.Shortcuts.NONE);
   }
 
   private static Slice needs(PCollection<?> pc) {
-    return Slice.of(given("graph", pc), Slice.Shortcuts.NONE);
+    Slice slice = Slice.of(given("graph", pc), Slice.Shortcuts.NONE);
+    Session.current().rebuilder().require(slice.steps());
+    return slice;
   }
 
   private static void display(View view) {

@@ -73,8 +73,11 @@ public final class ViewVerbs {
    * same elements, watermarks and processing times again, with no waiting.
    */
   public static <T> PCollection<T> cache(PCollection<T> pc, Duration limit) {
-    watches().record(given("cache", pc), time("cache", limit));
-    return pc;
+    PCollection<T> current = given("cache", pc);
+    if (!Session.current().rebuilder().isRebuilding()) {
+      watches().record(current, time("cache", limit));
+    }
+    return current;
   }
 
   /**

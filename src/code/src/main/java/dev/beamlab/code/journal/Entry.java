@@ -1,14 +1,19 @@
 package dev.beamlab.code.journal;
 
 import dev.beamlab.code.Fingerprint;
+import dev.beamlab.code.Holders;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
 
 /** One run of one snippet. */
 public final class Entry {
@@ -36,7 +41,26 @@ public final class Entry {
   }
 
   /** A step that it applied, which may since have been replaced and collected. */
-  public record Applied(String name, boolean isWrite, WeakReference<AppliedStep> step) {}
+  public record Applied(
+      String name,
+      boolean isWrite,
+      Optional<String> destination,
+      WeakReference<AppliedStep> step,
+      WeakReference<Pipeline> pipeline) {
+    static Applied of(AppliedStep step) {
+      return new Applied(
+          step.name(),
+          step.isWrite(),
+          step.destination(),
+          new WeakReference<>(step),
+          new WeakReference<>(step.pipeline()));
+    }
+
+    /** The step, if it is still in its pipeline. */
+    public Optional<AppliedStep> current() {
+      return Optional.ofNullable(step.get()).filter(it -> !it.isReplaced());
+    }
+  }
 
   private final int number;
   private final String source;
@@ -46,6 +70,7 @@ public final class Entry {
   final List<Applied> steps = new ArrayList<>();
   final Map<String, List<String>> queries = new LinkedHashMap<>();
   boolean failed;
+  private boolean outOfOrder;
 
   /** A later snippet may be compiled into the same class. */
   final byte[] holder;
@@ -89,6 +114,25 @@ public final class Entry {
   /** The variables that each of its SQL queries read. */
   public Map<String, List<String>> queries() {
     return queries;
+  }
+
+  /** The class that it was compiled into. */
+  public String holderName() {
+    return new ClassReader(holder).getClassName().replace('/', '.');
+  }
+
+  /** Whether that class is still as it was compiled for it. */
+  public boolean isStillCompiled(Holders holders) {
+    return Arrays.equals(holder, holders.bytes(holderName()).orElse(null));
+  }
+
+  /** Whether it read a variable that held other than what the last entry to set it gave. */
+  public boolean isOutOfOrder() {
+    return outOfOrder;
+  }
+
+  public void outOfOrder(boolean was) {
+    outOfOrder = was;
   }
 
   public boolean failed() {

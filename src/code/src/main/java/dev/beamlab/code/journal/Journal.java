@@ -1,8 +1,8 @@
 package dev.beamlab.code.journal;
 
 import dev.beamlab.code.Holders;
+import dev.beamlab.code.RawObjects;
 import dev.beamlab.code.ReachableCode;
-import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -55,6 +55,8 @@ public final class Journal {
    */
   public synchronized Entry begin(
       String source, Class<?> holder, @Nullable String type, List<String> imports) {
+    // What the snippet around this one has done so far is its own.
+    running().ifPresent(outer -> observe(outer, null));
     Optional<Field> field = type == null ? Optional.empty() : Holders.variable(holder);
     Variable declared = type == null || field.isEmpty() ? null : declare(field.get(), type);
     List<String> before = entries.isEmpty() ? imports : entries.get(entries.size() - 1).imports();
@@ -72,16 +74,34 @@ public final class Journal {
 
   public synchronized void end(Entry entry, boolean failed) {
     running.remove(entry);
-    noteSteps(entry);
     entry.failed = failed;
+    observe(entry, failed ? null : entry.declared());
+  }
+
+  /**
+   * Gives a variable back the value that an entry gave it, which no snippet is to be blamed for.
+   */
+  public synchronized void restore(Field field, @Nullable Object value, Entry from) {
+    Variable variable = variable(field.getName(), Integer.MAX_VALUE).orElseThrow();
+    field.setAccessible(true);
+    RawObjects.set(field, null, value);
+    variable.holdIn(field);
+    variable.observe(false);
+    variable.displaced =
+        entries.stream().skip(from.number() + 1L).anyMatch(it -> it.writes.containsKey(variable));
+  }
+
+  private void observe(Entry entry, @Nullable Variable declared) {
+    noteSteps(entry);
     for (List<Variable> versions : variables.values()) {
       Variable variable = versions.get(versions.size() - 1);
       if (entry.source().contains(variable.name())) {
         follow(variable);
       }
-      Entry.Write write = variable.observe(variable == entry.declared() && !failed);
+      Entry.Write write = variable.observe(variable.equals(declared));
       if (write != null) {
         entry.writes.put(variable, write);
+        variable.displaced = false;
       }
     }
   }
@@ -153,16 +173,14 @@ public final class Journal {
   private void follow(Variable variable) {
     Field field = variable.field();
     if (field != null && holders.isSuperseded(field.getDeclaringClass().getName())) {
-      holders.variables().stream()
-          .filter(moved -> moved.getName().equals(variable.name()))
-          .forEach(variable::holdIn);
+      holders.variable(variable.name()).ifPresent(variable::holdIn);
     }
   }
 
   private void noteSteps(Entry entry) {
     for (AppliedStep step : steps.get()) {
       if (appliers.putIfAbsent(step, entry) == null) {
-        entry.steps.add(new Entry.Applied(step.name(), step.isWrite(), new WeakReference<>(step)));
+        entry.steps.add(Entry.Applied.of(step));
       }
     }
   }

@@ -12,6 +12,7 @@ public final class Variable {
   private final int since;
   private @Nullable Field field;
   private @Nullable Object seen;
+  boolean displaced;
   private Fingerprint state = Fingerprint.quick(null);
 
   /**
@@ -43,6 +44,15 @@ public final class Variable {
 
   public @Nullable Object value() {
     return seen;
+  }
+
+  public Fingerprint state() {
+    return state;
+  }
+
+  /** Whether it has been given back an earlier value than the last entry that set it gave. */
+  public boolean isDisplaced() {
+    return displaced;
   }
 
   void holdIn(@Nullable Field holder) {

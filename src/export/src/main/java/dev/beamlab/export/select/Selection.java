@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Asks the graph what some outputs need, and refuses what a job could not do again. */
 public final class Selection {
@@ -74,6 +75,7 @@ public final class Selection {
     }
 
     statements.forEach(this::requireRepeatable);
+    requireOneOrder(needs);
     needs.definitions().forEach(each -> verbs.requirePlain(each.code(), each));
     statements.forEach(this::refuseOtherWrites);
     return needs;
@@ -114,6 +116,23 @@ public final class Selection {
       }
     }
     return needs;
+  }
+
+  /** A job runs its statements in the order that they last ran, which must be the notebook's. */
+  private void requireOneOrder(Dependencies needs) {
+    String advice = "Run the cells again from the top, or give each variable a name of its own.";
+    for (Statement statement : needs.statements()) {
+      if (statement.entry().isOutOfOrder()) {
+        throw Refusal.at(
+            statement, "this uses a variable that another cell has set since:", advice);
+      }
+    }
+    Stream.concat(needs.onWorkers().stream(), call.results().values().stream())
+        .filter(Variable::isDisplaced)
+        .forEach(
+            variable -> {
+              throw Refusal.of("another cell has set " + variable + " since.", advice);
+            });
   }
 
   private void requireRepeatable(Statement statement) {

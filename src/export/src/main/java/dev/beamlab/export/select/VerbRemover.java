@@ -56,6 +56,8 @@ public final class VerbRemover implements SessionSource.Rewriter {
           "timeline",
           "savePicture",
           "uncache",
+          "refresh",
+          "autoRefresh",
           "cache",
           "run",
           "submit",

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +55,29 @@ public record KernelSpec(Path home, Extras extras) {
     new ObjectMapper()
         .writerWithDefaultPrettyPrinter()
         .writeValue(directory.resolve("kernel.json").toFile(), new TreeMap<>(spec));
+    writeExtension(data.resolve("labextensions").resolve(NAME));
     return directory;
+  }
+
+  /** Through it JupyterLab tells the kernel of cells that are emptied, split, merged or moved. */
+  private static void writeExtension(Path directory) throws IOException {
+    byte[] script =
+        IOUtils.toByteArray(Objects.requireNonNull(KernelSpec.class.getResource("extension.js")));
+    // Browsers keep an extension's files for good.
+    String file = "static/remoteEntry." + DigestUtils.sha256Hex(script).substring(0, 20) + ".js";
+    Files.createDirectories(directory.resolve("static"));
+    Files.write(directory.resolve(file), script);
+    Object build = Map.of("load", file, "extension", "./extension");
+    new ObjectMapper()
+        .writeValue(
+            directory.resolve("package.json").toFile(),
+            Map.of(
+                "name",
+                NAME,
+                "version",
+                "1.0.0",
+                "jupyterlab",
+                Map.of("extension", true, "_build", build)));
   }
 
   /**

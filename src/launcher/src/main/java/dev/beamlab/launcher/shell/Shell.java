@@ -3,18 +3,23 @@ package dev.beamlab.launcher.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beamlab.code.Workspace;
+import dev.beamlab.code.program.Typed;
 import dev.beamlab.evaluator.CompletionIndex;
+import dev.beamlab.evaluator.EvalHook;
 import dev.beamlab.evaluator.Evaluator;
 import dev.beamlab.evaluator.FailureText;
 import dev.beamlab.evaluator.FewerPasses;
 import dev.beamlab.evaluator.JShellParts;
+import dev.beamlab.evaluator.Parameters;
 import dev.beamlab.evaluator.QuickStart;
 import dev.beamlab.evaluator.ResolverLoader;
 import dev.beamlab.session.Kit;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.TerminalScreen;
+import dev.beamlab.session.rebuild.SourceRebuilder;
 import dev.beamlab.views.text.Text;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +30,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.prefs.Preferences;
 import jdk.jshell.EvalException;
 import jdk.jshell.ExpressionSnippet;
@@ -37,6 +44,7 @@ import jdk.jshell.spi.ExecutionControl;
 import jdk.jshell.spi.ExecutionEnv;
 import jdk.jshell.tool.JavaShellToolBuilder;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Runs jshell's tool, with its commands, editing and completion, on our evaluator. */
@@ -67,7 +75,7 @@ public final class Shell {
   private @Nullable Integer failure;
 
   public Shell(Path kit) throws IOException {
-    if (!JShellParts.canAdopt()) {
+    if (!JShellParts.canAdopt() || !EvalHook.isPossible()) {
       throw new SessionError(
           "The shell cannot reach into this JDK's jshell, so use jshell --startup startup.jsh.",
           "");
@@ -94,11 +102,11 @@ public final class Shell {
   }
 
   /** Runs a script up to its first error, and returns the exit status. */
-  public int run(Path script) throws Exception {
+  public int run(Path script, Map<String, String> values) throws Exception {
     mode = Mode.SCRIPT;
-    try (InputStream in = Files.newInputStream(script)) {
-      return read(in, script.toString());
-    }
+    String text = StringUtils.removeStart(new String(Files.readAllBytes(script), UTF_8), '\uFEFF');
+    byte[] edited = Parameters.set(List.of(text), values).get(0).getBytes(UTF_8);
+    return read(new ByteArrayInputStream(edited), script.toString());
   }
 
   private int read(InputStream in, String name) throws Exception {
@@ -153,6 +161,9 @@ public final class Shell {
         new Evaluator(() -> shell, workspace, new TerminalScreen(), userInput(env));
     evaluator.addArtifactsWith(ResolverLoader.adder(kit, shell, evaluator));
     importing = true;
+    if (mode == Mode.SCRIPT) {
+      evaluator.rebuilder().asScript();
+    }
     shell.onSnippetEvent(event -> heard(event, shell, evaluator));
     JShellParts.forgetDeadClasses(shell);
     List<String> options = env.extraRemoteVMOptions();
@@ -191,8 +202,14 @@ public final class Shell {
 
   /** Hears of each snippet just before the tool reports on it. */
   private void heard(SnippetEvent event, JShell shell, Evaluator evaluator) {
+    if (evaluator.rebuilder().isRebuilding()) {
+      return;
+    } else if (event.status() == Snippet.Status.DROPPED) {
+      evaluator.heard(List.of(event));
+    }
     if (importing) {
       importing = false;
+      EvalHook.install(shell, (source, eval) -> enter(source, eval, evaluator));
       FewerPasses.enterImports(shell, Kit.imports().substring(TOOLS_IMPORTS.length()).strip());
       if (mode != Mode.TERMINAL) {
         // Nothing is completed here.
@@ -225,7 +242,7 @@ public final class Shell {
       thrown.setStackTrace(new StackTraceElement[0]);
     }
     if (event.exception() != null || event.status() == Snippet.Status.REJECTED) {
-      if (mode == Mode.SCRIPT && failure == null) {
+      if (mode == Mode.SCRIPT && failure == null && !evaluator.rebuilder().isRepeating()) {
         failure = status;
         evaluator.refuseSnippets();
       }
@@ -236,6 +253,36 @@ public final class Shell {
               : ((ExpressionSnippet) event.snippet()).name();
       System.out.println(name + " ==> " + Text.cut(event.value(), LONGEST_VALUE));
     }
+  }
+
+  /** Stands around the tool's evaluation of each snippet. */
+  private static List<SnippetEvent> enter(
+      String source, Function<String, List<SnippetEvent>> eval, Evaluator evaluator) {
+    SourceRebuilder rebuilder = evaluator.rebuilder();
+    // The tool gives no other sign that /env or /reload is replaying its history.
+    rebuilder.replaying(
+        StackWalker.getInstance()
+            .walk(frames -> frames.anyMatch(it -> it.getMethodName().equals("doReload"))));
+    List<SnippetEvent> events =
+        evaluator.enter(
+            source,
+            new Typed.Place("", source),
+            () -> {
+              List<SnippetEvent> all = eval.apply(source);
+              if (all.stream().anyMatch(event -> event.status() == Snippet.Status.REJECTED)) {
+                rebuilder.refusal().ifPresent(System.out::println);
+              }
+              return all;
+            });
+    // The tool would say that these are reset or broken, which no one will find them to be.
+    return events.stream()
+        .filter(
+            event ->
+                !(event.causeSnippet() != null
+                    && event.status().isActive()
+                    && event.snippet() instanceof VarSnippet variable
+                    && evaluator.program().isRebuiltOnDemand(variable.name())))
+        .toList();
   }
 
   private static boolean isReset(SnippetEvent event) {

@@ -17,6 +17,15 @@ public abstract class RichScreen implements Screen {
 
     private static final int TEXT_WIDTH = 100;
 
+    /** The same, under a note that says why it is no longer right. */
+    public Drawing outdated(String note) {
+      return new Drawing(HtmlViews.outdated(html, note), note + "\n" + text);
+    }
+
+    public Drawing above(Drawing other) {
+      return new Drawing(html + other.html, text + "\n" + other.text);
+    }
+
     public static Drawing of(View view) {
       return new Drawing(HtmlViews.render(view), TextViews.render(view, TEXT_WIDTH));
     }

@@ -55,6 +55,14 @@ public interface Screen {
     return false;
   }
 
+  /** Draws again the outputs that an edit has outdated, if this screen keeps any. */
+  default void refresh() {}
+
+  /** Whether to do that after each cell. */
+  default void refreshAlways(boolean always) {
+    notice("Old outputs are not drawn again here. Each new look is up to date.");
+  }
+
   /** Says something as the session ends, when its usual output may be gone. */
   default void farewell(String text) {
     new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8)

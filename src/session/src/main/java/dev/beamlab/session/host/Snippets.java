@@ -1,15 +1,21 @@
 package dev.beamlab.session.host;
 
-import dev.beamlab.code.Origin;
 import dev.beamlab.code.journal.Transcript;
+import dev.beamlab.code.program.Program;
+import dev.beamlab.code.program.SnippetRunner;
 import dev.beamlab.session.errors.SessionError;
 import java.util.List;
 import java.util.Optional;
 
 /** What a host knows of the code that was typed into it. */
 public interface Snippets {
-  /** The snippet or cell that is running. */
-  Origin origin();
+  /** A host that has the source of each snippet, and can run it again. */
+  interface WithSource extends Snippets, SnippetRunner {
+    Program program();
+
+    /** The running snippet is applying a step, which must keep the lambdas that it is given. */
+    void applying();
+  }
 
   /** The static type of an expression, without running it; empty if the host cannot tell. */
   Optional<String> typeOf(String expression);

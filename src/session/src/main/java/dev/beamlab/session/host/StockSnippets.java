@@ -1,13 +1,19 @@
 package dev.beamlab.session.host;
 
+import dev.beamlab.code.DeclaredValue;
+import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
+import dev.beamlab.code.ReachableCode;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.values.POutput;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -21,11 +27,14 @@ public final class StockSnippets implements Snippets {
   /** For each holder of a variable, its code when it last applied a step. */
   private final Map<String, String> declared = new HashMap<>();
 
+  private @Nullable Object lastRun;
+  private @Nullable String earlierCode;
+
   public StockSnippets(Holders holders) {
     this.holders = holders;
   }
 
-  @Override
+  /** The snippet that is running. */
   public Origin origin() {
     Class<?> holder = Holders.running().orElse(null);
     ClassNode type = holder == null ? null : holders.code(holder.getName()).orElse(null);
@@ -36,17 +45,55 @@ public final class StockSnippets implements Snippets {
     Field variable =
         Holders.variable(holder).filter(field -> !field.getName().startsWith("$")).orElse(null);
     if (variable == null) {
-      return new Origin(code, holder.getName(), false);
+      return new Origin(code, holder.getName(), Origin.Replaces.RETYPED);
     }
     // A declaration runs again in the same class. Its variable is set as each run ends, which
     // tells one run from the next.
     Object run =
         List.of(holder.getName(), code, System.identityHashCode(Holders.valueOf(variable)));
-    String before = declared.put(holder.getName(), code);
+    String before = run.equals(lastRun) ? earlierCode : declared.put(holder.getName(), code);
+    lastRun = run;
+    earlierCode = before;
     boolean holdsCode =
         type.nestMembers != null || type.methods.stream().anyMatch(m -> isLambda(m.name));
+    boolean overwrote = holdsCode && before != null && !before.equals(code);
     return new Origin(
-        "var " + variable.getName(), run, holdsCode && before != null && !before.equals(code));
+        Origin.keyOfVariable(variable.getName()),
+        run,
+        overwrote ? Origin.Replaces.OVERWRITTEN : Origin.Replaces.RETYPED);
+  }
+
+  /** The variables that the running snippet reads as it builds its steps, but for pipelines. */
+  public List<DeclaredValue> reads() {
+    return Holders.running().flatMap(holder -> holders.bytes(holder.getName())).stream()
+        .flatMap(bytes -> ReachableCode.ofSnippet(holders, bytes).variables().stream())
+        .filter(field -> Holders.isVariable(field) && !(Holders.valueOf(field) instanceof Pipeline))
+        .map(field -> read(field, Holders.valueOf(field)))
+        .toList();
+  }
+
+  /** A variable as it is declared now, had it this value. */
+  public DeclaredValue read(String name, @Nullable Object value) {
+    return read(holders.variable(name).orElseThrow(), value);
+  }
+
+  public @Nullable Object valueOf(String name) {
+    return holders.variable(name).map(Holders::valueOf).orElse(null);
+  }
+
+  /** Whether a variable has been declared again since, with another value. */
+  public boolean isDeclaredAgain(DeclaredValue before) {
+    DeclaredValue now =
+        holders.variable(before.name()).map(it -> read(it, Holders.valueOf(it))).orElse(before);
+    return !now.declaration().equals(before.declaration()) && !now.state().equals(before.state());
+  }
+
+  private DeclaredValue read(Field variable, @Nullable Object value) {
+    return new DeclaredValue(
+        variable.getName(),
+        holders.code(variable.getDeclaringClass().getName()).map(this::digest).orElse(""),
+        Fingerprint.quick(value),
+        value instanceof POutput part ? part : null);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.Explanation;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.rebuild.Rebuilder;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
@@ -14,6 +15,7 @@ import java.io.NotSerializableException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +35,7 @@ public final class PipelineRuns {
   private final Screen screen;
   private final Explainer explainer;
   private final WrittenFiles written;
+  private final Rebuilder rebuilder;
   private @Nullable RemoteRunners remote;
 
   /** DirectRunner's exceptions do not say where they came from, so that is kept by root cause. */
@@ -43,7 +46,9 @@ public final class PipelineRuns {
   private final Map<PipelineResult, List<Step>> running =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  public PipelineRuns(Screen screen, Explainer explainer, WrittenFiles written) {
+  public PipelineRuns(
+      Screen screen, Explainer explainer, WrittenFiles written, Rebuilder rebuilder) {
+    this.rebuilder = rebuilder;
     this.screen = screen;
     this.explainer = explainer;
     this.written = written;
@@ -72,6 +77,8 @@ public final class PipelineRuns {
     if (!history.isBetweenSteps()) {
       return beam.get();
     }
+    rebuilder.refuseToRepeat("A run");
+    rebuilder.update(pipeline);
     Slice slice = Slice.of(history, runnable(history), Slice.Shortcuts.NONE);
     if (RemoteRunners.isRemote(options)) {
       return remote().run(slice, options);
@@ -145,31 +152,28 @@ public final class PipelineRuns {
     }
   }
 
-  /** Refuses if a write cannot run; says which other steps are left out, and why. */
+  /** Refuses unless all is up to date. Only a step that has no coder and no effect is left out. */
   private List<Step> runnable(History history) {
+    rebuilder.require(history.steps());
     List<Step> steps = history.steps();
     Readiness readiness = new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), explainer);
+    readiness.requireCurrent();
     List<Step> runnable = new ArrayList<>();
-    List<Step> outOfDate = new ArrayList<>();
     List<String> notices = new ArrayList<>();
+    Map<String, Step> places = new HashMap<>();
     for (Step step : steps) {
       Optional<Explanation> noCoder = readiness.missingCoder(step);
-      if (step.isWrite()) {
-        readiness.requireCurrent(step);
-      }
-      if (readiness.isOutOfDate(step)) {
-        outOfDate.add(step);
-      } else if (noCoder.isEmpty()) {
+      if (noCoder.isEmpty()) {
         runnable.add(step);
       } else if (step.isWrite()) {
         throw new SessionError(noCoder.get());
       } else {
         notices.add("Left out step " + step + ". " + noCoder.get().render(List.of()));
       }
-    }
-    if (!outOfDate.isEmpty()) {
-      String why = readiness.builtOn(outOfDate) + ". " + readiness.remedy(outOfDate);
-      notices.add("Left out " + Step.names(outOfDate) + ", " + why);
+      step.destination()
+          .filter(place -> !step.writesByWindow())
+          .map(place -> places.put(place, step))
+          .ifPresent(other -> notices.add(other + " and " + step + " write to the same files."));
     }
     notices.forEach(screen::notice);
     return runnable;

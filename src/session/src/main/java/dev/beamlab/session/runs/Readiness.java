@@ -7,28 +7,22 @@ import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
 import dev.beamlab.views.Types;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.beam.sdk.values.PCollection;
 
 /**
  * What stands between a slice and today's answer: missing coders, and steps that are out of date.
  */
-public final class Readiness {
+final class Readiness {
   private final Slice slice;
   private final Explainer explainer;
 
-  /** Why each step is out of date, counting what it is built on; empty if it is not. */
-  private final Map<Step, Set<String>> reasons = new HashMap<>();
-
   private final Map<Step, PCollection<?>> uncoded = new HashMap<>();
 
-  public Readiness(Slice slice, Explainer explainer) {
+  Readiness(Slice slice, Explainer explainer) {
     this.slice = slice;
     this.explainer = explainer;
     Hierarchy hierarchy = new Hierarchy(slice.pipeline());
@@ -46,17 +40,11 @@ public final class Readiness {
       }
     }
     for (Step step : slice.steps()) {
-      Set<String> why = new LinkedHashSet<>();
+
       for (Step parent : step.parents()) {
-        why.addAll(reasons.getOrDefault(parent, Set.of()));
+
         Optional.ofNullable(uncoded.get(parent)).ifPresent(none -> uncoded.putIfAbsent(step, none));
       }
-      if (step.isReplaced()) {
-        why.add("the replaced step " + step);
-      } else {
-        step.oldDefinitions().forEach(name -> why.add("an old definition of " + name));
-      }
-      reasons.put(step, why);
     }
   }
 
@@ -65,7 +53,7 @@ public final class Readiness {
   }
 
   /** Throws if any collection in the slice has no coder. */
-  public void requireCoders() {
+  void requireCoders() {
     Optional<Explanation> missing =
         slice.steps().stream().flatMap(step -> missingCoder(step).stream()).findFirst();
     if (missing.isPresent()) {
@@ -73,45 +61,29 @@ public final class Readiness {
     }
   }
 
-  boolean isOutOfDate(Step step) {
-    return !reasons.getOrDefault(step, Set.of()).isEmpty();
-  }
-
-  /** "built on the replaced step "Up"", for these steps together. */
-  String builtOn(List<Step> steps) {
-    List<String> all =
-        steps.stream()
-            .flatMap(step -> reasons.getOrDefault(step, Set.of()).stream())
-            .distinct()
-            .toList();
-    return "built on "
-        + String.join(" and ", all.subList(0, Math.min(3, all.size())))
-        + (all.size() > 3 ? ", among others" : "");
-  }
-
-  /** What to type again to bring these steps up to date. */
-  String remedy(List<Step> steps) {
-    Set<Step> needed = new LinkedHashSet<>(steps);
-    List<Step> order = new ArrayList<>();
-    List<Step> all = slice.steps();
-    for (int i = all.size() - 1; i >= 0; i--) {
-      Step step = all.get(i);
-      if (needed.contains(step) && isOutOfDate(step) && !step.isReplaced()) {
-        needed.addAll(step.parents());
-        order.add(0, step);
+  /** Throws if any step is one that could not be brought up to date. */
+  void requireCurrent() {
+    for (Step step : slice.steps()) {
+      if (step.isReplaced()) {
+        List<Step> above =
+            slice.steps().stream()
+                .filter(it -> !it.isReplaced() && it.ancestors().contains(step))
+                .toList();
+        throw new SessionError(
+            "Nothing was run: step " + step + " has been replaced or dropped.",
+            above.isEmpty()
+                ? "Use what the latest apply returned. graph(p) lists the steps."
+                : "Re-run what was built on it, "
+                    + Step.names(above)
+                    + ", or drop("
+                    + above.get(0)
+                    + ").");
       }
-    }
-    return order.isEmpty()
-        ? "Use the collection that its replacement gave."
-        : "Re-run " + Step.names(order) + (order.size() > 1 ? ", in that order." : ".");
-  }
-
-  /** Throws if this write would run old logic. */
-  public void requireCurrent(Step write) {
-    if (isOutOfDate(write)) {
-      throw new SessionError(
-          "Nothing was run: step " + write + " is " + builtOn(List.of(write)) + ".",
-          remedy(List.of(write)) + " Or leave it out with drop(" + write + ").");
+      for (String name : step.oldDefinitions()) {
+        throw new SessionError(
+            "Nothing was run: step " + step + " is built on an old definition of " + name + ".",
+            "Re-run it, or leave it out with drop(" + step + ").");
+      }
     }
   }
 }

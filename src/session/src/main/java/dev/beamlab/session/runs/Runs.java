@@ -11,6 +11,7 @@ import dev.beamlab.session.cache.Caches;
 import dev.beamlab.session.errors.Explainer;
 import dev.beamlab.session.errors.SessionError;
 import dev.beamlab.session.host.Screen;
+import dev.beamlab.session.rebuild.Rebuilder;
 import dev.beamlab.session.steps.History;
 import dev.beamlab.session.steps.Slice;
 import dev.beamlab.session.steps.Step;
@@ -49,10 +50,17 @@ public final class Runs {
   private final Explainer explainer;
   private final Caches caches;
   private final WrittenFiles written;
+  private final Rebuilder rebuilder;
   private final List<Consumer<List<String>>> readers = new CopyOnWriteArrayList<>();
 
   public Runs(
-      Holders holders, Screen screen, Explainer explainer, Caches caches, WrittenFiles written) {
+      Holders holders,
+      Screen screen,
+      Explainer explainer,
+      Caches caches,
+      WrittenFiles written,
+      Rebuilder rebuilder) {
+    this.rebuilder = rebuilder;
     this.holders = holders;
     this.screen = screen;
     this.explainer = explainer;
@@ -66,12 +74,15 @@ public final class Runs {
   }
 
   /** Runs these steps whole, with what they need, unless any is out of date. */
-  public void write(History history, List<Step> steps) {
-    Slice whole = Slice.of(history, steps, Slice.Shortcuts.NONE);
-    Readiness readiness = new Readiness(whole, explainer);
-    steps.forEach(readiness::requireCurrent);
-    readiness.requireCoders();
-    Slice slice = Slice.of(history, steps, this::keptForSure);
+  public void write(List<Step> steps) {
+    if (rebuilder.isRepeating()) {
+      if (!rebuilder.isRebuilding()) {
+        screen.notice("Not run again: " + Step.names(steps) + ".");
+      }
+      return;
+    }
+    Slice whole = check(steps);
+    Slice slice = Slice.of(History.of(steps.get(0).pipeline()), steps, this::keptForSure);
     if (!slice.replayed().isEmpty()) {
       validate(whole);
     }
@@ -83,15 +94,16 @@ public final class Runs {
   }
 
   /** Throws unless these steps, and all that they need, are as their source would make them now. */
-  public void requireExportable(History history, List<Step> steps) {
-    Readiness readiness = new Readiness(Slice.of(history, steps, Slice.Shortcuts.NONE), explainer);
+  public Slice check(List<Step> steps) {
+    return check(Slice.of(History.of(steps.get(0).pipeline()), steps, Slice.Shortcuts.NONE));
+  }
+
+  private Slice check(Slice slice) {
+    rebuilder.require(slice.steps());
+    Readiness readiness = new Readiness(slice, explainer);
+    readiness.requireCurrent();
     readiness.requireCoders();
-    List<Step> stale = steps.stream().filter(readiness::isOutOfDate).toList();
-    if (!stale.isEmpty()) {
-      throw new SessionError(
-          "Nothing was exported: step " + stale.get(0) + " is " + readiness.builtOn(stale) + ".",
-          readiness.remedy(stale));
-    }
+    return slice;
   }
 
   /** Passes on that file patterns are being read. */
@@ -109,16 +121,9 @@ public final class Runs {
     }
   }
 
-  /** Throws if a collection cannot be computed, and says so if its answer is not today's. */
+  /** Throws if a collection cannot be computed, or if its answer would not be today's. */
   public void check(PCollection<?> collection) {
-    Slice slice = Slice.of(collection, Slice.Shortcuts.NONE);
-    Readiness readiness = new Readiness(slice, explainer);
-    readiness.requireCoders();
-    List<Step> last = List.of(stepOf(collection));
-    if (readiness.isOutOfDate(last.get(0))) {
-      screen.notice(
-          "Out of date: this is " + readiness.builtOn(last) + ". " + readiness.remedy(last));
-    }
+    check(Slice.of(collection, Slice.Shortcuts.NONE));
   }
 
   /** Feeds a checked collection to a tap, for at most {@code limit}. */

@@ -3,13 +3,16 @@ package dev.beamlab.session.sql;
 import dev.beamlab.code.Holders;
 import dev.beamlab.library.sql.QueryText;
 import dev.beamlab.session.errors.SessionError;
+import dev.beamlab.session.rebuild.Rebuilder;
 import dev.beamlab.session.steps.History;
 import java.lang.reflect.Field;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
@@ -19,14 +22,16 @@ public final class Catalog {
   private final Map<String, Field> variables = new LinkedHashMap<>();
   private final Map<String, PCollection<?>> collections = new LinkedHashMap<>();
 
-  /**
-   * @param declared says whether a variable is still there, since a dropped one keeps its value
-   */
-  public Catalog(Holders holders, Predicate<String> declared) {
+  private final Holders holders;
+  private final Rebuilder rebuilder;
+
+  public Catalog(Holders holders, Rebuilder rebuilder) {
+    this.holders = holders;
+    this.rebuilder = rebuilder;
+  }
+
+  private void readVariables() {
     for (Field variable : holders.variables()) {
-      if (!declared.test(variable.getName())) {
-        continue;
-      }
       variables.put(variable.getName(), variable);
       if (Holders.valueOf(variable) instanceof PCollection<?> collection) {
         collections.put(variable.getName(), collection);
@@ -36,13 +41,19 @@ public final class Catalog {
 
   /** Those that a query reads. They are in order of name, so that an edit has the same input. */
   public PCollectionTuple tablesOf(QueryText query) {
+    Collection<String> named = TableNames.of(query);
+    rebuilder.updateTables(
+        name ->
+            named.stream().anyMatch(typed -> !QueryText.meanings(typed, Set.of(name)).isEmpty()));
+    readVariables();
     Map<String, PCollection<?>> tables = new TreeMap<>();
-    for (String typed : TableNames.of(query)) {
+    for (String typed : named) {
       List<String> meant = QueryText.meanings(typed, collections.keySet());
       if (meant.size() != 1) {
         throw unknown(typed);
       }
-      tables.put(meant.get(0), collections.get(meant.get(0)));
+      tables.put(
+          meant.get(0), rebuilder.current(Objects.requireNonNull(collections.get(meant.get(0)))));
     }
     Pipeline pipeline =
         tables.values().stream()

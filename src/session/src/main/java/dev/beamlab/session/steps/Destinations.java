@@ -33,6 +33,14 @@ public final class Destinations {
     return directory.isAccessible() ? Optional.of(directory.get().toString()) : Optional.empty();
   }
 
+  static boolean isWindowed(Node step) {
+    return writes(step).stream()
+        .anyMatch(
+            it ->
+                it.getTransform() instanceof WriteFiles<?, ?, ?> files
+                    && files.getWindowedWrites());
+  }
+
   static boolean writesFiles(Node step) {
     return !writes(step).isEmpty();
   }

@@ -3,15 +3,16 @@ package dev.beamlab.session.steps;
 import dev.beamlab.bridge.Hierarchy;
 import dev.beamlab.code.Holders;
 import dev.beamlab.code.Origin;
+import dev.beamlab.code.journal.AppliedStep;
 import dev.beamlab.library.records.RecordSchemaProvider;
 import dev.beamlab.session.steps.Step.Application;
 import dev.beamlab.session.steps.Step.Producer;
-import java.util.ArrayDeque;
+import dev.beamlab.views.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +32,18 @@ import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.PValues;
 import org.jspecify.annotations.Nullable;
 
-/** One pipeline's current steps. Decides which of them each new {@code apply} replaces. */
+/** One pipeline's current steps. {@link Replacement} says which of them a new one replaces. */
 public final class History {
-  /** What an {@code apply} gave, and the steps that it replaced. */
-  public record Applied(POutput output, List<Step> replaced) {}
+  /** The steps that a snippet replaced, and the lines that say so. */
+  public record Change(List<Step> replaced, List<String> notices) {}
+
+  /** What an {@code apply} gave, and what became of the earlier steps. */
+  public record Applied(POutput output, Step step, Change change) {}
 
   private static final Map<History, Long> ALL = Collections.synchronizedMap(new WeakHashMap<>());
   private static final AtomicLong CREATED = new AtomicLong();
+
+  private static final AtomicLong APPLIED = new AtomicLong();
 
   private final Pipeline pipeline;
   private final Hierarchy hierarchy;
@@ -49,8 +55,15 @@ public final class History {
   /** Replaced because their snippet is running again, and not yet matched with a new step. */
   private final List<Step> orphans = new ArrayList<>();
 
-  private Object orphansRun = Origin.NONE.run();
-  private long applied;
+  /** The writes of that snippet's last run, which stay if it now writes to another place. */
+  private final List<Step> spared = new ArrayList<>();
+
+  private Object lastRun = Origin.NONE.run();
+
+  /** The steps that have gone, by name, so that one that is rebuilt counts as the same input. */
+  private final Map<String, Object> lineages = new HashMap<>();
+
+  private @Nullable Step applyingAgain;
   private boolean lent;
 
   private History(Pipeline pipeline) {
@@ -97,7 +110,7 @@ public final class History {
     return List.copyOf(steps);
   }
 
-  /** The step whose {@code apply} returned this; empty for a sink that was replaced. */
+  /** The step whose {@code apply} returned this, which may since have been replaced. */
   public Optional<Step> stepOf(POutput output) {
     return output instanceof PCollection<?> collection
         ? Producer.of(collection).map(Producer::step)
@@ -118,44 +131,133 @@ public final class History {
       Holders holders,
       Supplier<POutput> beam) {
     Collection<PCollection<?>> inputs = PValues.expandInput(input).values();
+    Step again = applyingAgain;
     Application application =
-        new Application(name, inputs.stream().map(Step.Input::of).toList(), origin);
-    if (!orphansRun.equals(origin.run())) {
+        new Application(
+            name,
+            inputs.stream().map(Step.Input::of).toList(),
+            again == null ? origin : again.application().origin().replacingNothing(),
+            again == null ? Step.callers() : again.application().callers());
+    if (!lastRun.equals(origin.run())) {
       orphans.clear();
+      spared.clear();
     }
+    lastRun = origin.run();
     Set<PCollection<?>> read = new LinkedHashSet<>(inputs);
     read.addAll(PValues.fullyExpand(transform.getAdditionalInputs()).values());
-    Set<Step> ancestors = ancestors(read);
-    // Neither a step of this same run, as in a loop, nor one that the new step reads can go.
-    List<Step> earlier =
-        steps.stream()
-            .filter(step -> !step.application().origin().run().equals(origin.run()))
-            .filter(step -> !ancestors.contains(step))
+    Set<Step> ancestors =
+        Step.withAncestors(
+            read.stream().flatMap(it -> Producer.of(it).stream()).map(Producer::step).toList());
+    Replacement rule = new Replacement(this, application, ancestors, holders);
+    Set<Step> replaced = again == null ? rule.replaced : new LinkedHashSet<>(List.of(again));
+    List<Step> writes = Stream.concat(spared.stream(), rule.spared.stream()).distinct().toList();
+
+    // Only its expansion tells where it writes, and by then it has its name.
+    List<Step> alike =
+        writes.stream()
+            .filter(it -> transform.getClass().isInstance(it.node().getTransform()))
             .toList();
-    List<Step> rerun = rerun(earlier, application);
-    Step predecessor = predecessor(earlier, rerun, application, transform);
-    Set<Step> replaced = new LinkedHashSet<>(rerun);
-    if (predecessor != null && !predecessor.isReplaced()) {
-      replaced.add(predecessor);
-    }
-
-    POutput output = expand(beam, read, replaced);
-
-    List<Node> nodes = Hierarchy.parts(hierarchy.current());
-    Step step = new Step(nodes.get(nodes.size() - 1), applied++, application, predecessor, holders);
-    record(step, output);
-    for (Step other : earlier) {
-      if (step.destination().isPresent()
-          && step.destination().equals(other.destination())
-          && replaced.add(other)) {
-        hierarchy.releaseNames(other.node());
+    POutput output = expand(beam, read, replaced, alike);
+    Node node = lastNode();
+    Optional<String> destination = Destinations.of(node);
+    Step predecessor = again != null ? again : predecessor(replaced, application, transform);
+    for (Step other : Stream.concat(writes.stream(), steps.stream()).toList()) {
+      if (destination.isPresent()
+          && destination.equals(other.destination())
+          && (writes.contains(other) || rule.overwrites(other, node))) {
+        replaced.add(other);
+        predecessor = other;
       }
     }
-    replaced.forEach(this::retire);
-    orphans.addAll(rerun);
-    orphans.remove(predecessor);
-    orphansRun = origin.run();
-    return new Applied(output, List.copyOf(replaced));
+    Object lineage =
+        predecessor != null
+            ? predecessor.lineage()
+            : origin.replaces() == Origin.Replaces.NOTHING
+                ? lineages.get(node.getFullName())
+                : null;
+    Step step = new Step(node, APPLIED.incrementAndGet(), application, input, lineage, holders);
+    record(step, output);
+    Change change = settle(rule, replaced, pipeline);
+    spared.clear();
+    writes.stream().filter(write -> !write.isReplaced()).forEach(spared::add);
+    orphans.addAll(replaced);
+    if (predecessor != null) {
+      predecessor.succeededBy(step);
+      orphans.remove(predecessor);
+    }
+    return new Applied(output, step, change);
+  }
+
+  /** Applies a step's transform again, to this input, in that step's place. */
+  @SuppressWarnings("unchecked") // The input is of the kind that the transform was given before.
+  public Step applyAgain(Step old, PInput input) {
+    PTransform<PInput, POutput> transform =
+        (PTransform<PInput, POutput>) Objects.requireNonNull(old.node().getTransform());
+    applyingAgain = old;
+    try {
+      Pipeline.applyTransform(
+          Objects.requireNonNullElse(old.application().name(), transform.getName()),
+          input,
+          transform);
+    } finally {
+      applyingAgain = null;
+    }
+    Step made = steps.get(steps.size() - 1);
+    // The user may have set them.
+    for (int i = 0;
+        i < old.outputs().size() && old.outputs().size() == made.outputs().size();
+        i++) {
+      PCollection<Object> before = (PCollection<Object>) old.outputs().get(i);
+      PCollection<Object> now = (PCollection<Object>) made.outputs().get(i);
+      if (Types.hasCoder(before) && hierarchy.isOpen(now) && old.oldDefinitions().isEmpty()) {
+        now.setCoder(before.getCoder());
+      }
+    }
+    return made;
+  }
+
+  /**
+   * A snippet has ended. If it wrote no files, the writes that it spared go after all, and so do
+   * the steps of a variable that it declared again without applying any.
+   */
+  public static Change ended(Origin origin, Holders holders) {
+    List<Step> own = allSteps().stream().filter(step -> step.isOfRun(origin)).toList();
+    Application none = new Application(null, List.of(), origin, List.of());
+    Replacement rule = new Replacement(null, none, Step.withAncestors(own), holders);
+    rule.replaced.addAll(rule.spared);
+    all().stream()
+        .filter(history -> history.lastRun.equals(origin.run()))
+        .forEach(history -> rule.replaced.addAll(history.spared));
+    if (own.stream().anyMatch(step -> step.destination().isPresent())) {
+      rule.replaced.forEach(step -> step.loseKey(false));
+      rule.replaced.clear();
+    }
+    return settle(rule, rule.replaced, own.isEmpty() ? null : own.get(0).pipeline());
+  }
+
+  /** "Replaced step "Up"." */
+  public static String sayReplaced(List<? extends AppliedStep> steps) {
+    return "Replaced step"
+        + (steps.size() > 1 ? "s " : " ")
+        + Step.quoted(steps.stream().map(AppliedStep::name).toList())
+        + ".";
+  }
+
+  /** Those of a pipeline that has been given up for {@code here} go without a word. */
+  private static Change settle(Replacement rule, Set<Step> replaced, @Nullable Pipeline here) {
+    rule.held.forEach(step -> step.loseKey(false));
+    rule.outliving.forEach(step -> step.loseKey(true));
+    List<Step> gone = replaced.stream().filter(step -> !step.isReplaced()).toList();
+    gone.forEach(Step::retire);
+    List<Step> named =
+        gone.stream().filter(it -> here == null || it.pipeline().equals(here)).toList();
+    List<String> notices = new ArrayList<>();
+    if (!named.isEmpty()) {
+      notices.add(sayReplaced(named));
+    } else if (!rule.outliving.isEmpty()) {
+      notices.add("Kept " + Step.names(rule.outliving) + ", which a write is built on.");
+    }
+    return new Change(gone, notices);
   }
 
   /** Takes a step out for good, with every step built on it, and returns them all. */
@@ -167,19 +269,9 @@ public final class History {
       }
     }
     dropped.removeIf(Step::isReplaced);
-    for (Step gone : dropped) {
-      hierarchy.releaseNames(gone.node());
-      retire(gone);
-    }
+    dropped.forEach(this::remove);
+    dropped.forEach(gone -> lineages.remove(gone.name()));
     return List.copyOf(dropped);
-  }
-
-  /** Drops the writes of earlier runs of a cell that has now run without applying anything. */
-  public List<Step> dropWritesBefore(Origin now) {
-    return steps().stream()
-        .filter(step -> step.application().origin().key().equals(now.key()) && step.isWrite())
-        .flatMap(step -> drop(step).stream())
-        .toList();
   }
 
   /** While a runner has a stand-in for the graph, what it applies is not the user's. */
@@ -189,21 +281,45 @@ public final class History {
     return () -> lent = before;
   }
 
-  private POutput expand(Supplier<POutput> beam, Set<PCollection<?>> read, Set<Step> replaced) {
+  /**
+   * Expands it with the names of the steps that it replaces, and of those writes that it may. If it
+   * writes elsewhere after all, it is expanded again without theirs.
+   */
+  private POutput expand(
+      Supplier<POutput> beam, Set<PCollection<?>> read, Set<Step> replaced, List<Step> writes) {
     List<Node> nodes = Hierarchy.parts(hierarchy.current());
     int before = nodes.size();
     List<Hierarchy.Undo> undos = new ArrayList<>(List.of(hierarchy.keepOpen(read)));
-    replaced.forEach(step -> undos.add(hierarchy.releaseNames(step.node())));
+    Stream.concat(replaced.stream(), writes.stream())
+        .filter(steps::contains)
+        .forEach(step -> undos.add(hierarchy.releaseNames(step.node())));
+    boolean kept = false;
     try {
-      return beam.get();
-    } catch (RuntimeException | Error e) {
-      if (nodes.size() > before) {
-        hierarchy.releaseNames(nodes.get(before));
-        hierarchy.remove(nodes.get(before));
+      POutput output = beam.get();
+      Node made = lastNode();
+      kept =
+          writes.stream()
+              .filter(write -> steps.contains(write) && write.name().equals(made.getFullName()))
+              .allMatch(write -> write.destination().equals(Destinations.of(made)));
+      if (kept) {
+        writes.stream().filter(steps::contains).forEach(it -> hierarchy.takeNames(it.node()));
+        return output;
       }
-      undos.forEach(Hierarchy.Undo::close);
-      throw e;
+    } finally {
+      if (!kept) {
+        if (nodes.size() > before) {
+          hierarchy.releaseNames(nodes.get(before));
+          hierarchy.remove(nodes.get(before));
+        }
+        undos.forEach(Hierarchy.Undo::close);
+      }
     }
+    return expand(beam, read, replaced, List.of());
+  }
+
+  private Node lastNode() {
+    List<Node> nodes = Hierarchy.parts(hierarchy.current());
+    return nodes.get(nodes.size() - 1);
   }
 
   private void record(Step step, POutput output) {
@@ -215,67 +331,35 @@ public final class History {
       }
     }
     steps.add(step);
+    step.returned(output);
     // A step holds its collections, so as weak keys they would never be collected.
     if (!(output instanceof PCollection)) {
       sinks.put(output, step);
     }
   }
 
-  private void retire(Step step) {
-    step.markReplaced();
-    steps.remove(step);
-    sinks.values().remove(step);
-    hierarchy.remove(step.node());
-  }
-
-  /**
-   * The steps of the last run of this snippet, if this is a run of it again. A variable that is
-   * declared again over another input is only a name used twice.
-   */
-  private static List<Step> rerun(List<Step> earlier, Application now) {
-    List<Step> sameKey =
-        earlier.stream()
-            .filter(step -> step.application().origin().key().equals(now.origin().key()))
-            .toList();
-    if (now.origin().supersedes()) {
-      return sameKey;
+  void remove(Step step) {
+    if (steps.remove(step)) {
+      step.markReplaced();
+      hierarchy.releaseNames(step.node());
+      hierarchy.remove(step.node());
+      lineages.put(step.name(), step.lineage());
+      // Its successor may have been given its names already.
+      steps.stream()
+          .filter(other -> other.name().equals(step.name()))
+          .forEach(other -> hierarchy.takeNames(other.node()));
     }
-    Optional<Object> lastRun =
-        sameKey.stream()
-            .filter(step -> step.application().inputs().equals(now.inputs()))
-            .map(step -> step.application().origin().run())
-            .reduce((older, newer) -> newer);
-    return sameKey.stream()
-        .filter(step -> lastRun.equals(Optional.of(step.application().origin().run())))
-        .toList();
   }
 
   /** The old step that the new one stands for, so that steps on either have the same input. */
   private @Nullable Step predecessor(
-      List<Step> earlier, List<Step> rerun, Application now, PTransform<?, ?> transform) {
+      Set<Step> replaced, Application now, PTransform<?, ?> transform) {
     Comparator<Step> unlike =
         Comparator.comparing((Step step) -> !Objects.equals(step.application().name(), now.name()))
             .thenComparing(step -> !transform.getClass().isInstance(step.node().getTransform()));
-    Stream<Step> sameName =
-        earlier.stream()
-            .filter(step -> now.name() != null && now.name().equals(step.application().name()));
-    return Stream.of(orphans.stream(), rerun.stream(), sameName)
-        .flatMap(candidates -> candidates)
+    return Stream.concat(orphans.stream(), replaced.stream())
         .filter(step -> step.application().inputs().equals(now.inputs()))
         .min(unlike)
         .orElse(null);
-  }
-
-  private static Set<Step> ancestors(Collection<PCollection<?>> inputs) {
-    Set<Step> found = new LinkedHashSet<>();
-    Deque<Step> pending = new ArrayDeque<>();
-    inputs.forEach(input -> Producer.of(input).ifPresent(made -> pending.add(made.step())));
-    while (!pending.isEmpty()) {
-      Step step = pending.remove();
-      if (found.add(step)) {
-        pending.addAll(step.parents());
-      }
-    }
-    return found;
   }
 }

@@ -53,14 +53,17 @@ class HistoryTest {
   }
 
   @Test
-  void aVariableDeclaredAgainOverAnotherInputIsOnlyANameUsedTwice() {
+  void aVariableDeclaredAgainOverAnotherSourceLeavesAStepThatAWriteIsBuiltOn() {
     session.eval(
         """
         var other = p.apply("Other", Create.of("x"));
         var kept = words.apply("First", longer(1));
         var kept = other.apply("Second", longer(1));
+        kept.apply("Save", TextIO.write().to("target/never/kept"));
+        var kept = words.apply("Third", longer(1));
         """);
-    assertThat(names(history.steps())).containsExactly("Words", "Other", "First", "Second");
+
+    assertThat(names(history.steps())).containsExactly("Words", "Other", "Second", "Save", "Third");
   }
 
   @Test

@@ -79,6 +79,18 @@ public final class HtmlViews {
     return html.finish();
   }
 
+  /** A view's HTML, faded, under a note that it is out of date. */
+  public static String outdated(String view, String note) {
+    String style = "white-space:pre-wrap;border-left:4px solid #d9822b;padding:2px 8px";
+    return new Markup()
+            .open("div", "class", ROOT + " bl-outdated", "style", style)
+            .element("b", note)
+            .finish()
+        + "<div style=\"opacity:.45\">"
+        + view
+        + "</div>";
+  }
+
   /** A picture as the text of an SVG file. */
   public static String svg(Picture picture) {
     Markup markup = new Markup();

@@ -1,4 +1,4 @@
-package dev.beamlab.kernel.notebook;
+package dev.beamlab.evaluator;
 
 import dev.beamlab.code.Holders;
 import dev.beamlab.views.text.Text;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import jdk.jshell.Diag;
 
 /** Makes javac's messages about Beam readable, and knows the mistakes that newcomers make. */
-final class CompileErrors {
+public final class CompileErrors {
   private record Advice(Pattern message, String text) {
     Advice(String message, String text) {
       this(Pattern.compile(message, Pattern.DOTALL), text);
@@ -45,7 +45,7 @@ final class CompileErrors {
 
   private CompileErrors() {}
 
-  static String message(Diag error) {
+  public static String message(Diag error) {
     // The location that javac gives for a bare name is the snippet's hidden class.
     String message =
         shorten(Text.safeLines(Holders.userNames(error.getMessage(Locale.ROOT))))
@@ -58,7 +58,7 @@ final class CompileErrors {
         : message;
   }
 
-  static Optional<String> advice(String message) {
+  public static Optional<String> advice(String message) {
     return ADVICE.stream()
         .filter(advice -> advice.message().matcher(message).find())
         .map(Advice::text)
