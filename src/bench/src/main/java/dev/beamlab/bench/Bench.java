@@ -66,6 +66,7 @@ public final class Bench implements Callable<Integer> {
   public Integer call() throws Exception {
     Map<String, Suite> suites = new TreeMap<>();
     suites.put("coders", new CoderSuite());
+    suites.put("editing", new EditingSuite());
     suites.put("engine", new EngineSuite());
     suites.put("formats", new FormatSuite());
     suites.put("hosts", new HostSuite());

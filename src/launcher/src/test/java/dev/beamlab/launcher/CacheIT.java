@@ -59,7 +59,7 @@ class CacheIT extends InEveryHost {
 
   @Test
   void isDroppedWhenAStepIsReplaced() {
-    assertThat(type("p.apply(\"Read\", Create.of(\"tit\"));"))
+    assertThat(type("var lines = p.apply(\"Read\", Create.of(\"tit\"));"))
         .contains(DROPPED + "step \"Read\" was replaced.");
   }
 

@@ -184,7 +184,7 @@ class KernelIT {
   }
 
   @Test
-  void aLookRunsTodaysCodeAndSaysWhenItIsBuiltOnAnOldStep() {
+  void aLookRunsTodaysCodeAndRebuildsWhatIsBuiltOnAnOldStep() {
     String upper =
         "var loud = words.apply(MapElements.into(TypeDescriptors.strings()).via(w -> shout(w) + \"%s\"));";
     kernel.cell("a", "var words = Pipeline.create().apply(Create.of(\"owl\"));");
@@ -195,7 +195,8 @@ class KernelIT {
     assertThat(kernel.run("collect(loud)")).isEqualTo("[owlowl!]");
     kernel.cell("c", upper.formatted("?"));
     assertThat(kernel.run("collect(loud)")).isEqualTo("[owlowl?]");
-    assertThat(kernel.run("collect(counted)")).contains("Out of date", "owlowl!");
+    assertThat(kernel.run("collect(counted)"))
+        .isEqualTo("Rebuilt \"Count.PerElement\".\n[KV{owlowl?, 1}]");
   }
 
   @Test

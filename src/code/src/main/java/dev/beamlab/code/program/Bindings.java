@@ -1,11 +1,15 @@
 package dev.beamlab.code.program;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -143,6 +147,21 @@ final class Bindings {
         break;
       } else if (position(definer) < position(look) || definer.cell.document == null) {
         found = definer;
+      }
+    }
+    return found;
+  }
+
+  /** A statement, and all that it takes anything from, short of what a look gave. */
+  Set<Typed> builtOn(Typed statement) {
+    Set<Typed> found = new LinkedHashSet<>();
+    Deque<Typed> pending = new ArrayDeque<>(List.of(statement));
+    while (!pending.isEmpty()) {
+      Typed next = pending.remove();
+      if (found.add(next) && (!next.isReading() || next.equals(statement))) {
+        for (String name : next.saw.keySet()) {
+          Optional.ofNullable(of(name, next)).ifPresent(it -> pending.add(it.by));
+        }
       }
     }
     return found;

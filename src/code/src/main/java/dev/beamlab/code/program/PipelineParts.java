@@ -31,7 +31,7 @@ record PipelineParts(Program program, Pipeline pipeline) {
       if (isHere(statement)
           || (!statement.applied().isEmpty()
               && program.staleness().stale().contains(statement)
-              && program.builtOn(statement).stream().anyMatch(this::leadsHere))) {
+              && program.bindings().builtOn(statement).stream().anyMatch(this::leadsHere))) {
         parts.add(statement);
       }
     }

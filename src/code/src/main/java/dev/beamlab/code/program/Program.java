@@ -377,21 +377,6 @@ public final class Program {
                 || it.steps().stream().anyMatch(step -> !step.oldDefinitions().isEmpty()));
   }
 
-  /** A statement, and all that it takes anything from, short of what a look gave. */
-  Set<Typed> builtOn(Typed statement) {
-    Set<Typed> found = new LinkedHashSet<>();
-    Deque<Typed> pending = new ArrayDeque<>(List.of(statement));
-    while (!pending.isEmpty()) {
-      Typed next = pending.remove();
-      if (found.add(next) && (!next.isReading() || next.equals(statement))) {
-        for (String name : next.saw.keySet()) {
-          Optional.ofNullable(bindings().of(name, next)).ifPresent(it -> pending.add(it.by));
-        }
-      }
-    }
-    return found;
-  }
-
   List<Use> uses(Typed statement) {
     if (parsed.size() > MOST_PARSED) {
       parsed.clear();

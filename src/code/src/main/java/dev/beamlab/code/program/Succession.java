@@ -37,7 +37,7 @@ record Succession(Program program, Typed statement) {
   }
 
   private boolean isReadBy(Typed old) {
-    return program.builtOn(statement).contains(old);
+    return program.bindings().builtOn(statement).contains(old);
   }
 
   /** All that used the last declaration of its variable now use this one. */
@@ -57,7 +57,7 @@ record Succession(Program program, Typed statement) {
       return;
     }
     // As in "long n = collect(x).size(); var x = ... n ...": that look was of the old one.
-    program.builtOn(statement).stream()
+    program.bindings().builtOn(statement).stream()
         .filter(Typed::isReading)
         .forEach(look -> look.pinned.add(name));
     Object before = Objects.requireNonNull(old.set.get(name)).value();
