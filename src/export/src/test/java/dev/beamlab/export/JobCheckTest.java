@@ -210,16 +210,16 @@ class JobCheckTest extends InASession {
   }
 
   @Test
-  void refusesAStepThatIsOutOfDateAndWritesNothing(@TempDir Path directory) {
+  void refusesAStepThatCannotBeRebuiltAndWritesNothing(@TempDir Path directory) {
     session.eval(
         """
         var up = nums.apply(Filter.lessThan(1));
-        var a = up.apply(Distinct.create());
+        PCollection<Integer> a; { System.out.print(""); a = up.apply(Distinct.create()); }
         var up = nums.apply(Filter.lessThan(2));
         """);
     String export = "export(\"" + directory.toString().replace('\\', '/') + "\", a);";
     assertThatThrownBy(() -> session.eval(export))
-        .hasMessageContainingAll("Nothing was exported", "replaced step", "Re-run");
+        .hasMessageContainingAll("is out of date", "PrintStream.print");
     assertThat(directory).isEmptyDirectory();
   }
 }

@@ -179,9 +179,7 @@ class RandomNotebooksIT {
     List<String> declared = lines(cells).stream().map(Line::declares).toList();
     for (Line line : lines(cells)) {
       boolean last = declared.indexOf(line.declares()) == declared.lastIndexOf(line.declares());
-      List<String> needs =
-          line.source().contains(".apply(") ? line.uses().subList(0, 1) : List.of();
-      if (last && line.source().startsWith("var v") && !declared.containsAll(needs)) {
+      if (last && line.source().startsWith("var v") && !declared.contains(line.uses().get(0))) {
         Exchange refused = send("look", LOOK.formatted(line.declares()));
         assertThat(refused.text()).as("%s", log).contains("which no cell declares now");
         break;
