@@ -33,6 +33,9 @@ record Declarations(JShell shell, Holders holders, Program program) {
         } else if (event.causeSnippet() == null) {
           program.undefine(form);
         }
+      } else if (event.snippet() instanceof VarSnippet it
+          && event.status() == Snippet.Status.DROPPED) {
+        program.undeclare(it.name());
       }
     }
     if (events.stream().anyMatch(event -> event.snippet() instanceof DeclarationSnippet)) {

@@ -130,7 +130,10 @@ public final class Verbs {
         History.all().stream()
             .filter(history -> history.steps().stream().anyMatch(s -> s.name().equals(name)))
             .toList();
-    if (holding.isEmpty()) {
+    if (holding.isEmpty() && Session.current().rebuilder().dropUnbuilt(name)) {
+      Session.current().notice("Dropped \"" + name + "\".");
+      return;
+    } else if (holding.isEmpty()) {
       throw new SessionError("There is no step named \"" + name + "\".", "graph(p) lists them.");
     }
     History latest = holding.get(holding.size() - 1);
@@ -183,7 +186,7 @@ public final class Verbs {
   private static void drop(History history, Step step) {
     Session session = Session.current();
     List<Step> dropped = history.drop(step);
-    session.rebuilder().dropped(dropped);
+    session.rebuilder().dropped(dropped.isEmpty() ? List.of(step) : dropped);
     session.notice(
         dropped.isEmpty()
             ? "Step " + step + " is already gone."

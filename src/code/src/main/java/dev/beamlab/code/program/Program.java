@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -198,18 +199,18 @@ public final class Program {
     }
   }
 
-  /** The running statement has replaced or dropped these steps. */
-  public void dropped(Collection<? extends AppliedStep> steps) {
+  /** The running statement has replaced or dropped some steps. Says whether there were any. */
+  public boolean dropped(Predicate<Entry.Applied> steps) {
     edit();
-    for (Typed owner : live) {
-      List<Entry.Applied> applied = owner.applied();
-      for (int i = 0; i < applied.size(); i++) {
-        if (steps.contains(applied.get(i).step().get())) {
-          owner.dropped.set(i);
-          typing().ifPresent(statement -> statement.replaced.add(owner));
-        }
-      }
-    }
+    List<Typed> owners = live.stream().filter(owner -> owner.drop(steps)).toList();
+    typing().ifPresent(statement -> statement.replaced.addAll(owners));
+    return !owners.isEmpty();
+  }
+
+  /** The user has dropped a variable. Its steps stay. */
+  public void undeclare(String variable) {
+    held.remove(variable);
+    shown.remove(variable);
   }
 
   /** Whether a variable that jshell has reset gets its value back when it is next used. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,12 @@ final class Reruns {
               + statement.quoted()
               + "\n"
               + failure.get().indent(2).stripTrailing(),
-          "Mend it and run it again.");
+          "Mend it and run it again"
+              + before.steps().stream()
+                  .skip(Math.max(0, before.steps().size() - 1))
+                  .map(it -> ", or drop(\"" + it.name() + "\")")
+                  .collect(Collectors.joining())
+              + ".");
     }
     statement.repeats |= !statement.sharesPipelineWith(before.steps());
     statement.isLeftBehind = false;

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +139,13 @@ public final class Typed {
   /** Its writes, but for those that the user has replaced or dropped. */
   List<Entry.Applied> writes() {
     return kept().mapToObj(applied()::get).filter(Entry.Applied::isWrite).toList();
+  }
+
+  /** Says whether it had any such steps left. */
+  boolean drop(Predicate<Entry.Applied> steps) {
+    int[] found = kept().filter(i -> steps.test(applied().get(i))).toArray();
+    IntStream.of(found).forEach(dropped::set);
+    return found.length > 0;
   }
 
   boolean hasLostSteps() {

@@ -19,6 +19,11 @@ public sealed interface Rebuilder permits SourceRebuilder, GraphRebuilder {
   /** The user has dropped these steps. */
   default void dropped(List<Step> steps) {}
 
+  /** Gives up a step of this name that could not be rebuilt. Says whether there was one. */
+  default boolean dropUnbuilt(String name) {
+    return false;
+  }
+
   /** What stands today for an output that a verb was given. */
   default <T extends POutput> T current(T output) {
     return output;

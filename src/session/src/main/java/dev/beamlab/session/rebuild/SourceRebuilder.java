@@ -157,7 +157,12 @@ public final class SourceRebuilder implements Rebuilder {
 
   @Override
   public void dropped(List<Step> steps) {
-    program.dropped(steps);
+    program.dropped(applied -> steps.stream().anyMatch(applied.step()::refersTo));
+  }
+
+  @Override
+  public boolean dropUnbuilt(String name) {
+    return program.dropped(applied -> applied.name().equals(name) && applied.current().isEmpty());
   }
 
   @Override
@@ -244,7 +249,7 @@ public final class SourceRebuilder implements Rebuilder {
   private void replaced(History.Change change) {
     change.notices().forEach(screen::notice);
     if (!change.replaced().isEmpty()) {
-      program.dropped(change.replaced());
+      dropped(change.replaced());
       stepsRetired.run();
     }
   }

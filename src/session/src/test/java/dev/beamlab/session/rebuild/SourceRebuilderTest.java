@@ -129,6 +129,18 @@ class SourceRebuilderTest {
   }
 
   @Test
+  void aStepThatThrowsWhenItIsRebuiltHoldsUpARunUntilItIsDropped() {
+    session.cell("size", "int size = 1;");
+    session.cell("sample", "var sample = numbers.apply(\"Sample\", Sample.any(size));");
+    session.cell("size", "int size = -1;");
+
+    assertThatThrownBy(() -> session.cell("run", RUN))
+        .hasMessageContainingAll("cell sample", "drop(\"Sample\")");
+    session.cell("drop", "drop(\"Sample\");");
+    assertThat(session.cell("run", RUN)).hasToString("DONE");
+  }
+
+  @Test
   void aDroppedStepDoesNotComeBack() {
     session.cell(
         "save",
