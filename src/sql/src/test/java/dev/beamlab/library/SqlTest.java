@@ -1,5 +1,6 @@
 package dev.beamlab.library;
 
+import dev.beamlab.library.Coders;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -35,7 +36,8 @@ class SqlTest {
 
   record Sale(String shop, int bytes, int qty, double price, BigDecimal amount, String note) {}
 
-  record Bird(
+  @SuppressWarnings("ArrayRecordComponent") // A table may have one.
+ record Bird(
       String name,
       Kind kind,
       byte legs,

@@ -101,7 +101,7 @@ public final class QueryText {
       List<String> meant = meanings(token.name(), known);
       boolean given =
           at(indexAt(first.start()) - 1).word().equals("as")
-              || aliases.contains(token.name()) && meant.isEmpty();
+              || (aliases.contains(token.name()) && meant.isEmpty());
       if (token.isQuoted() || !meanings(token.name(), all).isEmpty()) {
         quoted.add(
             token.replaced(Token.quote(meant.size() == 1 && !given ? meant.get(0) : token.name())));

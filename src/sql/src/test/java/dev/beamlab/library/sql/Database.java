@@ -138,7 +138,7 @@ final class Database implements AutoCloseable {
     if (ordered || ours.size() != theirs.size()) {
       return same(ours, theirs);
     }
-    List<List<Object>> left = new LinkedList<>(theirs);
+    List<List<Object>> left = new ArrayList<>(theirs);
     for (List<Object> row : ours) {
       Iterator<List<Object>> others = left.iterator();
       do {
@@ -158,8 +158,7 @@ final class Database implements AutoCloseable {
     } else if (ours instanceof Number a && theirs instanceof Number b) {
       double x = a.doubleValue();
       double y = b.doubleValue();
-      return a instanceof Double || b instanceof Double
-          ? Double.compare(x, y) == 0
+      return (a instanceof Double || b instanceof Double) ? Double.compare(x, y) == 0
               || (Double.isFinite(x - y) && Math.abs(x - y) <= 1e-11 * Math.max(1, Math.abs(y)))
           : new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
     }

@@ -41,6 +41,7 @@ final class Queries {
   }
 
   private final Grammar g;
+  private final Clauses clauses;
   private final List<String> names = new ArrayList<>(Samples.SORTS.keySet());
   private int aliases;
   private int subqueries = 3;
@@ -49,6 +50,7 @@ final class Queries {
 
   Queries(long seed) {
     g = new Grammar(new Random(seed));
+    clauses = new Clauses(g);
   }
 
   /** May fail, on extreme values. */
@@ -66,12 +68,12 @@ final class Queries {
       return new Query(dense(), List.of(), false);
     } else if (g.chance(35)) {
       String query = query(sorts, List.of());
-      return new Query(query + order(sorts.size(), g.chance(50)), sorts, true);
+      return new Query(query + clauses.order(sorts.size(), g.chance(50)), sorts, true);
     } else if (g.chance(10)) {
       Scope scope = from(List.of());
       String keys =
           g.pick(scope.columns).text
-              + direction()
+              + clauses.direction()
               + ", "
               + key(g.sort(), scope)
               + ", "
@@ -106,13 +108,13 @@ final class Queries {
 
   private String test(List<Item> outer, int depth) {
     Scope inner = table(List.of());
-    List<String> terms = new ArrayList<>(List.of(comparison(inner.columns, outer)));
+    List<String> terms = new ArrayList<>(List.of(clauses.comparison(inner.columns, outer)));
     while (g.chance(50)) {
       List<Item> both = Stream.concat(inner.columns.stream(), outer.stream()).toList();
       terms.add(
           depth > 1 && g.chance(30)
               ? test(both, depth - 1)
-              : comparison(inner.columns, outer).replace(" = ", " ≠ "));
+              : clauses.comparison(inner.columns, outer).replace(" = ", " ≠ "));
     }
     String rest = inner.from + " WHERE " + String.join(" AND ", terms) + ")";
     Item value = g.pick(outer);
@@ -127,26 +129,6 @@ final class Queries {
 
   private List<Character> sorts(int count) {
     return Stream.generate(g::sort).limit(count).collect(Collectors.toList());
-  }
-
-  private String direction() {
-    return g.pick("", "", " DESC", " DESC", " ASC NULLS FIRST", " DESC NULLS LAST");
-  }
-
-  private String order(int columns, boolean limited) {
-    List<String> keys = new ArrayList<>();
-    for (int i = 1; i <= columns; i++) {
-      keys.add(g.upTo(keys.size() + 1) - 1, g.pick("c", "") + i + direction());
-    }
-    String limit =
-        g.pick(
-            " LIMIT 1",
-            " LIMIT 3",
-            " LIMIT 0",
-            " LIMIT 4 OFFSET 2",
-            " OFFSET 3",
-            " LIMIT 20000 OFFSET 1");
-    return " ORDER BY " + String.join(", ", keys) + (limited ? limit : "");
   }
 
   private String query(List<Character> sorts, List<Item> outer) {
@@ -169,13 +151,13 @@ final class Queries {
     String select = g.chance(10) && !sorts.contains('r') ? "SELECT DISTINCT " : "SELECT ";
     List<String> terms = new ArrayList<>();
     if (!outer.isEmpty() && g.chance(80)) {
-      terms.add(comparison(scope.columns, outer));
+      terms.add(clauses.comparison(scope.columns, outer));
     }
     while (g.chance(35)) {
       String term = g.chance(35) ? subquery('b', scope) : expr('b', scope, 2);
       terms.add(
           g.chance(40)
-              ? "(" + term + " OR " + comparison(scope.columns, scope.columns) + ")"
+              ? "(" + term + " OR " + clauses.comparison(scope.columns, scope.columns) + ")"
               : term);
     }
     String rest = scope.from + (terms.isEmpty() ? "" : " WHERE " + String.join(" AND ", terms));
@@ -194,21 +176,6 @@ final class Queries {
     return select
         + items(sorts, sort -> g.chance(12) ? subquery(sort, scope) : expr(sort, scope, 3))
         + rest;
-  }
-
-  private String comparison(List<Item> left, List<Item> right) {
-    Item ours = g.pick(left);
-    List<Item> alike =
-        right.stream()
-            .filter(
-                item ->
-                    item.sort == ours.sort
-                        || (ours.sort != item.sort
-                            && "in".contains("" + item.sort)
-                            && "in".contains("" + ours.sort)))
-            .toList();
-    String operator = g.pick(" = ", " = ", " = ", " = ", " ≺ ", " ≠ ", " IS NOT DISTINCT FROM ");
-    return alike.isEmpty() ? "TRUE" : "(" + ours.text + operator + g.pick(alike).text + ")";
   }
 
   private Scope from(List<Item> outer) {
@@ -231,11 +198,11 @@ final class Queries {
               Stream.concat(scope.columns.stream(), right.columns.stream()).toList(),
               Stream.concat(scope.unique.stream(), right.unique.stream()).toList(),
               List.of());
-      String on = comparison(scope.columns, right.columns);
+      String on = clauses.comparison(scope.columns, right.columns);
       on +=
           g.chance(40)
               ? g.pick(" AND ", " AND ", " OR ")
-                  + (g.chance(50) ? expr('b', both, 1) : comparison(scope.columns, right.columns))
+                  + (g.chance(50) ? expr('b', both, 1) : clauses.comparison(scope.columns, right.columns))
               : "";
       on += kind.equals(" JOIN ") && g.chance(10) ? " AND " + subquery('b', both) : "";
       String from =
@@ -269,7 +236,7 @@ final class Queries {
     String alias = "t" + ++aliases;
     List<Character> sorts = sorts(g.upTo(3));
     sorts.add('i');
-    String query = query(sorts, outer) + (g.chance(25) ? order(sorts.size(), true) : "");
+    String query = query(sorts, outer) + (g.chance(25) ? clauses.order(sorts.size(), true) : "");
     List<Item> columns =
         IntStream.range(0, sorts.size())
             .mapToObj(i -> new Item(alias + ".c" + (i + 1), sorts.get(i)))
@@ -326,7 +293,7 @@ final class Queries {
                     + g.pick("ANY (", "ALL (", "SOME (")
                     + query(List.of(of), outer)
                     + ")";
-            case 8 -> pairIn(value, expr('i', scope, 0), query(List.of(of, 'i'), outer));
+            case 8 -> clauses.pairIn(value, expr('i', scope, 0), query(List.of(of, 'i'), outer));
             default -> value + g.pick(" = ", " ≺ ") + scalar(of, outer);
           }
           + ")";
@@ -334,25 +301,12 @@ final class Queries {
     return scalar(sort, outer);
   }
 
-  /**
-   * DuckDB takes a pair with a null to equal its like, so it is given the standard's definition.
-   */
-  private String pairIn(String first, String second, String query) {
-    String not = g.pick("", "NOT ");
-    String equal = "(p.c1 = %s AND p.c2 = %s)".formatted(first, second);
-    return Grammar.either(
-        "(%s, %s) %sIN (%s)".formatted(first, second, not, query),
-        "%s(SELECT [FALSE, NULL, TRUE][COALESCE(MAX(COALESCE(%s::INT * 2, 1)), 0) + 1] FROM (SELECT *, 1 one FROM (%s)) p WHERE TRUE)"
-            .formatted(not, equal, query)
-            .replace("MAX(COALESCE(", "MAX(p.one * COALESCE("));
-  }
-
   private String scalar(char sort, List<Item> outer) {
     if (g.chance(40)) {
-      return "(" + query(List.of(sort), outer) + order(1, false) + " LIMIT 1)";
+      return "(" + query(List.of(sort), outer) + clauses.order(1, false) + " LIMIT 1)";
     }
     Scope scope = from(outer);
-    String where = outer.isEmpty() ? "" : " WHERE " + comparison(scope.columns, outer);
+    String where = outer.isEmpty() ? "" : " WHERE " + clauses.comparison(scope.columns, outer);
     return "(SELECT " + aggregate(sort, scope.own(), true) + scope.from + where + ")";
   }
 
@@ -428,7 +382,7 @@ final class Queries {
                 + (g.chance(20) ? ", " + key('b', scope) : "")
             : "";
     Item key = g.pick(scope.columns);
-    String tied = " ORDER BY " + key.text + direction();
+    String tied = " ORDER BY " + key.text + clauses.direction();
     String total = tied + ", " + String.join(", ", scope.unique);
     String exclude =
         g.chance(15) ? g.pick(" EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES") : "";
@@ -443,14 +397,14 @@ final class Queries {
           family.equals("P")
               ? tied
               : total
-                  + (family.equals("F") && g.chance(70) ? frame("ROWS", "1", "2") + exclude : "");
+                  + (family.equals("F") && g.chance(70) ? clauses.frame("ROWS", "1", "2") + exclude : "");
     } else {
       call = aggregate(sort, scope, false);
       String range =
           switch (key.sort) {
-            case 'i' -> frame("RANGE", "1", "5");
-            case 'n', 'x' -> frame("RANGE", "0.5", "3");
-            case 'd', 't' -> frame("RANGE", "INTERVAL '1' DAY", "INTERVAL '2' MONTH");
+            case 'i' -> clauses.frame("RANGE", "1", "5");
+            case 'n', 'x' -> clauses.frame("RANGE", "0.5", "3");
+            case 'd', 't' -> clauses.frame("RANGE", "INTERVAL '1' DAY", "INTERVAL '2' MONTH");
             default -> " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING";
           };
       window =
@@ -458,28 +412,9 @@ final class Queries {
               "",
               tied,
               tied + range + exclude,
-              byPosition ? total + frame("ROWS", "2", "70") + exclude : tied);
+              byPosition ? total + clauses.frame("ROWS", "2", "70") + exclude : tied);
     }
     return call + " OVER (" + partition + window + ")";
-  }
-
-  private String frame(String unit, String near, String far) {
-    List<String> edges =
-        List.of(
-            "UNBOUNDED PRECEDING",
-            far + " PRECEDING",
-            near + " PRECEDING",
-            "CURRENT ROW",
-            near + " FOLLOWING",
-            far + " FOLLOWING",
-            "UNBOUNDED FOLLOWING");
-    int start = g.upTo(6) - 1;
-    int end = Math.max(1, start + g.upTo(7 - start) - 1);
-    return " "
-        + unit
-        + (end == 3 && g.chance(30)
-            ? " " + edges.get(start)
-            : " BETWEEN " + edges.get(start) + " AND " + edges.get(end));
   }
 
   /** Forms that do not nest. */

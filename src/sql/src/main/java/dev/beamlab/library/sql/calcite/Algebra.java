@@ -127,14 +127,14 @@ final class Algebra {
   private Relation literals(LogicalValues values) {
     List<Relation> rows = new ArrayList<>();
     for (List<RexLiteral> row : values.getTuples()) {
-      rows.add(Relation.ONE_ROW.select(row.stream().map(Expressions::literal).toList()));
+      rows.add(Relation.Literals.ONE_ROW.select(row.stream().map(Expressions::literal).toList()));
     }
     if (rows.isEmpty()) {
       List<Expr> nulls =
           values.getRowType().getFieldList().stream()
               .<Expr>map(field -> new Expr.Constant(null, Types.from(field.getType())))
               .toList();
-      return Relation.ONE_ROW.select(nulls).where(List.of(Expr.FALSE));
+      return Relation.Literals.ONE_ROW.select(nulls).where(List.of(Expr.Constant.FALSE));
     }
     return SetOperations.union(rows, true);
   }
@@ -174,7 +174,7 @@ final class Algebra {
     Relation left = convert(join.getLeft());
     Relation right = convert(join.getRight());
     Relation pairs =
-        new Relation.Join(dev.beamlab.library.joins.Kind.INNER, left, right, Expr.TRUE);
+        new Relation.Join(dev.beamlab.library.joins.Kind.INNER, left, right, Expr.Constant.TRUE);
     RexSubQuery subquery = RexUtil.SubQueryFinder.find(join.getCondition());
     if (subquery == null) {
       Expr condition = new Expressions(this, pairs, Set.of()).convert(join.getCondition());
@@ -276,7 +276,7 @@ final class Algebra {
     return Aggregator.of(
         Functions.bind(name, call.getArgList().stream().map(known::get).toList()),
         call.isDistinct(),
-        call.hasFilter() ? columns.get(call.filterArg) : Expr.TRUE,
+        call.hasFilter() ? columns.get(call.filterArg) : Expr.Constant.TRUE,
         order(call.getCollation(), known));
   }
 

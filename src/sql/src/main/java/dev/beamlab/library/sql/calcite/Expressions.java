@@ -81,7 +81,7 @@ final class Expressions {
     RexNode inner = term.isA(SqlKind.NOT) ? ((RexCall) term).operands.get(0) : term;
     if (inner instanceof RexSubQuery query && (query.isA(SqlKind.EXISTS) || term.isA(SqlKind.IN))) {
       subqueries.keep(!term.isA(SqlKind.NOT), convert(query.operands), algebra.convert(query.rel));
-      return Expr.TRUE;
+      return Expr.Constant.TRUE;
     }
     return convert(term);
   }
@@ -124,10 +124,10 @@ final class Expressions {
       case CAST -> coerced(operands.get(0), Types.from(call.type));
       case IS_NULL -> Logic.IS_NULL.of(operands);
       case IS_NOT_NULL -> Logic.NOT.of(Logic.IS_NULL.of(operands));
-      case IS_TRUE -> Logic.SAME.of(operands.get(0), Expr.TRUE);
-      case IS_FALSE -> Logic.SAME.of(operands.get(0), Expr.FALSE);
-      case IS_NOT_TRUE -> Logic.NOT.of(Logic.SAME.of(operands.get(0), Expr.TRUE));
-      case IS_NOT_FALSE -> Logic.NOT.of(Logic.SAME.of(operands.get(0), Expr.FALSE));
+      case IS_TRUE -> Logic.SAME.of(operands.get(0), Expr.Constant.TRUE);
+      case IS_FALSE -> Logic.SAME.of(operands.get(0), Expr.Constant.FALSE);
+      case IS_NOT_TRUE -> Logic.NOT.of(Logic.SAME.of(operands.get(0), Expr.Constant.TRUE));
+      case IS_NOT_FALSE -> Logic.NOT.of(Logic.SAME.of(operands.get(0), Expr.Constant.FALSE));
       case IS_NOT_DISTINCT_FROM -> Logic.SAME.of(operands);
       // Calcite works out GROUPING with these, for sets that repeat.
       case PLUS, TIMES -> Functions.call(call.op.getName(), operands);
@@ -237,7 +237,7 @@ final class Expressions {
     Functions.Bound bound = Functions.bind(name, over.operands.stream().map(this::column).toList());
     Type type =
         bound.function() instanceof AggregateFunction
-            ? Aggregator.of(bound, over.isDistinct(), Expr.TRUE, List.of()).typeOverNothing()
+            ? Aggregator.of(bound, over.isDistinct(), Expr.Constant.TRUE, List.of()).typeOverNothing()
             : bound.type();
     WindowCall call =
         new WindowCall(

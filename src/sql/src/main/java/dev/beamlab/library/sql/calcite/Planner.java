@@ -66,7 +66,9 @@ public final class Planner {
   }
 
   /**
-   * @param now what CURRENT_TIMESTAMP is, or null to refuse it
+   * Throws a {@link QueryException} for any query that it has no plan for.
+ *
+ * @param now what CURRENT_TIMESTAMP is, or null to refuse it
    * @param listing lists the tables' columns, for an error
    */
   public Relation plan(@Nullable LocalDateTime now, String listing) {

@@ -99,10 +99,7 @@ final class Rewriter {
         String function = side.getLeft() == 0 ? "RTRIM" : side.getRight() == 0 ? "LTRIM" : "TRIM";
         yield call(function, operands.get(2), operands.get(1));
       }
-      case POSITION -> {
-        Collections.reverse(operands = new ArrayList<>(operands));
-        yield call("STRPOS", operands);
-      }
+      case POSITION -> operands.size() == 2 ? call("STRPOS", operands.get(1), operands.get(0)) : call;
       case EXTRACT -> part(operands.get(0), operands.get(1));
       case COLLECTION_TABLE -> throw Refusals.of("TABLE(...)");
 

@@ -25,7 +25,7 @@ public record Aggregator(
     List<SortKey> order)
     implements Serializable {
   public static Aggregator of(String name, Expr... arguments) {
-    return of(Functions.bind(name, List.of(arguments)), false, Expr.TRUE, List.of());
+    return of(Functions.bind(name, List.of(arguments)), false, Expr.Constant.TRUE, List.of());
   }
 
   public static Aggregator of(
@@ -55,7 +55,7 @@ public record Aggregator(
     }
     boolean counts = function == AggregateFunction.COUNT || function == AggregateFunction.COUNT_IF;
     boolean nullable =
-        !filter.equals(Expr.TRUE)
+        !filter.equals(Expr.Constant.TRUE)
             || (call.type().nullable() && function != AggregateFunction.ARRAY_AGG);
     Type type = call.type().withNullable(nullable && !counts);
     return new Aggregator(function, arguments, type, distinct, filter, List.copyOf(order));
@@ -87,7 +87,7 @@ public record Aggregator(
 
   public void add(Tally tally, @Nullable Object[] row) {
     if (Boolean.TRUE.equals(filter.eval(row))) {
-      Object first = arguments.isEmpty() ? Boolean.TRUE : arguments.get(0).eval(row);
+      Object first = arguments.isEmpty() ? "" : arguments.get(0).eval(row);
       function.add(tally, first, arguments.size() > 1 ? arguments.get(1).eval(row) : first);
     }
   }
@@ -106,7 +106,9 @@ public record Aggregator(
   }
 
   /**
-   * @param rows those that it takes, in its order, and distinct if it is
+   * Its value, for one that does not fold.
+ *
+ * @param rows those that it takes, in its order, and distinct if it is
    */
   public @Nullable Object ofSorted(List<Tuple> rows) {
     if (function.folds()) {

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression over the columns of one row. It is interpreted, so no code is generated. */
 public sealed interface Expr extends Serializable {
-  Expr TRUE = new Constant(true, Type.BOOLEAN);
-  Expr FALSE = new Constant(false, Type.BOOLEAN);
+  
 
   Type type();
 
@@ -53,7 +52,10 @@ public sealed interface Expr extends Serializable {
   }
 
   record Constant(@Nullable Object value, Type type) implements Expr {
-    public static Constant of(long whole) {
+    public static final Expr TRUE = new Constant(true, Type.BOOLEAN);
+ public static final Expr FALSE = new Constant(false, Type.BOOLEAN);
+
+ public static Constant of(long whole) {
       return new Constant(whole, Type.of(Kind.INTEGER));
     }
 
@@ -127,6 +129,6 @@ public sealed interface Expr extends Serializable {
   default List<Expr> terms(Logic joiner) {
     return this instanceof Call call && call.operation == joiner
         ? call.operands.stream().flatMap(operand -> operand.terms(joiner).stream()).toList()
-        : equals(joiner == Logic.AND ? TRUE : FALSE) ? List.of() : List.of(this);
+        : equals(joiner == Logic.AND ? Constant.TRUE : Constant.FALSE) ? List.of() : List.of(this);
   }
 }

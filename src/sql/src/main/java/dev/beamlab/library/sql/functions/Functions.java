@@ -51,7 +51,9 @@ public final class Functions {
   }
 
   /**
-   * @param arguments which need only their types to be right
+   * Picks the form of a function that takes the arguments, or refuses them.
+ *
+ * @param arguments which need only their types to be right
    */
   public static Bound resolve(String name, List<Expr> arguments) {
     for (Listed function : named(name)) {

@@ -23,7 +23,7 @@ public record SortKey(Expr value, boolean descending, boolean nullsFirst) implem
   }
 
   public int compare(@Nullable Object a, @Nullable Object b) {
-    boolean reversed = a == null || b == null ? nullsFirst : descending;
+    boolean reversed = (a == null || b == null) ? nullsFirst : descending;
     return reversed ? Values.compare(b, a) : Values.compare(a, b);
   }
 

@@ -25,7 +25,9 @@ public final class Tally {
   @Nullable Object value;
 
   /**
-   * @param coder with one field, for the value
+   * Writes what {@link #decode} reads.
+ *
+ * @param coder with one field, for the value
    */
   public void encode(TupleCoder coder, OutputStream out) throws IOException {
     VarInt.encode(count, out);

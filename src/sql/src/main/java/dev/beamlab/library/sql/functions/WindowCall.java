@@ -73,7 +73,7 @@ public record WindowCall(
 
   public Aggregator aggregator() {
     return Aggregator.of(
-        new Functions.Bound(function, arguments, type), distinct, Expr.TRUE, List.of());
+        new Functions.Bound(function, arguments, type), distinct, Expr.Constant.TRUE, List.of());
   }
 
   public WindowCall map(UnaryOperator<Expr> change) {

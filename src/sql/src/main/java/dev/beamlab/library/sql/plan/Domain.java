@@ -76,7 +76,7 @@ record Domain(Relation values, List<Ref> keys, Set<Integer> queries) {
     } else if (relation instanceof Relation.Literals one && one.isSingle()) {
       return values.select(concat(one.rows().get(0), values.columns()));
     } else if (!isUsedBy(relation)) {
-      return new Relation.Join(INNER, relation, values, Expr.TRUE);
+      return new Relation.Join(INNER, relation, values, Expr.Constant.TRUE);
     } else if (relation instanceof Relation.Join join) {
       return bindJoin(join);
     } else if (relation instanceof Relation.Union union) {

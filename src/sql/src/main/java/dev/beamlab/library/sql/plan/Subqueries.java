@@ -83,7 +83,7 @@ public final class Subqueries {
 
   public Expr exists(Relation subquery) {
     Expr count = scalar(subquery.groupBy(List.of(), Aggregator.of("COUNT")));
-    return Logic.COALESCE.of(Logic.GREATER.of(count, Expr.Constant.of(0)), Expr.FALSE);
+    return Logic.COALESCE.of(Logic.GREATER.of(count, Expr.Constant.of(0)), Expr.Constant.FALSE);
   }
 
   /** True if a row equals the values; otherwise null if one might, and otherwise false. */
@@ -99,13 +99,13 @@ public final class Subqueries {
     if (concat(values, widened).stream().noneMatch(value -> value.type().nullable())) {
       return Logic.NOT.of(missing);
     } else if (values.size() == 1) {
-      return Logic.IF.of(missing, doubt(values.get(0), subquery), Expr.TRUE);
+      return Logic.IF.of(missing, doubt(values.get(0), subquery), Expr.Constant.TRUE);
     }
     List<Expr> outer =
         values.stream().map(v -> v.mapRefs(ref -> new Outer(OWN_QUERY, ref))).toList();
     Expr might = Logic.IS_NULL.of(Logic.AND.of(equal(outer, distinct.columns())));
-    Expr doubt = Logic.IF.of(exists(distinct.where(List.of(might))), UNKNOWN, Expr.FALSE);
-    return Logic.IF.of(missing, doubt, Expr.TRUE);
+    Expr doubt = Logic.IF.of(exists(distinct.where(List.of(might))), UNKNOWN, Expr.Constant.FALSE);
+    return Logic.IF.of(missing, doubt, Expr.Constant.TRUE);
   }
 
   /** {@code value < SOME (subquery)} and the like, but for {@code =}. */
@@ -116,7 +116,7 @@ public final class Subqueries {
             subquery.groupBy(
                 List.of(), Aggregator.of("MIN", column), Aggregator.of("MAX", column)));
     Expr holds = Logic.OR.of(comparison.of(value, ends.get(0)), comparison.of(value, ends.get(1)));
-    return Logic.IF.of(holds, Expr.TRUE, doubt(value, subquery));
+    return Logic.IF.of(holds, Expr.Constant.TRUE, doubt(value, subquery));
   }
 
   /** What comparing with each row comes to if none gives true. */
@@ -126,7 +126,7 @@ public final class Subqueries {
     Expr unknown =
         Logic.IF.of(
             Logic.IS_NULL.of(value), Logic.NOT.of(Logic.IS_NULL.of(nullIfEmpty)), nullIfEmpty);
-    return Logic.IF.of(unknown, UNKNOWN, Expr.FALSE);
+    return Logic.IF.of(unknown, UNKNOWN, Expr.Constant.FALSE);
   }
 
   /**
@@ -181,10 +181,7 @@ public final class Subqueries {
   }
 
   private static boolean isOfOneRow(Relation relation) {
-    return relation instanceof Relation.Project
-            || relation instanceof Relation.Filter
-            || relation instanceof Relation.Unnest
-        ? isOfOneRow(relation.inputs().get(0))
+    return (relation instanceof Relation.Project || relation instanceof Relation.Filter || relation instanceof Relation.Unnest) ? isOfOneRow(relation.inputs().get(0))
         : relation instanceof Relation.Literals && relation.isSingle();
   }
 

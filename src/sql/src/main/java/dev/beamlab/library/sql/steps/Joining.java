@@ -142,7 +142,7 @@ final class Joining {
                             .matching(
                                 names("value", ofFirst.size()),
                                 names("value", ofSecond.size()),
-                                rest.equals(Expr.TRUE) ? null : pairs,
+                                rest.equals(Expr.Constant.TRUE) ? null : pairs,
                                 pairs)
                             .setCoder(Rows.coder(both))));
     // What only the condition needed is dropped, since a semi join has no such columns.
@@ -150,7 +150,7 @@ final class Joining {
   }
 
   private PCollection<Row> side(String label, Rows rows, List<Expr> given, List<Ref> carried) {
-    List<Expr> keys = given.isEmpty() ? List.of(Expr.TRUE) : given;
+    List<Expr> keys = given.isEmpty() ? List.of(Expr.Constant.TRUE) : given;
     List<Expr> values = Relation.concat(keys, carried);
     List<Ref> columns =
         Relation.named(

@@ -31,7 +31,8 @@ public enum Kind {
   MAP(FieldType.STRING);
 
   /** Its usual type in a result, unless it is nested. */
-  final FieldType shown;
+  @SuppressWarnings("ImmutableEnumChecker") // A FieldType cannot be changed.
+ final FieldType shown;
 
   Kind(FieldType shown) {
     this.shown = shown;

@@ -62,7 +62,7 @@ public record Type(Kind kind, FieldType shown) implements Serializable {
   }
 
   public Type array() {
-    if (kind == Kind.MONTHS || kind.widensTo(Kind.INTERVAL) && kind != Kind.NULL) {
+    if (kind == Kind.MONTHS || kind == Kind.DAYS || kind == Kind.INTERVAL) {
       throw new QueryException("An array cannot hold intervals.", "Use EPOCH(interval).");
     }
     return new Type(Kind.ARRAY, FieldType.array(shown));
