@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CombineCheck {
   /** How many of its first elements each worker should offer. */
-  static final int OFFERS = 1000;
+  static final int OFFERS = 256;
 
   private static final int GROUPS = 8;
   private static final int VALUES = 32;

@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine;
+import org.apache.beam.sdk.transforms.Count;
+import org.apache.beam.sdk.transforms.Sum;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a CombineFn, and estimates its accumulators' sizes by encoding one now and then. */
@@ -29,7 +31,10 @@ final class CombiningFold extends Fold {
   CombiningFold(Combiner combiner, boolean checked) {
     fn = combiner.fn().build();
     coder = combiner.accumulatorCoder();
-    copier = checked ? new Copier(coder) : null;
+    Class<?> family = fn.getClass().getEnclosingClass();
+    // Encoding and merging change nothing in these, whose groups are often many and small.
+    boolean isPlain = family == Sum.class || family == Count.class;
+    copier = checked && !isPlain ? new Copier(coder) : null;
   }
 
   @Override
@@ -70,7 +75,7 @@ final class CombiningFold extends Fold {
     return fn.mergeAccumulators(accumulators);
   }
 
-  /** With checks, every accumulator is encoded and merged, spilled or not, as on DirectRunner. */
+  /** With checks, an accumulator is encoded and merged, spilled or not, as on DirectRunner. */
   @Override
   @Nullable Object finish(@Nullable Object accumulator) throws IOException {
     if (copier == null) {

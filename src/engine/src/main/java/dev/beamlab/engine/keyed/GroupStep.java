@@ -153,7 +153,7 @@ public final class GroupStep extends WindowedStep {
           combiner == null
               ? new KeepingFold(input().kvCoder().getValueCoder())
               : new CombiningFold(combiner, run.settings().checks());
-      offersLeft = run.settings().checks() ? CombineCheck.OFFERS : 0;
+      offersLeft = run.settings().checks() && check != null ? CombineCheck.OFFERS : 0;
       rules = new GroupRules(input(), fold);
       tables = new GroupTable[run.lanes()];
       lease = run.scratch().lease();
@@ -168,11 +168,10 @@ public final class GroupStep extends WindowedStep {
       }
       BoundedWindow window = envelope.window();
       long timestamp = envelope.timestamp().getMillis();
-      long origin = origin();
+
       Object identity = rules.keys.guess(element.getKey());
-      if (offersLeft > 0 && check != null) {
-        offersLeft--;
-        check.offer(identity, window, element.getValue());
+      if (offersLeft > 0) {
+        offer(identity, window, element.getValue());
       }
       int hash = rules.hash(identity, window);
       Group first = tableFor(hash).find(identity, hash, window);
@@ -183,7 +182,8 @@ public final class GroupStep extends WindowedStep {
           process(KV.of(settled, element.getValue()), envelope);
           return;
         }
-        group = new Group(identity, hash, window, timestamp, origin);
+        // Origins only rise, so the first element has the oldest.
+        group = new Group(identity, hash, window, timestamp, origin());
         group.accumulator = fold.start(element.getValue());
         newGroups++;
         keep(group);
@@ -194,14 +194,19 @@ public final class GroupStep extends WindowedStep {
           group.accumulator = accumulator;
         }
       }
-      if (origin < group.origin) {
-        group.origin = origin;
-        oldest = Math.min(oldest, origin);
-      }
+
       rules.note(group, timestamp, 1);
       elements++;
       if (fold.grown != 0) {
         account();
+      }
+    }
+
+    private void offer(Object identity, BoundedWindow window, @Nullable Object value)
+        throws IOException {
+      offersLeft--;
+      if (check != null) {
+        check.offer(identity, window, value);
       }
     }
 

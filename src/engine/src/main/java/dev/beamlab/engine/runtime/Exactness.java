@@ -55,7 +55,7 @@ final class Exactness {
    * This many records and Rows are encoded all the same. That shows up a coder that does not keep
    * its word, and a step that fills one array for all its Rows.
    */
-  private static final int PROBATION = 1000;
+  private static final int PROBATION = 100;
 
   private static final Map<Class<?>, Class<?>> BY_CODER =
       Map.ofEntries(
@@ -94,7 +94,8 @@ final class Exactness {
   }
 
   private final Kind kind;
-  private final @Nullable Class<?> type;
+  private final @Nullable Class<?> simple;
+  private final @Nullable Class<?> declared;
   private final Exactness[] parts;
   private boolean nullable;
   private @Nullable Schema schema;
@@ -102,7 +103,8 @@ final class Exactness {
 
   private Exactness(Kind kind, @Nullable Class<?> type, Exactness... parts) {
     this.kind = kind;
-    this.type = type;
+    simple = kind == Kind.SIMPLE ? type : null;
+    declared = kind == Kind.DECLARED ? type : null;
     this.parts = parts;
   }
 
@@ -196,13 +198,14 @@ final class Exactness {
         : holdsForPart(value);
   }
 
+  private boolean isSimple(@Nullable Object value) {
+    return value != null
+        && value.getClass() == simple
+        && (!(value instanceof String text) || Keys.isWhole(text));
+  }
+
   private boolean holdsForPart(@Nullable Object value) {
-    if (value == null) {
-      return nullable;
-    } else if (kind == Kind.SIMPLE) {
-      return value.getClass() == type && (!(value instanceof String text) || Keys.isWhole(text));
-    }
-    return holdsForCompound(value);
+    return isSimple(value) || (value == null ? nullable : holdsForCompound(value));
   }
 
   private boolean holdsForCompound(Object value) {
@@ -214,7 +217,7 @@ final class Exactness {
     } else if (kind == Kind.ROW) {
       return value instanceof RowWithStorage row && holdsForRow(row);
     }
-    return type != null && type.isInstance(value) && ConstantValues.include(value);
+    return declared != null && declared.isInstance(value) && ConstantValues.include(value);
   }
 
   @SuppressWarnings("ReferenceEquality") // Only a short cut; comparing schemas is slow.
@@ -230,7 +233,9 @@ final class Exactness {
       return false;
     }
     for (int i = 0; i < parts.length; i++) {
-      if (!parts[i].holdsForPart(values.get(i))) {
+      Object value = values.get(i);
+      // The usual case is spelled out, since the JIT does not inline a recursive call.
+      if (!parts[i].isSimple(value) && !parts[i].holdsForPart(value)) {
         return false;
       }
     }

@@ -48,11 +48,14 @@ public final class Output {
     }
     copier = new Copier(edge.coder());
     exactness = Exactness.of(edge.coder());
-    checked = worker.run().settings().checks() && !edge.producer.has(Step.Trait.INTERNAL);
+    boolean decoded = edge.producer.has(Step.Trait.DECODED);
+    // What is decoded already is only watched for changes, which constants cannot have.
+    checked =
+        worker.run().settings().checks()
+            && !edge.producer.has(Step.Trait.INTERNAL)
+            && !(decoded && exactness.isUsual());
     // A consumer that only reads will encode the element itself.
-    decodesAll =
-        !edge.producer.has(Step.Trait.DECODED)
-            && (owners.length > 0 || readers.length == 0 || exactness.isUsual());
+    decodesAll = !decoded && (owners.length > 0 || readers.length == 0 || exactness.isUsual());
   }
 
   public void emit(@Nullable Object value, Envelope envelope) {
@@ -94,7 +97,10 @@ public final class Output {
 
   /** Checks the element and delivers copies, or returns false if it is to go on as it is. */
   private boolean emitDecoded(@Nullable Object value, Envelope envelope) {
-    boolean watched = sampler.isDue(edge.isStreaming() ? 0 : worker.part());
+    boolean watched =
+        edge.isStreaming()
+            ? sampler.isDue(0, true)
+            : sampler.isDue(worker.part(), worker.isAmongFirstParts);
     if (!(watched || decodesAll) || EncodedValues.isLargeGroup(value)) {
       return false;
     }

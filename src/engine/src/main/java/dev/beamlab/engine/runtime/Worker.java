@@ -21,6 +21,10 @@ public final class Worker {
   private long since;
   private int part;
   private boolean closing;
+
+  /** Whether the running bundle is one of the first of its turn, of which each worker has one. */
+  boolean isAmongFirstParts;
+
   volatile boolean stopping;
   volatile double fractionOfTask;
 

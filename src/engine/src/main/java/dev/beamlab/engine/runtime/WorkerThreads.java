@@ -113,6 +113,7 @@ final class WorkerThreads {
 
   private void work(Batch work, Worker worker) {
     for (int i; (i = work.claimed.getAndIncrement()) < work.tasks.size(); ) {
+      worker.isAmongFirstParts = i < run.settings().parallelism();
       worker.runBundle(work.step, work.firstPart + i, work.tasks.get(i));
       if (work.finished.incrementAndGet() == work.tasks.size() && worker.index() > 0) {
         synchronized (this) {

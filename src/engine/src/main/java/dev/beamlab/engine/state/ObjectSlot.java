@@ -50,7 +50,8 @@ abstract class ObjectSlot<T> extends Slot {
       weigh(bytes.length);
     } else if (written instanceof String text) {
       weigh(2L * text.length());
-    } else if (++writes >= nextWeighing) {
+    } else if (!(written instanceof Long || written instanceof Instant)
+        && ++writes >= nextWeighing) {
       int size = encodedSize();
       weigh((long) BYTES_PER_ENCODED_BYTE * size);
       // The gap grows with the value, which keeps the cost of weighing constant per write.
