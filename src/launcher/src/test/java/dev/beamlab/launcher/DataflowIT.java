@@ -133,6 +133,11 @@ class DataflowIT {
         .contains(
             "the session's code is compiled for Java " + Runtime.version().feature(),
             "workers on Java 11");
+    // Beam picks its image by this property, as it would pick an older one for a newer JDK.
+    assertThat(
+            prompt.type(
+                "{ String real = System.setProperty(\"java.specification.version\", \"11\"); try { submit(words.apply(Filter.by(s -> true)), cloud); } finally { System.setProperty(\"java.specification.version\", real); } }"))
+        .contains("workers on Java 11", "Beam has no newer image");
     for (String local :
         List.of(
             "words.apply(TextIO.write().to(\"here/out\"))",

@@ -58,7 +58,9 @@ public final class LocalFlink implements AutoCloseable {
    */
   private static final String NOT_ON_CLUSTER = "(beam|beamlab|jackson-datatype)-.*";
 
-  private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
+  /** Without the optimizing compiler, AES takes over three times as long. */
+  private static final String CIPHER = "TLS_CHACHA20_POLY1305_SHA256";
+
   private static final int SLOTS = 2;
   private static final int MOST_TASK_MANAGERS = 32;
   private static final Duration PATIENCE = Duration.ofMinutes(2);
