@@ -2,6 +2,7 @@ package dev.beamlab.kernel.jupyter;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.StandardProtocolFamily;
@@ -33,10 +34,12 @@ final class UnixRelay {
 
   private final InetSocketAddress inner;
 
-  private UnixRelay(ZMQ.Socket socket) {
+  private UnixRelay(ZMQ.Socket socket) throws IOException {
     socket.setEventHook(event -> admit(event.getValue()), ZMQ.EVENT_ACCEPTED);
     socket.bind("tcp://" + LOOPBACK + ":*");
-    inner = new InetSocketAddress(LOOPBACK, URI.create(socket.getLastEndpoint()).getPort());
+    inner =
+        new InetSocketAddress(
+            InetAddress.getAllByName(LOOPBACK)[0], URI.create(socket.getLastEndpoint()).getPort());
   }
 
   /** Has a socket serve whoever may connect to this file, for as long as the JVM lives. */
@@ -69,7 +72,8 @@ final class UnixRelay {
   private void passOnNext(ServerSocketChannel server) {
     try {
       SocketChannel outside = server.accept();
-      SocketChannel inside = SocketChannel.open().bind(new InetSocketAddress(LOOPBACK, 0));
+      SocketChannel inside =
+          SocketChannel.open().bind(new InetSocketAddress(inner.getAddress(), 0));
       expected.add(inside.getLocalAddress());
       inside.setOption(StandardSocketOptions.TCP_NODELAY, true).connect(inner);
       for (SocketChannel from : List.of(outside, inside)) {
