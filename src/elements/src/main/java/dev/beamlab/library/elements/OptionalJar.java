@@ -106,6 +106,7 @@ public enum OptionalJar {
   }
 
   /** In a session, loads it if it is absent. In a job, throws and says what to add. */
+  @SuppressWarnings("AlreadyChecked") // The loader changes the answer.
   public synchronized void require() {
     if (!isPresent()) {
       loader.accept(this);

@@ -153,7 +153,7 @@ public final class KafkaTopics<T> extends VariableShape<NamedCollections<T>> {
     private final Duration delay;
 
     RecordTime(Duration delay, Optional<Instant> before) {
-      super(record -> new Instant(record.getTimestamp()), delay, before);
+      super(record -> Instant.ofEpochMilli(record.getTimestamp()), delay, before);
       this.delay = delay;
     }
 

@@ -83,7 +83,7 @@ final class JdbcValues {
             case "false", "0" -> false;
             default -> null;
           };
-      case DATETIME -> new org.joda.time.Instant(instant(value).toEpochMilli());
+      case DATETIME -> org.joda.time.Instant.ofEpochMilli(instant(value).toEpochMilli());
       case LOGICAL_TYPE -> logical(value, type, declared);
       default -> nested(value instanceof String json ? JsonValues.parse(json) : value, type);
     };
