@@ -185,6 +185,9 @@ class StreamSourcesTest {
       storage.putGzipEncoded("gs://data/small.txt", "owl\n".repeat(200).getBytes(UTF_8));
       storage.putGzipEncoded("gs://data/named.txt.gz", "jay\n".repeat(100).getBytes(UTF_8));
       storage.put("gs://data/plain.csv", large.toString().getBytes(UTF_8));
+      storage.putGzipEncoded("gs://other/t.xlsx", "PK\3\4".getBytes(UTF_8));
+      assertThatThrownBy(() -> pipeline(cloud).apply(Tables.read("gs://other/t.xlsx")))
+          .hasMessageContaining("Content-Encoding: gzip");
       Pipeline p = pipeline(cloud);
       p.getOptions().setStableUniqueNames(PipelineOptions.CheckEnabled.OFF);
       Map.<PCollection<?>, Long>of(

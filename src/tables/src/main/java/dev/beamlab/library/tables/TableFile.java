@@ -96,7 +96,15 @@ final class TableFile {
   }
 
   SeekableByteChannel channel() throws IOException {
-    return (SeekableByteChannel) FileSystems.open(metadata.resourceId());
+    SeekableByteChannel channel = (SeekableByteChannel) FileSystems.open(metadata.resourceId());
+    // Text is cut only where it has offsets, and the other formats cannot be read without them.
+    if (!kind.isText() && channel.size() != metadata.sizeBytes()) {
+      channel.close();
+      throw unreadable(
+          new Unreadable(
+              "it is not of the size that is listed. It is being written, or is stored with Content-Encoding: gzip, which this format cannot be read through."));
+    }
+    return channel;
   }
 
   private InputStream open() throws IOException {
