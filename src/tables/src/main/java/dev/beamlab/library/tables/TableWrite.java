@@ -149,8 +149,10 @@ public final class TableWrite<T> extends PTransform<PCollection<T>, WriteFilesRe
     WriteFiles<E, Void, E> write =
         WriteFiles.to(sink).withNumShards(target.oneFile() ? 1 : Math.max(shards, bounded ? 0 : 1));
     // Only a write that ignores windows makes a file for an empty input.
-    return input.apply(
-        "Write", target.oneFile() || (bounded && global) ? write : write.withWindowedWrites());
+    WriteFiles<E, Void, E> files =
+        target.oneFile() || (bounded && global) ? write : write.withWindowedWrites();
+    // The steps are named as under FileIO, since a running job is updated by their names.
+    return input.apply(compose("Write", (PCollection<E> rows) -> rows.apply(files)));
   }
 
   private Target target(PCollection<?> input) {
