@@ -1,6 +1,5 @@
 package dev.beamlab.library;
 
-import dev.beamlab.library.Coders;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,6 +1,5 @@
 package dev.beamlab.library;
 
-import dev.beamlab.library.Coders;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -37,7 +36,7 @@ class SqlTest {
   record Sale(String shop, int bytes, int qty, double price, BigDecimal amount, String note) {}
 
   @SuppressWarnings("ArrayRecordComponent") // A table may have one.
- record Bird(
+  record Bird(
       String name,
       Kind kind,
       byte legs,

@@ -1,8 +1,8 @@
 package dev.beamlab.library.sql;
 
+import dev.beamlab.library.sql.Queries.Item;
 import java.util.ArrayList;
 import java.util.List;
-import dev.beamlab.library.sql.Queries.Item;
 
 /** The parts of a random query that hold no other part. */
 record Clauses(Grammar g) {
@@ -32,13 +32,13 @@ record Clauses(Grammar g) {
         right.stream()
             .filter(
                 item ->
-                    item.sort == ours.sort
-                        || (ours.sort != item.sort
-                            && "in".contains("" + item.sort)
-                            && "in".contains("" + ours.sort)))
+                    item.sort() == ours.sort()
+                        || (ours.sort() != item.sort()
+                            && "in".contains("" + item.sort())
+                            && "in".contains("" + ours.sort())))
             .toList();
     String operator = g.pick(" = ", " = ", " = ", " = ", " ≺ ", " ≠ ", " IS NOT DISTINCT FROM ");
-    return alike.isEmpty() ? "TRUE" : "(" + ours.text + operator + g.pick(alike).text + ")";
+    return alike.isEmpty() ? "TRUE" : "(" + ours.text() + operator + g.pick(alike).text() + ")";
   }
 
   /**
@@ -72,5 +72,4 @@ record Clauses(Grammar g) {
             ? " " + edges.get(start)
             : " BETWEEN " + edges.get(start) + " AND " + edges.get(end));
   }
-
 }

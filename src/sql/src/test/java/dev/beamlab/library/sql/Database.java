@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -158,7 +157,8 @@ final class Database implements AutoCloseable {
     } else if (ours instanceof Number a && theirs instanceof Number b) {
       double x = a.doubleValue();
       double y = b.doubleValue();
-      return (a instanceof Double || b instanceof Double) ? Double.compare(x, y) == 0
+      return (a instanceof Double || b instanceof Double)
+          ? Double.compare(x, y) == 0
               || (Double.isFinite(x - y) && Math.abs(x - y) <= 1e-11 * Math.max(1, Math.abs(y)))
           : new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
     }

@@ -202,7 +202,9 @@ final class Queries {
       on +=
           g.chance(40)
               ? g.pick(" AND ", " AND ", " OR ")
-                  + (g.chance(50) ? expr('b', both, 1) : clauses.comparison(scope.columns, right.columns))
+                  + (g.chance(50)
+                      ? expr('b', both, 1)
+                      : clauses.comparison(scope.columns, right.columns))
               : "";
       on += kind.equals(" JOIN ") && g.chance(10) ? " AND " + subquery('b', both) : "";
       String from =
@@ -397,7 +399,9 @@ final class Queries {
           family.equals("P")
               ? tied
               : total
-                  + (family.equals("F") && g.chance(70) ? clauses.frame("ROWS", "1", "2") + exclude : "");
+                  + (family.equals("F") && g.chance(70)
+                      ? clauses.frame("ROWS", "1", "2") + exclude
+                      : "");
     } else {
       call = aggregate(sort, scope, false);
       String range =

@@ -237,7 +237,8 @@ final class Expressions {
     Functions.Bound bound = Functions.bind(name, over.operands.stream().map(this::column).toList());
     Type type =
         bound.function() instanceof AggregateFunction
-            ? Aggregator.of(bound, over.isDistinct(), Expr.Constant.TRUE, List.of()).typeOverNothing()
+            ? Aggregator.of(bound, over.isDistinct(), Expr.Constant.TRUE, List.of())
+                .typeOverNothing()
             : bound.type();
     WindowCall call =
         new WindowCall(

@@ -67,8 +67,8 @@ public final class Planner {
 
   /**
    * Throws a {@link QueryException} for any query that it has no plan for.
- *
- * @param now what CURRENT_TIMESTAMP is, or null to refuse it
+   *
+   * @param now what CURRENT_TIMESTAMP is, or null to refuse it
    * @param listing lists the tables' columns, for an error
    */
   public Relation plan(@Nullable LocalDateTime now, String listing) {

@@ -14,7 +14,6 @@ import dev.beamlab.library.sql.values.Type;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -99,7 +98,8 @@ final class Rewriter {
         String function = side.getLeft() == 0 ? "RTRIM" : side.getRight() == 0 ? "LTRIM" : "TRIM";
         yield call(function, operands.get(2), operands.get(1));
       }
-      case POSITION -> operands.size() == 2 ? call("STRPOS", operands.get(1), operands.get(0)) : call;
+      case POSITION ->
+          operands.size() == 2 ? call("STRPOS", operands.get(1), operands.get(0)) : call;
       case EXTRACT -> part(operands.get(0), operands.get(1));
       case COLLECTION_TABLE -> throw Refusals.of("TABLE(...)");
 

@@ -107,8 +107,8 @@ public record Aggregator(
 
   /**
    * Its value, for one that does not fold.
- *
- * @param rows those that it takes, in its order, and distinct if it is
+   *
+   * @param rows those that it takes, in its order, and distinct if it is
    */
   public @Nullable Object ofSorted(List<Tuple> rows) {
     if (function.folds()) {

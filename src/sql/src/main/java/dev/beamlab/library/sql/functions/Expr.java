@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression over the columns of one row. It is interpreted, so no code is generated. */
 public sealed interface Expr extends Serializable {
-  
 
   Type type();
 
@@ -53,9 +52,9 @@ public sealed interface Expr extends Serializable {
 
   record Constant(@Nullable Object value, Type type) implements Expr {
     public static final Expr TRUE = new Constant(true, Type.BOOLEAN);
- public static final Expr FALSE = new Constant(false, Type.BOOLEAN);
+    public static final Expr FALSE = new Constant(false, Type.BOOLEAN);
 
- public static Constant of(long whole) {
+    public static Constant of(long whole) {
       return new Constant(whole, Type.of(Kind.INTEGER));
     }
 

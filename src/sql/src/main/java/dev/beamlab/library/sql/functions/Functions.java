@@ -52,8 +52,8 @@ public final class Functions {
 
   /**
    * Picks the form of a function that takes the arguments, or refuses them.
- *
- * @param arguments which need only their types to be right
+   *
+   * @param arguments which need only their types to be right
    */
   public static Bound resolve(String name, List<Expr> arguments) {
     for (Listed function : named(name)) {

@@ -45,7 +45,9 @@ public enum Logic implements Listed, Operation {
 
   public Expr of(List<Expr> operands) {
     if ((this == AND || this == OR) && operands.size() <= 1) {
-      return operands.isEmpty() ? (this == AND ? Expr.Constant.TRUE : Expr.Constant.FALSE) : operands.get(0);
+      return operands.isEmpty()
+          ? (this == AND ? Expr.Constant.TRUE : Expr.Constant.FALSE)
+          : operands.get(0);
     }
     return Functions.call(signatures.names().get(0), operands);
   }

@@ -26,8 +26,8 @@ public final class Tally {
 
   /**
    * Writes what {@link #decode} reads.
- *
- * @param coder with one field, for the value
+   *
+   * @param coder with one field, for the value
    */
   public void encode(TupleCoder coder, OutputStream out) throws IOException {
     VarInt.encode(count, out);

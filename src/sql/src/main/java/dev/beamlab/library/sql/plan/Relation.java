@@ -20,7 +20,6 @@ import java.util.stream.Stream;
  * columns of a relation's inputs, side by side.
  */
 public sealed interface Relation {
-  
 
   /** Each with its own position as its index. */
   List<Ref> columns();
@@ -36,7 +35,8 @@ public sealed interface Relation {
   }
 
   record Literals(List<List<Expr.Constant>> rows, List<Ref> columns) implements Relation {
- public static final Relation ONE_ROW = new Literals(List.of(List.of()), List.of());
+    public static final Relation ONE_ROW = new Literals(List.of(List.of()), List.of());
+
     @Override
     public Relation map(UnaryOperator<Relation> inputs, UnaryOperator<Expr> exprs) {
       return this;
@@ -200,7 +200,8 @@ public sealed interface Relation {
     } else if (this instanceof Sort sort && sort.to - sort.from <= 1) {
       return true;
     }
-    return (this instanceof Filter || this instanceof Project) ? inputs().get(0).isSingle()
+    return (this instanceof Filter || this instanceof Project)
+        ? inputs().get(0).isSingle()
         : this instanceof Literals literals && literals.rows.size() == 1;
   }
 

@@ -181,7 +181,10 @@ public final class Subqueries {
   }
 
   private static boolean isOfOneRow(Relation relation) {
-    return (relation instanceof Relation.Project || relation instanceof Relation.Filter || relation instanceof Relation.Unnest) ? isOfOneRow(relation.inputs().get(0))
+    return (relation instanceof Relation.Project
+            || relation instanceof Relation.Filter
+            || relation instanceof Relation.Unnest)
+        ? isOfOneRow(relation.inputs().get(0))
         : relation instanceof Relation.Literals && relation.isSingle();
   }
 

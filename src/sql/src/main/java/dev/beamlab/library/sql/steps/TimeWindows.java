@@ -120,7 +120,8 @@ final class TimeWindows {
       }
       long millis = millis(at);
       out.outputWithTimestamp(
-          new Tuple(row), Instant.ofEpochMilli(millis < 0 ? millis - Math.floorMod(millis, step) : millis));
+          new Tuple(row),
+          Instant.ofEpochMilli(millis < 0 ? millis - Math.floorMod(millis, step) : millis));
     }
 
     @Override

@@ -26,8 +26,8 @@ public record Conversion(String name, Type type, int size, int scale) implements
 
   /**
    * The type that a query names.
- *
- * @param precision the first number in brackets after the name, or negative if there is none
+   *
+   * @param precision the first number in brackets after the name, or negative if there is none
    */
   public static Conversion named(String name, int precision, int scale) {
     return switch (name) {

@@ -32,7 +32,7 @@ public enum Kind {
 
   /** Its usual type in a result, unless it is nested. */
   @SuppressWarnings("ImmutableEnumChecker") // A FieldType cannot be changed.
- final FieldType shown;
+  final FieldType shown;
 
   Kind(FieldType shown) {
     this.shown = shown;

@@ -62,7 +62,8 @@ public final class Texts {
   /** The fewest digits that read back as this number. Java 17's own text may have more. */
   static BigDecimal shortest(double number) {
     BigDecimal printed = BigDecimal.valueOf(number);
-    for (int digits = 15; digits <= 17 && printed.precision() > 15; digits++) {
+    int fewest = Math.abs(number) < Double.MIN_NORMAL ? 1 : 15;
+    for (int digits = fewest; digits <= 17 && printed.precision() > fewest; digits++) {
       BigDecimal rounded = new BigDecimal(number, new MathContext(digits, RoundingMode.HALF_EVEN));
       if (rounded.doubleValue() == number) {
         return rounded.stripTrailingZeros();
