@@ -264,6 +264,7 @@ class SpillTest {
         StateSpecs.orderedList(StringUtf8Coder.of());
 
     @TimerFamily("timers")
+    @SuppressWarnings("UnusedVariable") // Beam reads it by reflection.
     private final TimerSpec timersSpec = TimerSpecs.timerMap(TimeDomain.EVENT_TIME);
 
     @ProcessElement
