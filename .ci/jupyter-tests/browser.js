@@ -281,4 +281,20 @@ test('edits, and cells that are deleted, emptied, split, merged and moved, are f
   await press(6, 'Control+Shift+ArrowUp');
   assert.deepEqual(effects(await go(7)), ['effect 1']);
   await screenshot('edited');
+
+  await edit(0, `${read('days.csv')}\nrecord Day(int day) {}`);
+  await edit(1, start.replace('(file)', '(file, Day.class)'));
+  await edit(4, 'show(days)');
+  for (const index of [0, 1]) await go(index);
+  await edit(0, `${read('days.csv')}\nrecord Day(int day, String weather) {}`);
+  await go(0);
+  assert.match(await go(4), /Rebuilt "Read".*weather.*snow/s);
+
+  const fn = (call) => `class Once extends DoFn<Day, Day> { @ProcessElement public void go(@Element Day d, OutputReceiver<Day> out) { ${call}; } }
+var picked = days.apply(ParDo.of(new Once()));`;
+  for (const call of ['out.output(d)', 'ou.output(d)', 'out.output("yes")', 'out.output(d)']) {
+    await edit(2, fn(call));
+    await go(2);
+  }
+  assert.deepEqual(effects(await go(7)), ['effect 5']);
 });

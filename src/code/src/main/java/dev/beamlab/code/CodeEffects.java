@@ -125,6 +125,13 @@ public record CodeEffects(List<LibraryCall> calls) {
         .toList();
   }
 
+  public boolean setsProperty() {
+    return calls.stream()
+        .anyMatch(
+            call ->
+                call.owner() == System.class && call.call().name.matches("(set|clear)Propert.*"));
+  }
+
   /** The values of the properties and defaults that the code may use, by name. */
   public Map<String, @Nullable Object> settings() {
     Map<String, @Nullable Object> settings = new TreeMap<>();

@@ -46,6 +46,7 @@ final class Basis {
         Stream.concat(basis.statements.stream(), basis.definitions.stream()).toList()) {
       signature.add(each.source.strip());
 
+      signature.add(each.readsStatics() ? basis.bindings.staticsAbove(each) : List.of());
       for (Setting setting : each.set.values()) {
         // The same source gives another value if it reads the clock or a file.
         if (!each.looked && each.saw.isEmpty() && setting.state.sight() == Fingerprint.Sight.DATA) {

@@ -167,6 +167,14 @@ final class Bindings {
     return found;
   }
 
+  /** The statements above this one that set static fields or system properties. */
+  List<String> staticsAbove(Typed reader) {
+    return order.stream()
+        .filter(each -> each.setsStatics() && position(each) < position(reader))
+        .map(each -> each.source)
+        .toList();
+  }
+
   /** Whether this is the one definition of its form. */
   boolean isOnly(String form, Typed definition) {
     return List.of(definition).equals(definers.get(form));

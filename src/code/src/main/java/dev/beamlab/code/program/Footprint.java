@@ -8,6 +8,7 @@ import dev.beamlab.code.VariableUse;
 import dev.beamlab.code.journal.AppliedStep;
 import dev.beamlab.code.journal.Entry;
 import dev.beamlab.code.journal.Journal;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,6 +43,7 @@ import org.objectweb.asm.tree.MethodNode;
  * @param code the digests of the user's methods that it ran
  * @param classes the holders of the classes that it names, whose constants are compiled into it
  * @param leaves the positions of its steps that none of its others reads
+ * @param statics what it does with system properties and the static fields of the user's classes
  */
 record Footprint(
     Set<String> reads,
@@ -49,9 +51,16 @@ record Footprint(
     Set<String> changes,
     Map<Piece, String> code,
     Set<String> classes,
-    Set<Integer> leaves) {
+    Set<Integer> leaves,
+    Statics statics) {
+  enum Statics {
+    NOTHING,
+    READS,
+    SETS
+  }
+
   static final Footprint NONE =
-      new Footprint(Set.of(), Set.of(), Set.of(), Map.of(), Set.of(), Set.of());
+      new Footprint(Set.of(), Set.of(), Set.of(), Map.of(), Set.of(), Set.of(), Statics.NOTHING);
 
   /** Of an entry that has just ended. */
   static Footprint of(Entry entry, Journal journal, Holders holders) {
@@ -63,7 +72,8 @@ record Footprint(
             new LinkedHashSet<>(),
             new HashMap<>(),
             new HashSet<>(),
-            leaves(entry));
+            leaves(entry),
+            statics(reach, entry));
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     reach.variables().stream()
         .filter(Holders::isVariable)
@@ -147,6 +157,23 @@ record Footprint(
             changes.add(name);
           }
         });
+  }
+
+  /** One that reaches a static object, and has no other result, is taken to change it. */
+  private static Statics statics(ReachableCode reach, Entry entry) {
+    boolean reads =
+        reach.variables().stream()
+            .filter(field -> !Holders.isVariable(field) && !field.isEnumConstant())
+            .anyMatch(
+                field ->
+                    !Modifier.isFinal(field.getModifiers())
+                        || !isUnchanging(Holders.valueOf(field)));
+    if (staticSetBy(reach).isPresent()
+        || reach.effects().setsProperty()
+        || (reads && entry.steps().isEmpty() && entry.writes().isEmpty())) {
+      return Statics.SETS;
+    }
+    return reads || !reach.effects().propertyReads().isEmpty() ? Statics.READS : Statics.NOTHING;
   }
 
   private static boolean isUnchanging(@Nullable Object value) {

@@ -4,6 +4,7 @@ import dev.beamlab.code.journal.Entry;
 import dev.beamlab.code.journal.Variable;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +44,8 @@ record Recording(Program program, Typed statement, Entry entry) {
     statement.entry = entry;
     statement.footprint = footprint;
     statement.saw = saw;
+    statement.sawStatics =
+        statement.readsStatics() ? program.bindings().staticsAbove(statement) : List.of();
     statement.set = set;
   }
 

@@ -41,6 +41,16 @@ final class Reruns {
 
   /** Throws if it is known that a statement cannot run again. */
   void check(Typed statement) {
+    // Unlike a variable, a static field cannot be put back as it was in the statement's place.
+    List<Typed> order = program.bindings().order();
+    if (statement.readsStatics()
+        && (program.bindings().staticsAbove(statement).size() < statement.sawStatics.size()
+            || order.stream().skip(order.indexOf(statement)).anyMatch(Typed::setsStatics))) {
+      throw new OutOfDate(
+          statement,
+          "is out of date, and reads a static field or a property that may have been set since",
+          "Set that as it should be, and run it again yourself.");
+    }
     // What edited code reads and does is seen once it has been compiled.
     if (statement.isReading() || !statement.footprint.isEdited(holders)) {
       requireRepeatable(program, statement, Objects.requireNonNull(statement.entry));

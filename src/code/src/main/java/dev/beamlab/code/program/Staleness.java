@@ -76,7 +76,10 @@ final class Staleness {
   }
 
   private boolean differs(Typed statement) {
-    if (statement.hasLostSteps() || program.isEdited(statement)) {
+    if (statement.hasLostSteps()
+        || program.isEdited(statement)
+        || (statement.readsStatics()
+            && !statement.sawStatics.equals(bindings.staticsAbove(statement)))) {
       return true;
     }
     for (Setting seen : statement.saw.values()) {

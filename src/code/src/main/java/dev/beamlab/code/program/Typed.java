@@ -52,6 +52,9 @@ public final class Typed {
 
   Map<String, Setting> set = Map.of();
 
+  /** If it read static fields, the statements that had set any, as they were typed. */
+  List<String> sawStatics = List.of();
+
   /** The variables for which it does not follow a new declaration. */
   final Set<String> pinned = new HashSet<>();
 
@@ -178,7 +181,15 @@ public final class Typed {
 
   /** Whether anything else can depend on it. */
   boolean matters() {
-    return defines != null || !applied().isEmpty() || !set.isEmpty();
+    return defines != null || !applied().isEmpty() || !set.isEmpty() || setsStatics();
+  }
+
+  boolean setsStatics() {
+    return footprint.statics() == Footprint.Statics.SETS;
+  }
+
+  boolean readsStatics() {
+    return footprint.statics() == Footprint.Statics.READS;
   }
 
   private IntStream kept() {

@@ -237,6 +237,20 @@ class SourceRebuilderTest {
   }
 
   @Test
+  void anEditedAssignmentToAStaticFieldIsFollowedUnlessALaterOneHidesIt() {
+    session.cell("class", "class Limits { static int most; }");
+    session.cell("set", "Limits.most = 1;");
+    session.cell("few", "var few = numbers.apply(Filter.lessThanEq(Limits.most));");
+
+    session.cell("set", "Limits.most = 2;");
+    assertThat(look("few")).containsExactly(1, 2);
+    session.cell("later", "Limits.most = 4;");
+    assertThat(look("few")).containsExactly(1, 2);
+    session.cell("numbers", "var numbers = p.apply(Create.of(1, 3));");
+    assertThatThrownBy(() -> look("few")).hasMessageContainingAll("cell few", "static field");
+  }
+
+  @Test
   void atThePromptADeclarationIsFollowedAndAnAssignmentIsNot() {
     session.eval("int limit = 2; var small = numbers.apply(Filter.lessThan(limit)); limit = 3;");
     assertThat(session.eval("collect(small)")).isEqualTo(List.of(1));
