@@ -11,8 +11,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,6 +41,7 @@ public final class Holders {
       Pattern.compile("(?:REPL[./])?\\$JShell\\$\\d+[A-Z]*(?:_\\d+[A-Z]*)*[$.]?");
 
   private final ClassLoader loader;
+  private final Map<String, Field> variablesByName = new ConcurrentHashMap<>();
   private final Generations generations = new Generations(this);
 
   public Holders(ClassLoader loader) {
@@ -176,7 +179,12 @@ public final class Holders {
   }
 
   public Optional<Field> variable(String name) {
-    return variables().stream().filter(each -> each.getName().equals(name)).findAny();
+    Field known = variablesByName.get(name);
+    if (known == null || isSuperseded(known.getDeclaringClass().getName())) {
+      variablesByName.clear();
+      variables().forEach(each -> variablesByName.put(each.getName(), each));
+    }
+    return Optional.ofNullable(variablesByName.get(name));
   }
 
   /** Whether a holder is that of a class, and not of a variable, a method or a statement. */

@@ -1,11 +1,9 @@
 package dev.beamlab.code.journal;
 
 import dev.beamlab.code.Fingerprint;
-import dev.beamlab.code.Holders;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,9 +73,12 @@ public final class Entry {
   /** A later snippet may be compiled into the same class. */
   final byte[] holder;
 
+  private final String holderName;
+
   Entry(
       byte[] holder, int number, String source, @Nullable Variable declared, List<String> imports) {
     this.holder = holder;
+    this.holderName = new ClassReader(holder).getClassName().replace('/', '.');
     this.number = number;
     this.source = source;
     this.declared = declared;
@@ -118,12 +119,7 @@ public final class Entry {
 
   /** The class that it was compiled into. */
   public String holderName() {
-    return new ClassReader(holder).getClassName().replace('/', '.');
-  }
-
-  /** Whether that class is still as it was compiled for it. */
-  public boolean isStillCompiled(Holders holders) {
-    return Arrays.equals(holder, holders.bytes(holderName()).orElse(null));
+    return holderName;
   }
 
   /** Whether it read a variable that held other than what the last entry to set it gave. */

@@ -124,6 +124,13 @@ public final class Journal {
     return ReachableCode.ofSnippet(holders, entry.holder);
   }
 
+  /** Whether an entry's class still holds its source, which jshell may have compiled again. */
+  public synchronized boolean isStillCompiled(Entry entry) {
+    return entries.subList(entry.number(), entries.size()).stream()
+        .filter(later -> later.holderName().equals(entry.holderName()))
+        .allMatch(later -> later.source().equals(entry.source()));
+  }
+
   public synchronized List<Entry> entries() {
     return List.copyOf(entries);
   }

@@ -90,11 +90,11 @@ final class Basis {
     Set<Typed> seen = new HashSet<>(Set.of(statement));
     Deque<Typed> pending = new ArrayDeque<>(seen);
     while (!pending.isEmpty()) {
-      for (Use use : program.uses(pending.remove())) {
+      for (Use use : program.names.uses(pending.remove())) {
         if (!use.isMethod()) {
           found.add(use);
         }
-        for (Typed known : program.definitionsNamed(use)) {
+        for (Typed known : program.names.definitions(use)) {
           String form = Objects.requireNonNull(known.defines).form();
           Typed meant = bindings.definition(form, statement, look);
           if (meant == null) {

@@ -4,11 +4,7 @@ import dev.beamlab.code.Holders;
 import dev.beamlab.code.journal.AppliedStep;
 import dev.beamlab.code.journal.Entry;
 import dev.beamlab.code.journal.Journal;
-import dev.beamlab.code.source.ParsedCode;
-import dev.beamlab.code.source.ParsedCode.Form;
-import dev.beamlab.code.source.Uses.Use;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -16,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -28,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * {@link Journal} keeps every run, in the order that they happened.
  */
 public final class Program {
-  private static final int MOST_PARSED = 5000;
 
   final Holders holders;
   final Journal journal;
+  final Names names = new Names(this);
 
   /** What each variable holds. */
   final Map<String, Setting> held = new HashMap<>();
@@ -45,7 +40,7 @@ public final class Program {
   private final Cells cells = new Cells();
   private final Deque<Typed> typing = new ArrayDeque<>();
   private final Set<Typed> live = new LinkedHashSet<>();
-  private final Map<String, List<Use>> parsed = new HashMap<>();
+
   private final Map<Typed, Boolean> edited = new HashMap<>();
   private @Nullable Cell cell;
   private List<Entry.Applied> cellsSteps = List.of();
@@ -278,7 +273,9 @@ public final class Program {
   private void note(Typed statement, Entry entry) {
     new Recording(this, statement, entry).make();
     edited.remove(statement);
-    invalidate();
+    if (statement.matters()) {
+      invalidate();
+    }
   }
 
   private void add(Typed statement) {
@@ -288,6 +285,7 @@ public final class Program {
     statement.cell.statements.add(statement);
     statement.live = true;
     live.add(statement);
+    names.warmUp(unedited ? live.size() : 0);
     bindings = null;
     staleness = statement.matters() ? null : staleness;
   }
@@ -376,25 +374,5 @@ public final class Program {
         it ->
             it.footprint.isEdited(holders)
                 || it.steps().stream().anyMatch(step -> !step.oldDefinitions().isEmpty()));
-  }
-
-  List<Use> uses(Typed statement) {
-    if (parsed.size() > MOST_PARSED) {
-      parsed.clear();
-    }
-    Form form = statement.defines == null ? Form.STATEMENT : Form.MEMBER;
-    return parsed.computeIfAbsent(
-        form + statement.source, unused -> new ParsedCode(form, statement.source).uses().free());
-  }
-
-  List<Typed> definitionsNamed(Use use) {
-    List<Typed> named = new ArrayList<>();
-    for (Typed each : defined.values()) {
-      Typed.Definition it = Objects.requireNonNull(each.defines);
-      if (it.name().equals(use.name()) && it.isMethod() == use.isMethod()) {
-        named.add(each);
-      }
-    }
-    return named;
   }
 }

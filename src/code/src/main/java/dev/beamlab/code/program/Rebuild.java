@@ -1,10 +1,6 @@
 package dev.beamlab.code.program;
 
-import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.MethodTree;
 import dev.beamlab.code.journal.AppliedStep;
-import dev.beamlab.code.source.ParsedCode;
-import dev.beamlab.code.source.ParsedCode.Form;
 import dev.beamlab.code.source.Uses.Timing;
 import dev.beamlab.code.source.Uses.Use;
 import java.util.ArrayList;
@@ -67,13 +63,18 @@ public final class Rebuild implements AutoCloseable {
     if (program.isPlainFor(asker)) {
       return;
     }
+    Set<String> possible = program.names.possibleVariables(asker);
+    if (possible.stream().noneMatch(this::isOfPipeline)
+        || (possible.stream().allMatch(this::isReady) && !program.hasRivalDefinitions())) {
+      return;
+    }
     Set<String> names = new LinkedHashSet<>(asker.saw.keySet());
     for (Use use : new Basis(program, asker).uses(asker)) {
       if (use.timing() != Timing.ON_WORKERS && program.held.containsKey(use.name())) {
         names.add(use.name());
       }
     }
-    if (names.stream().anyMatch(this::isOfPipeline) && !isDefinition()) {
+    if (names.stream().anyMatch(this::isOfPipeline) && !Names.isDefinition(asker.source)) {
       names.forEach(this::prefer);
       useDefinitions(List.of(asker));
       give(names, this::asked);
@@ -157,16 +158,15 @@ public final class Rebuild implements AutoCloseable {
         .anyMatch(setting -> setting != null && setting.ofPipeline);
   }
 
-  private boolean isDefinition() {
-    return new ParsedCode(Form.MEMBER, asker.source)
-        .roots().stream()
-            .limit(1)
-            .anyMatch(
-                root ->
-                    root instanceof ClassTree
-                        || (root instanceof MethodTree method
-                            && method.getReturnType() != null
-                            && method.getBody() != null));
+  /** Whether a variable holds just what the statement should find in it. */
+  private boolean isReady(String name) {
+    Setting meant = program.bindings().of(name, asker);
+    return meant != null
+        && meant.equals(program.held.get(name))
+        && meant.equals(program.bindings().tip(meant))
+        && meant.isIntact()
+        && !program.staleness().stale().contains(meant.by)
+        && reruns.isInstalled(meant);
   }
 
   /**

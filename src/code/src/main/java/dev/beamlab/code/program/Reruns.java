@@ -199,6 +199,12 @@ final class Reruns {
     touched.clear();
   }
 
+  boolean isInstalled(Setting setting) {
+    return isDeclared(setting)
+        && Objects.equals(
+            setting.value(), holders.variable(setting.name()).map(Holders::valueOf).orElse(null));
+  }
+
   private boolean isDeclared(Setting setting) {
     return holders.variable(setting.name()).isPresent()
         && program
@@ -210,7 +216,7 @@ final class Reruns {
 
   /** Whether its class can be run as it is, which saves nearly all of the time. */
   private boolean fits(Entry entry) {
-    return entry.isStillCompiled(holders)
+    return program.journal.isStillCompiled(entry)
         && !holders.isSuperseded(entry.holderName())
         && holders.namedBy(entry.holderName()).stream().noneMatch(holders::isSuperseded);
   }

@@ -9,12 +9,12 @@ import java.util.Set;
 /** Which statements would not do today what they did when they last ran. */
 final class Staleness {
   private final Program program;
-  private final Bindings bindings;
+
   private final Set<Typed> stale = new HashSet<>();
 
   Staleness(Program program) {
     this.program = program;
-    this.bindings = program.bindings();
+    Bindings bindings = program.bindings();
     bindings.order().stream().filter(this::isChanged).forEach(stale::add);
     spread(stale);
   }
@@ -27,7 +27,7 @@ final class Staleness {
   void spread(Set<Typed> found) {
     for (int before = 0; before < found.size(); ) {
       before = found.size();
-      for (Typed statement : bindings.order()) {
+      for (Typed statement : program.bindings().order()) {
         if (!found.contains(statement)
             && !statement.isReading()
             && inputs(statement).stream().anyMatch(input -> found.contains(input.by))) {
@@ -41,11 +41,11 @@ final class Staleness {
   List<Setting> inputs(Typed statement) {
     List<Setting> inputs = new ArrayList<>();
     for (String name : statement.saw.keySet()) {
-      Setting input = bindings.of(name, statement);
+      Setting input = program.bindings().of(name, statement);
       if (input != null) {
         inputs.add(input);
         if (!statement.applied().isEmpty()) {
-          inputs.add(bindings.tip(input));
+          inputs.add(program.bindings().tip(input));
         }
       }
     }
@@ -72,21 +72,22 @@ final class Staleness {
 
   private boolean isUsed(Setting setting) {
     return !Statement.isTemporary(setting.variable)
-        || bindings.order().stream().anyMatch(each -> each.saw.containsKey(setting.name()));
+        || program.bindings().order().stream()
+            .anyMatch(each -> each.saw.containsKey(setting.name()));
   }
 
   private boolean differs(Typed statement) {
     if (statement.hasLostSteps()
         || program.isEdited(statement)
         || (statement.readsStatics()
-            && !statement.sawStatics.equals(bindings.staticsAbove(statement)))) {
+            && !statement.sawStatics.equals(program.bindings().staticsAbove(statement)))) {
       return true;
     }
     for (Setting seen : statement.saw.values()) {
-      Setting now = bindings.of(seen.name(), statement);
+      Setting now = program.bindings().of(seen.name(), statement);
       if (now == null
-          || !now.isSameAs(seen, bindings.isChangedInPlace(seen.name()))
-          || (!statement.applied().isEmpty() && isSpoilt(bindings.tip(now)))) {
+          || !now.isSameAs(seen, program.bindings().isChangedInPlace(seen.name()))
+          || (!statement.applied().isEmpty() && isSpoilt(program.bindings().tip(now)))) {
         return true;
       }
     }

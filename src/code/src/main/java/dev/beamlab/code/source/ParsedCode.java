@@ -59,15 +59,17 @@ public final class ParsedCode {
     this.text = text;
     SourceFile file = new SourceFile("$W", form.before + text + form.after);
     // It compiled in the session, and the whole is compiled again before anything is written.
-    JavacTask task =
-        (JavacTask)
-            JAVAC.getTask(null, FILES, ignored -> {}, List.of("-proc:none"), null, List.of(file));
-    try {
-      unit = task.parse().iterator().next();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    synchronized (FILES) {
+      JavacTask task =
+          (JavacTask)
+              JAVAC.getTask(null, FILES, ignored -> {}, List.of("-proc:none"), null, List.of(file));
+      try {
+        unit = task.parse().iterator().next();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      positions = Trees.instance(task).getSourcePositions();
     }
-    positions = Trees.instance(task).getSourcePositions();
     List<? extends Tree> members = ((ClassTree) unit.getTypeDecls().get(0)).getMembers();
     roots =
         switch (form) {
