@@ -40,7 +40,8 @@ record PipelineParts(Program program, Pipeline pipeline) {
     for (Typed statement : parts) {
       if (!statement.isWanted() || statement.isLeftBehind) {
         continue;
-      } else if (isHere(statement)
+      }
+      if (isHere(statement)
           || !statement.cell.isPrompt()
           || (statement.successor == null && !isGivenUp(statement, parts))) {
         wanted.add(statement);

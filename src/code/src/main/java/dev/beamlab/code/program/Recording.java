@@ -30,7 +30,8 @@ record Recording(Program program, Typed statement, Entry entry) {
       Setting before = program.held.get(name);
       if (variable == null) {
         continue;
-      } else if (before == null
+      }
+      if (before == null
           || footprint.assigns().contains(name)
           || before.value() != variable.value()) {
         set.put(name, new Setting(statement, variable, null, mayHoldSteps));

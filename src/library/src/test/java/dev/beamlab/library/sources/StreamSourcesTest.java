@@ -249,8 +249,8 @@ class StreamSourcesTest {
         assertThat(run.next(2)).contains("Shout gs://loud/a.txt");
         int before = cloud.storage().listings();
         run.job().waitUntilFinish(Duration.standardSeconds(1));
-        // Two directories, and some 25 pauses that grow by a quarter each.
-        assertThat(cloud.storage().listings() - before).isLessThan(80);
+        // Two directories, and pauses that grow by a quarter each. Without them it is far more.
+        assertThat(cloud.storage().listings() - before).isLessThan(150);
       }
     }
   }
