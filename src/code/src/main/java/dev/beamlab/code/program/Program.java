@@ -164,7 +164,7 @@ public final class Program {
     if (before != null) {
       edit();
       if (statement.cell.isPrompt()) {
-        change(() -> before.cell.statements.remove(before));
+        remove(List.of(before));
       }
     }
     add(statement);
@@ -174,7 +174,7 @@ public final class Program {
   public void undefine(String form) {
     Typed gone = defined.get(form);
     if (gone != null && gone.cell.isPrompt()) {
-      change(() -> gone.cell.statements.remove(gone));
+      remove(List.of(gone));
       defined.remove(form);
     }
   }
@@ -288,6 +288,19 @@ public final class Program {
     names.warmUp(unedited ? live.size() : 0);
     bindings = null;
     staleness = statement.matters() ? null : staleness;
+  }
+
+  void remove(List<Typed> spent) {
+    if (!spent.isEmpty()) {
+      change(() -> spent.forEach(each -> each.cell.statements.remove(each)));
+      spent.forEach(edited::remove);
+    }
+  }
+
+  /** Whether an edit has outdated any step that a run would have. */
+  public boolean hasOutdatedSteps() {
+    return !unedited
+        && staleness().stale().stream().anyMatch(each -> each.isWanted() && !each.isLeftBehind);
   }
 
   /** Rearranges the statements, and takes out the steps of those that are gone. */

@@ -2,12 +2,18 @@ package dev.beamlab.code.program;
 
 import dev.beamlab.code.Fingerprint;
 import dev.beamlab.code.journal.AppliedStep;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** What a statement typed at a prompt means for the earlier ones, once it has run. */
 record Succession(Program program, Typed statement) {
+  /** How many of the latest statements stay whatever they are, since a value may yet be used. */
+  private static final int KEPT = 20;
+
   void settle() {
     if (statement.entry == null || statement.entry.failed()) {
       return;
@@ -34,6 +40,48 @@ record Succession(Program program, Typed statement) {
         statement.repeats |= old.isLeftBehind;
       }
     }
+    forgetSpent();
+  }
+
+  /** So that a long session gets no slower, statements that nothing can need again are let go. */
+  private void forgetSpent() {
+    Bindings bindings = program.bindings();
+    List<Typed> order = bindings.order();
+    Set<String> read = new HashSet<>();
+    Set<Typed> pinned = new HashSet<>();
+    for (Typed each : order) {
+      read.addAll(each.saw.keySet());
+      each.saw.values().stream()
+          .filter(seen -> each.pinned.contains(seen.name()))
+          .forEach(seen -> pinned.add(seen.by));
+    }
+    List<Typed> spent = new ArrayList<>();
+    for (Typed old : order.subList(0, Math.max(0, order.size() - KEPT))) {
+      if (!old.cell.isPrompt()
+          || old.defines != null
+          || old.setsStatics()
+          || old.isWanted()
+          || !old.steps().isEmpty()
+          || pinned.contains(old)
+          || !Set.of(old.declares()).containsAll(old.set.keySet())) {
+        continue;
+      }
+      List<Setting> all = bindings.settings(old.declares());
+      int at = all.indexOf(old.set.get(old.declares()));
+      Typed before = at > 0 ? all.get(at - 1).by : null;
+      if (old.isUnnamed() && !read.contains(old.declares())) {
+        program.undeclare(old.declares());
+        spent.add(old);
+      } else if (old.successor != null
+          && before != null
+          && old.equals(before.successor)
+          && !spent.contains(before)) {
+        // What stood after this one now finds the one before, and so the same successor.
+        before.successor = old.successor;
+        spent.add(old);
+      }
+    }
+    program.remove(spent);
   }
 
   private boolean isReadBy(Typed old) {

@@ -225,6 +225,15 @@ public final class SourceRebuilder implements Rebuilder {
 
   private void update(Consumer<Rebuild> work) {
     Asking top = asking.peek();
+    // Statements run again only on the snippets' thread, which may be waiting for this one.
+    if (Holders.running().isEmpty()) {
+      if (program.hasOutdatedSteps()) {
+        throw new SessionError(
+            "Nothing was run: some steps are out of date, and another thread cannot rebuild them.",
+            "Call refresh() first.");
+      }
+      return;
+    }
     // A statement that is being rebuilt has been given all that it needs.
     if (top != null && program.typing().equals(Optional.of(top.rebuild.asker()))) {
       try {

@@ -261,6 +261,22 @@ class SourceRebuilderTest {
   }
 
   @Test
+  void aLongSessionAtThePromptKeepsFewStatementsAndStillFollows() {
+    session.eval("int limit = 0; var small = numbers.apply(Filter.lessThan(limit));");
+    for (int i = 1; i <= 30; i++) {
+      session.eval("int limit = " + i % 4 + ";");
+    }
+
+    assertThat(session.program().statements().size()).isLessThan(30);
+    assertThatThrownBy(
+            () ->
+                session.eval(
+                    "int limit = 3; java.util.concurrent.CompletableFuture.supplyAsync(() -> p.run()).join()"))
+        .hasMessageContaining("refresh()");
+    assertThat(session.eval("collect(small)", List.class)).containsExactlyInAnyOrder(1, 2);
+  }
+
+  @Test
   void atThePromptAnotherVariableKeepsTheOldStepAndTheRestFollow() {
     session.eval(
         """
