@@ -19,9 +19,9 @@ final class Backslashes extends FilterReader {
   /** How many line breaks the current record spells with letters, and so has no lines for. */
   long spelledBreaks;
 
-  Backslashes(Reader text, char separator) {
+  Backslashes(Reader text, char separator, char quote) {
     super(text);
-    hidden = "\n\r\"" + separator;
+    hidden = "\n\r" + quote + separator;
   }
 
   @Override

@@ -50,6 +50,7 @@ final class CsvFormat<T> extends Format<T> implements QuoteStrategy {
   static boolean needsQuotes(String cell) {
     if (cell.isEmpty()
         || cell.charAt(0) == '#'
+        || cell.endsWith("'")
         || cell.equals(CsvRecords.NULL)
         || CsvRecords.isSpace(cell.charAt(0))
         || CsvRecords.isSpace(cell.charAt(cell.length() - 1))) {

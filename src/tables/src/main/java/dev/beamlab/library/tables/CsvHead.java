@@ -46,6 +46,10 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
       throw reading.fault;
     }
     List<String> names = settings.columnNames;
+    boolean quoteOpen = !sheet && settings.quotes && settings.quote == 0 && !rows.isEmpty();
+    if (quoteOpen && (names != null || rows.get(0).filled() > 1) && rows.get(0).isSingleQuoted()) {
+      return singleQuoted();
+    }
     if (names != null || rows.isEmpty()) {
       names = names == null ? List.of() : names;
       return new CsvLayout(
@@ -54,6 +58,9 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
     int index =
         settings.headerLine != 0 ? 0 : new HeaderSearch(file, settings, rows).find(declared);
     HeadRow header = rows.get(index);
+    if (quoteOpen && header.isSingleQuoted()) {
+      return singleQuoted();
+    }
     List<HeadRow> table = rows.subList(index, rows.size());
     IntPredicate empty = column -> table.stream().allMatch(row -> row.cell(column).isEmpty());
     int firstColumn = 0;
@@ -78,6 +85,10 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
         last.nextLine(),
         firstColumn,
         List.copyOf(rows.subList(0, index)));
+  }
+
+  private CsvLayout singleQuoted() throws IOException {
+    return new CsvHead(file, settings.with(s -> s.quote = '\''), declared).layout();
   }
 
   /** The separator that a first line such as {@code sep=;} gives to Excel, or 0. */
@@ -155,7 +166,7 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
 
   private Reading read(char separator, long start) throws IOException {
     Reading reading = read(separator, settings.quotes ? Quotes.MINIMAL : Quotes.NONE, start);
-    if (reading.fault == null || separator != '\t') {
+    if (reading.fault == null || separator != '\t' || settings.quote != 0) {
       return reading;
     }
     // Tab-separated files often quote nothing, and then a cell may start with a quote.
@@ -168,6 +179,9 @@ record CsvHead(TableFile file, ReadSettings settings, @Nullable Schema declared)
   private Reading readSheet(long start) throws IOException {
     Reading sheet =
         read(new SheetRecords(file, settings, start, 0, 0), '\0', Quotes.MINIMAL, start);
+    if (!Boolean.TRUE.equals(settings.keepNotes)) {
+      Notes.removeLast(sheet.rows);
+    }
     int width = sheet.rows.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
     sheet.rows.replaceAll(row -> row.paddedTo(width));
     return sheet;

@@ -6,6 +6,7 @@ import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of a CSV file, or of a sheet.
@@ -34,7 +35,10 @@ record CsvLayout(
   @Override
   public boolean isSplittable() {
     // A quote in a comment, or after a backslash, hides where rows start.
-    return separator < 0x80 && settings.comment == 0 && !settings.backslashEscapes;
+    return separator < 0x80
+        && settings.quoteMark() == '"'
+        && settings.comment == 0
+        && !settings.backslashEscapes;
   }
 
   /** Only the last part may end in rows of empty cells, since those at the end are left out. */
@@ -114,6 +118,7 @@ record CsvLayout(
      */
     private final Queue<Long> empty = new ArrayDeque<>();
 
+    private final Notes notes = new Notes(settings, firstLine, names.size());
     private Records current;
 
     Rows(Records records) {
@@ -135,6 +140,9 @@ record CsvLayout(
 
     private boolean nextFilled() throws IOException {
       while (records.next()) {
+        if (notes.skips(records)) {
+          continue;
+        }
         if (skipTotals && TotalRows.isLabelled(records)) {
           empty.clear();
         } else if (records.filled > 0) {
@@ -177,8 +185,9 @@ record CsvLayout(
     }
 
     @Override
-    public int emptyAtEnd() {
-      return empty.size();
+    public @Nullable String skippedAtEnd() {
+      String rows = empty.size() == 1 ? "row" : empty.size() + " rows";
+      return empty.isEmpty() ? notes.skipped() : "the " + rows + " of empty cells at its end";
     }
 
     @Override

@@ -50,12 +50,13 @@ final class CsvRecords extends Records {
     this.separator = separator;
     this.quotes = quotes;
     verbatim = settings.verbatim;
-    backslashes = settings.backslashEscapes ? new Backslashes(reader, separator) : null;
+    backslashes =
+        settings.backslashEscapes ? new Backslashes(reader, separator, settings.quoteMark()) : null;
     text = backslashes == null ? reader : backslashes;
     records =
         CsvReader.builder()
             .fieldSeparator(separator)
-            .quoteCharacter(quotes == Quotes.NONE ? NO_QUOTE : '"')
+            .quoteCharacter(quotes == Quotes.NONE ? NO_QUOTE : settings.quoteMark())
             .commentStrategy(settings.comment == 0 ? CommentStrategy.NONE : CommentStrategy.READ)
             .commentCharacter(settings.comment == 0 ? NO_COMMENT : settings.comment)
             .trimWhitespacesAroundQuotes(true)

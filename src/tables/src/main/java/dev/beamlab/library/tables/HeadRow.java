@@ -27,6 +27,10 @@ record HeadRow(
     Set<Integer> texts) {
   private static final Pattern FIGURES = Pattern.compile("\\P{L}*\\d\\P{L}*");
 
+  /** Quoted cells, separators and bare numbers. A cell such as '-1' has lost its first quote. */
+  private static final Pattern SINGLE_QUOTED =
+      Pattern.compile("(?:'[^']*+'|(?<=,)[-+=@][^',]*+'|[-\\d.,;|\\s])++");
+
   /** What a cell looks like. */
   enum Look {
     EMPTY,
@@ -66,6 +70,13 @@ record HeadRow(
 
   boolean needlesslyQuoted() {
     return startsQuoted && !CsvFormat.needsQuotes(cell(0));
+  }
+
+  boolean isSingleQuoted() {
+    String text = String.join(",", cells);
+    return !startsQuoted
+        && cells.stream().anyMatch(cell -> cell.startsWith("'"))
+        && SINGLE_QUOTED.matcher("," + text).matches();
   }
 
   boolean mayBeComment() {

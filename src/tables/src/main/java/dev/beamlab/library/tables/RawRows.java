@@ -2,6 +2,7 @@ package dev.beamlab.library.tables;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A cursor over rows that are parsed but not yet typed. */
 interface RawRows extends Closeable {
@@ -24,9 +25,9 @@ interface RawRows extends Closeable {
     return false;
   }
 
-  /** After the last row: how many rows of empty cells followed it. */
-  default int emptyAtEnd() {
-    return 0;
+  /** After the last row: what followed it and was left out, if anything. */
+  default @Nullable String skippedAtEnd() {
+    return null;
   }
 
   /** The row as text. */

@@ -34,6 +34,7 @@ final class ReadSettings implements Serializable, Cloneable {
 
   char separator;
   boolean quotes = true;
+  char quote;
   boolean backslashEscapes;
   char comment;
   boolean verbatim;
@@ -43,11 +44,16 @@ final class ReadSettings implements Serializable, Cloneable {
   boolean unitsRow;
   @Nullable List<String> columnNames;
   @Nullable Boolean keepTotals;
+  @Nullable Boolean keepNotes;
 
   @Nullable String rowsAt;
 
   ReadSettings(FileKind kind) {
     this.kind = kind;
+  }
+
+  char quoteMark() {
+    return quote == 0 ? '"' : quote;
   }
 
   boolean isJson() {

@@ -155,6 +155,11 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
     return forCsv("withSeparator", s -> s.separator = separator);
   }
 
+  /** Names the quote around cells, where the header does not show it. */
+  public TableRead<T> withQuote(char quote) {
+    return forCsv("withQuote", s -> s.quote = quote);
+  }
+
   /** Reads quotes as ordinary text. */
   public TableRead<T> withoutQuotes() {
     return forCsv("withoutQuotes", s -> s.quotes = false);
@@ -224,6 +229,18 @@ public final class TableRead<T> extends PTransform<PBegin, PCollection<T>> {
   /** Reads a row of totals as data. */
   public TableRead<T> withTotalRows() {
     return forCells("withTotalRows", s -> s.keepTotals = true);
+  }
+
+  /** Leaves out a sheet's rows of one text cell that follow an empty row. */
+  public TableRead<T> withoutNotes() {
+    isTrue(settings.kind == FileKind.XLSX, "withoutNotes is for workbooks.");
+    return with(s -> s.keepNotes = false);
+  }
+
+  /** Reads such rows as data. */
+  public TableRead<T> withNotes() {
+    isTrue(settings.kind == FileKind.XLSX, "withNotes is for workbooks.");
+    return with(s -> s.keepNotes = true);
   }
 
   /** Points to the rows inside a larger JSON document, as {@code /features} does in GeoJSON. */

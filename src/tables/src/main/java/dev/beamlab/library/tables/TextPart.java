@@ -62,11 +62,8 @@ final class TextPart implements Part {
     } catch (IOException e) {
       throw file.unreadable(e);
     }
-    if (rows.emptyAtEnd() > 0) {
-      LOG.warn(
-          "{}: skipped the {} of empty cells at its end.",
-          file.name(),
-          rows.emptyAtEnd() == 1 ? "row" : rows.emptyAtEnd() + " rows");
+    if (rows.skippedAtEnd() != null) {
+      LOG.warn("{}: skipped {}.", file.name(), rows.skippedAtEnd());
     }
     if (mayHoldTotals && endsFile && !binding.survey.complete()) {
       // Only the sums of the whole file can tell.

@@ -81,6 +81,29 @@ class CsvLayoutTest {
         .hasMessageContainingAll("line 2", "withoutEmptyRows");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "Sales\n\n", "Sales, all regions\n\n"})
+  void singleQuotesAroundTheHeaderAreTheFilesQuotes(String title) throws IOException {
+    String text = title + "'a','b, c'\n'O''Hara, \"J\"','-3'\n'x\ny',4\n";
+    var rows = List.of(List.<Object>of("O'Hara, \"J\"", -3L), List.<Object>of("x\ny", 4L));
+    assertThat(columns(readCsv(csv(text)))).isEqualTo("a STRING, b, c INT64");
+    assertThat(values(readCsv(csv(text)))).isEqualTo(rows);
+  }
+
+  @Test
+  void otherApostrophesAreText() throws IOException {
+    assertThat(values(readCsv(csv("'=a,'=b'\n'x','=1+1\n'y','z'\n"))))
+        .containsExactly(List.of("'x'", "=1+1"), List.of("'y'", "'z'"));
+    assertThat(columns(readCsv(csv("\"'a'\"\n1\n")))).isEqualTo("'a' INT64");
+    assertThat(CsvFormat.needsQuotes("'a'")).isTrue();
+    assertThat(columns(readCsv(csv("'a'\n1\n")).withQuote('"'))).isEqualTo("'a' INT64");
+    assertThat(values(readCsv(csv("a\n'x'\n")).withQuote('\''))).containsExactly(List.of("x"));
+    assertThat(values(readCsv(csv("'x';'-1'\n'y';'2'\n")).withoutHeader("a", "b")))
+        .containsExactly(List.of("x", -1L), List.of("y", 2L));
+    assertThatThrownBy(() -> all(readCsv(csv("'a'\t'b'\n'O'Hara'\t'1'\n"))))
+        .hasMessageContainingAll("line 2", "closing quote");
+  }
+
   @Test
   void aHeaderAboveRowsOfWordsIsNotSkipped() throws IOException {
     assertThat(values(readCsv(csv("tags\nred;blue\ngreen;pink\nblack;white\n"))))

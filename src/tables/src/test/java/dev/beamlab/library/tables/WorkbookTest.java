@@ -116,6 +116,27 @@ class WorkbookTest {
   }
 
   @Test
+  void notesBelowTheTableAreSkippedAndDoubtIsAnError() throws IOException {
+    String owl = text("B2", "owl") + "<c r='C2'><v>1</v></c>";
+    String table = row(1, text("B1", "name"), text("C1", "n")) + row(2, owl);
+    String notes = row(4, text("A4", "Source: a survey")) + row(5, text("B5", "of 2024"));
+    String file = workbook("", "0", table + notes);
+    assertThat(values(Tables.read(file))).containsExactly(List.of("owl", 1L));
+
+    workbook("", "0", table + notes + row(6, owl));
+    assertThatThrownBy(() -> all(Tables.read(file))).hasMessageContainingAll("row 4", "withNotes");
+    assertThat(all(Tables.read(file).withoutNotes())).hasSize(2);
+
+    workbook("", "0", table + row(4, text("B4", "wren")));
+    assertThatThrownBy(() -> all(Tables.read(file))).hasMessageContainingAll("row 4", "withNotes");
+    assertThat(all(Tables.read(file).withoutNotes())).hasSize(1);
+    assertThat(values(Tables.read(file).withNotes())).contains(Arrays.asList("wren", null));
+
+    workbook("", "0", table + row(3, text("B3", "Note: no empty row above")));
+    assertThat(all(Tables.read(file))).hasSize(2);
+  }
+
+  @Test
   void textIsItsRunsAloneAndADateMayBeSpelt() throws IOException {
     String runs =
         "<c t='inlineStr'><is>\n <r><t>a_x000D_</t></r>\n <r><t> b</t></r><rPh><t>guide</t></rPh></is></c>";
