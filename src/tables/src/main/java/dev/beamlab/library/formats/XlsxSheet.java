@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class XlsxSheet {
   public enum Mark {
-    /** Starts a row of nulls, which would otherwise be an empty row. */
+    /** Is in a row of nulls and empty text, which would otherwise be an empty row. */
     NULL
   }
 

@@ -12,9 +12,9 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.ObjectUtils;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +66,9 @@ public final class XlsxSink implements RowSink {
         row < Worksheet.MAX_ROWS,
         "a sheet holds at most %d rows. Write Parquet or CSV, or add .withShards(n).",
         Worksheet.MAX_ROWS - 1);
-    if (ObjectUtils.allNull(values)) {
-      sheet.formula(row, 0, XlsxSheet.NOTHING);
+    if (Arrays.stream(values).allMatch(value -> value == null || "".equals(value))) {
+      int free = Arrays.asList(values).indexOf(null);
+      sheet.formula(row, free < 0 ? values.length : free, XlsxSheet.NOTHING);
     }
     for (int i = 0; i < values.length; i++) {
       Object value = values[i];

@@ -78,6 +78,8 @@ class FormatsTest {
       Map<Integer, BigDecimal> prices,
       @SchemaFieldName("1 odd name") Integer odd) {}
 
+  record Words(String a, String b) {}
+
   record Narrow(int id, LocalDate day) {}
 
   private static final List<Everything> ROWS = rows();
@@ -140,7 +142,17 @@ class FormatsTest {
     all.apply("Many", Tables.<Everything>write(written + "/shard.parquet").withShards(2));
     p.apply("Texts", Create.of(KV.of("=1+1", "2024-01-31"), KV.of("12", "2024-02-01")))
         .apply(Tables.write(written + "/texts.xlsx"));
+    p.apply("Blanks", Create.of(new Words("", ""), new Words("", null), new Words("owl", null)))
+        .apply("Write blanks", Tables.write(written + "/blanks.xlsx"));
     p.run();
+  }
+
+  @Test
+  void aWorkbookKeepsItsRowsOfEmptyText() throws IOException {
+    assertThat(Reads.all(Tables.read(written + "/blanks.xlsx", Words.class)))
+        .containsExactlyInAnyOrder(new Words("", ""), new Words("", null), new Words("owl", null));
+    assertThat(Reads.columns(Tables.read(written + "/blanks.xlsx")))
+        .isEqualTo("a STRING, b STRING");
   }
 
   private static List<String> duck(String sql) throws SQLException {
