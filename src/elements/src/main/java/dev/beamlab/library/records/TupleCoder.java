@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.coders.CustomCoder;
 import org.apache.beam.sdk.schemas.Schema;
@@ -20,7 +21,7 @@ import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** The coder for tuples of the given fields, any of which may be null. */
-public final class TupleCoder extends CustomCoder<Tuple> {
+public final class TupleCoder extends CustomCoder<Tuple> implements Predicate<Tuple> {
   private static final long serialVersionUID = 1;
 
   private final List<Field> fields;
@@ -42,6 +43,23 @@ public final class TupleCoder extends CustomCoder<Tuple> {
       writeField(i, tuple.get(i), writer);
     }
     writer.writeFrameTo(out);
+  }
+
+  /** Whether a decoded copy would be just the same, so that FusedRunner need not make one. */
+  @Override
+  public boolean test(Tuple tuple) {
+    for (Object value : tuple.values()) {
+      if (value instanceof byte[]) {
+        return false;
+      } else if (value instanceof String text) {
+        for (int i = 0; i < text.length(); i++) {
+          if (Character.isSurrogate(text.charAt(i))) {
+            return false;
+          }
+        }
+      }
+    }
+    return consistentWithEquals && tuple.values().length == codecs.length;
   }
 
   /** The number of fields. */

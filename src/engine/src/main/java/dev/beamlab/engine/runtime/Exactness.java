@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.apache.beam.sdk.coders.BigDecimalCoder;
 import org.apache.beam.sdk.coders.BigEndianIntegerCoder;
 import org.apache.beam.sdk.coders.BigEndianLongCoder;
@@ -90,7 +91,9 @@ final class Exactness {
     PAIR,
     ROW,
     /** Those of one class that {@link ConstantValues} vouches for. */
-    DECLARED
+    DECLARED,
+    /** Those that the coder itself vouches for. */
+    VOUCHED
   }
 
   private final Kind kind;
@@ -99,6 +102,7 @@ final class Exactness {
   private final Exactness[] parts;
   private boolean nullable;
   private @Nullable Schema schema;
+  private @Nullable Predicate<Object> voucher;
   private int probation = PROBATION;
 
   private Exactness(Kind kind, @Nullable Class<?> type, Exactness... parts) {
@@ -108,6 +112,7 @@ final class Exactness {
     this.parts = parts;
   }
 
+  @SuppressWarnings("unchecked") // A coder tests the values that it encodes.
   static Exactness of(Coder<?> coder) {
     Class<?> simple = BY_CODER.get(coder.getClass());
     if (simple != null) {
@@ -119,6 +124,11 @@ final class Exactness {
       return of(optional.getValueCoder()).orNull(true);
     } else if (coder instanceof RowCoder rows) {
       return of(rows.getSchema());
+    } else if (coder instanceof Predicate<?> test && coder.consistentWithEquals()) {
+      // The library and the engine share no type, so one of the JDK's says this.
+      Exactness vouched = new Exactness(Kind.VOUCHED, null);
+      vouched.voucher = (Predicate<Object>) test;
+      return vouched;
     }
     Class<?> declared = declaredBy(coder);
     return new Exactness(declared == null ? Kind.NONE : Kind.DECLARED, declared)
@@ -216,6 +226,8 @@ final class Exactness {
       return false;
     } else if (kind == Kind.ROW) {
       return value instanceof RowWithStorage row && holdsForRow(row);
+    } else if (voucher != null) {
+      return voucher.test(value);
     }
     return declared != null && declared.isInstance(value) && ConstantValues.include(value);
   }

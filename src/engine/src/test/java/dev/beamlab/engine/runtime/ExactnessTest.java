@@ -2,10 +2,15 @@ package dev.beamlab.engine.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.function.Predicate;
+import org.apache.beam.sdk.coders.AtomicCoder;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.NullableCoder;
@@ -61,6 +66,34 @@ class ExactnessTest {
     assertThat(isExact(pairs, KV.of(null, "owl \ud83e"))).isFalse();
     assertThat(isExact(pairs, KV.of(null, "\udd89\ud83e"))).isFalse();
     assertThat(isExact(pairs, KV.of(1, "owl"))).isFalse();
+  }
+
+  @Test
+  void aCoderThatIsAPredicateVouchesForTheValuesThatItAccepts() {
+    class Vouching extends AtomicCoder<String> implements Predicate<String> {
+      @Override
+      public void encode(String value, OutputStream out) throws IOException {
+        StringUtf8Coder.of().encode(value.strip(), out);
+      }
+
+      @Override
+      public String decode(InputStream in) throws IOException {
+        return StringUtf8Coder.of().decode(in);
+      }
+
+      @Override
+      public boolean consistentWithEquals() {
+        return true;
+      }
+
+      @Override
+      public boolean test(String value) {
+        return value.equals(value.strip());
+      }
+    }
+
+    assertThat(isExact(new Vouching(), "owl")).isTrue();
+    assertThat(isExact(new Vouching(), "owl ")).isFalse();
   }
 
   @Test
