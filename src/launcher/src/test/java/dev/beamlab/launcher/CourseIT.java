@@ -46,7 +46,10 @@ class CourseIT {
       String story = cell.source() + "\nshowed:\n" + shown.text();
       assertThat(shown.failed()).as(story).isEqualTo(cell.mayFail());
       if (cell.json().at("/metadata/tags").toString().contains("\"exercise\"")) {
-        assertThat(shown.text()).as(story).contains("Not as expected").doesNotContain("Correct");
+        assertThat(shown.text())
+            .as(story)
+            .contains(cell.mayFail() ? "failed" : "Not as expected")
+            .doesNotContain("Correct");
         String solution = solutions.remove().code();
         assertThat(checkIn(solution)).isEqualTo(checkIn(cell.source()));
         Classroom.Shown solved = kernel.run(id, solution);
