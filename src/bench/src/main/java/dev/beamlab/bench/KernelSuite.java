@@ -166,7 +166,9 @@ final class KernelSuite implements Suite {
   }
 
   private static String send(KernelClient client, String cell) {
-    Exchange exchange = client.finish(client.start(cell, Map.of(), Map.of("cellId", "only")));
+    // A cell that is overwritten takes its declarations with it.
+    String id = cell.startsWith("show(") || cell.startsWith("{") ? "look" : "set-up";
+    Exchange exchange = client.finish(client.start(cell, Map.of(), Map.of("cellId", id)));
     if (!exchange.status().equals("ok")) {
       throw new IllegalStateException(exchange.reply().toString());
     }

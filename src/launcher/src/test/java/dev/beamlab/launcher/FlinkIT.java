@@ -19,12 +19,14 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sessions and a real cluster: a job manager and two task managers, each a JVM of its own. */
+@Tag("slow")
 class FlinkIT {
   @TempDir static Path dir;
   private static Process cluster;

@@ -63,6 +63,9 @@ final class Readiness {
 
   /** Throws if any step is one that could not be brought up to date. */
   void requireCurrent() {
+    if (slice.steps().stream().noneMatch(Step::isReplaced) && !Step.anyIsOld(slice.steps())) {
+      return;
+    }
     for (Step step : slice.steps()) {
       if (step.isReplaced()) {
         List<Step> above =

@@ -271,6 +271,14 @@ public final class Step implements AppliedStep {
     return oldDefinitions(piece -> true);
   }
 
+  /** Whether any of these has an old definition, in one search of their code. */
+  public static boolean anyIsOld(List<Step> steps) {
+    List<Piece> code = steps.stream().flatMap(step -> step.code.stream()).toList();
+    return steps.stream().anyMatch(step -> !step.oldBuilders(piece -> true).isEmpty())
+        || (!code.isEmpty()
+            && !ReachableCode.quickly(steps.get(0).holders, code).superseded().isEmpty());
+  }
+
   /** Whether expanding its transform again would give today's step. */
   public boolean canExpandAgain() {
     return oldDefinitions(piece -> !"expand".equals(piece.method())).isEmpty();
@@ -278,6 +286,12 @@ public final class Step implements AppliedStep {
 
   private Set<String> oldDefinitions(Predicate<Piece> matters) {
     Set<String> names = ReachableCode.quickly(holders, code).superseded();
+    names.addAll(oldBuilders(matters));
+    return names;
+  }
+
+  private Set<String> oldBuilders(Predicate<Piece> matters) {
+    Set<String> names = new LinkedHashSet<>();
     builders.forEach(
         (piece, digest) -> {
           if (holders.isSuperseded(piece.className())
