@@ -297,10 +297,11 @@ public final class Program {
     }
   }
 
-  /** Whether an edit has outdated any step that a run would have. */
-  public boolean hasOutdatedSteps() {
+  /** Whether an edit has outdated any of some steps. */
+  public boolean isAnyOutdated(Predicate<Entry.Applied> steps) {
     return !unedited
-        && staleness().stale().stream().anyMatch(each -> each.isWanted() && !each.isLeftBehind);
+        && staleness().stale().stream()
+            .anyMatch(each -> each.isWanted() && each.applied().stream().anyMatch(steps));
   }
 
   /** Rearranges the statements, and takes out the steps of those that are gone. */

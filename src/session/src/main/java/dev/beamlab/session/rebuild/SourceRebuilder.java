@@ -174,6 +174,7 @@ public final class SourceRebuilder implements Rebuilder {
   public void update(Pipeline pipeline) {
     program.looked(true);
     requireAnswerable();
+    refuseOnOtherThread(step -> step.pipeline().refersTo(pipeline));
     update(rebuild -> rebuild.forPipeline(pipeline));
   }
 
@@ -181,6 +182,7 @@ public final class SourceRebuilder implements Rebuilder {
   public void require(List<Step> steps) {
     program.looked(false);
     requireAnswerable();
+    refuseOnOtherThread(step -> steps.stream().anyMatch(step.step()::refersTo));
     update(rebuild -> rebuild.forSteps(steps));
   }
 
@@ -216,6 +218,15 @@ public final class SourceRebuilder implements Rebuilder {
     }
   }
 
+  /** Statements run again only on the snippets' thread, which may be waiting for this one. */
+  private void refuseOnOtherThread(Predicate<Entry.Applied> steps) {
+    if (Holders.running().isEmpty() && program.isAnyOutdated(steps)) {
+      throw new SessionError(
+          "Nothing was run: some steps are out of date, and another thread cannot rebuild them.",
+          "Call refresh() first.");
+    }
+  }
+
   private void requireAnswerable() {
     Asking top = asking.peek();
     if (top != null && top.refusal != null) {
@@ -225,17 +236,10 @@ public final class SourceRebuilder implements Rebuilder {
 
   private void update(Consumer<Rebuild> work) {
     Asking top = asking.peek();
-    // Statements run again only on the snippets' thread, which may be waiting for this one.
-    if (Holders.running().isEmpty()) {
-      if (program.hasOutdatedSteps()) {
-        throw new SessionError(
-            "Nothing was run: some steps are out of date, and another thread cannot rebuild them.",
-            "Call refresh() first.");
-      }
-      return;
-    }
     // A statement that is being rebuilt has been given all that it needs.
-    if (top != null && program.typing().equals(Optional.of(top.rebuild.asker()))) {
+    if (top != null
+        && Holders.running().isPresent()
+        && program.typing().equals(Optional.of(top.rebuild.asker()))) {
       try {
         work.accept(top.rebuild);
       } catch (OutOfDate refusal) {
