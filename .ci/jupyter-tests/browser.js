@@ -125,12 +125,12 @@ test('the stop button ends a run, removes its progress bar and keeps the variabl
        java.util.concurrent.locks.LockSupport.parkNanos(5_000_000);
        return false;
      })))`,
-    /\/s/,
+    /\/s\b/,
   );
   await screenshot('progress');
   await page.locator('[data-command="notebook:interrupt-kernel"]').first().click();
   await output(cell).getByText('Stopped.').waitFor();
-  assert.doesNotMatch(await output(cell).innerText(), /\/s/);
+  assert.doesNotMatch(await output(cell).innerText(), /\/s\b/);
   await screenshot('stopped');
   await run('collect(sightings).size() + " kept"', '4 kept');
 });
